@@ -5,6 +5,9 @@ import warnings
 from collections.abc import Iterable
 from numbers import Real
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from adasampling.errors import AdaSamplingError, AdaSamplingWarning
 
 
@@ -47,6 +50,24 @@ def positive_number(name: str, value: object) -> float:
 def one_of(name: str, value: object, choices: tuple[object, ...]) -> None:
     if not isinstance(value, str | None) or value not in choices:
         raise AdaSamplingError(f"{name} must be one of {first_few(choices, 20)}, not {quote(value)}.")
+
+
+def checked_weights(name: str, values: ArrayLike, count: int, unit: str) -> np.ndarray:
+    """Return one finite, non-negative weight for each of ``count`` things, not all of them zero."""
+    try:
+        weights = np.array(values, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise AdaSamplingError(f"{name} must be numbers: {error}.") from None
+    if weights.shape != (count,):
+        given = counted(len(weights), "value") if weights.ndim == 1 else f"shape {weights.shape}"
+        raise AdaSamplingError(f"{name} has {given}, but needs one for each of {counted(count, unit)}.")
+    for unusable, kind in ((~np.isfinite(weights), "missing or infinite"), (weights < 0, "negative")):
+        if unusable.any():
+            at = int(unusable.argmax())
+            raise AdaSamplingError(f"{name} has a {kind} value, {weights[at]}, at position {at}.")
+    if not weights.any():
+        raise AdaSamplingError(f"{name} is all zero, but at least one value must be above 0.")
+    return weights
 
 
 def _as_float(value: object) -> float:

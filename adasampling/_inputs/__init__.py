@@ -1,0 +1,22 @@
+"""The one conversion of what users pass in: any container to a labelled matrix, rows and labels."""
+
+from adasampling._inputs.alignment import aligned_columns, as_privileged, feature_weights_for
+from adasampling._inputs.conversion import as_matrix, is_anndata
+from adasampling._inputs.labels import binary_labels, class_labels
+from adasampling._inputs.matrix import LabelledMatrix, row_slices
+from adasampling._inputs.rows import as_mask, row_values, select_rows
+
+__all__ = [
+    "LabelledMatrix",
+    "aligned_columns",
+    "as_mask",
+    "as_matrix",
+    "as_privileged",
+    "binary_labels",
+    "class_labels",
+    "feature_weights_for",
+    "is_anndata",
+    "row_slices",
+    "row_values",
+    "select_rows",
+]

@@ -1,0 +1,85 @@
+"""Line up a second table with the training matrix: test columns, privileged rows, feature weights."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from adasampling._inputs.conversion import as_matrix, stored_under
+from adasampling._inputs.matrix import LabelledMatrix
+from adasampling._inputs.rows import positions_of
+from adasampling._messages import checked_weights, counted, first_few, warn
+from adasampling.errors import AdaSamplingError
+
+
+def aligned_columns(test: LabelledMatrix, train: LabelledMatrix) -> Any:
+    """Return the values of ``test`` with its columns in the order of ``train``."""
+    ours, theirs = train.column_ids, test.column_ids
+    if test.n_columns != train.n_columns:
+        message = f"{test.name} has {counted(test.n_columns, 'column')}, but {train.name} has {train.n_columns}."
+        if ours is not None and theirs is not None:
+            for owner, only in ((train, ours[~ours.isin(theirs)]), (test, theirs[~theirs.isin(ours)])):
+                message += f" Only in {owner.name}: {first_few(only)}." if len(only) else ""
+        raise AdaSamplingError(message)
+    if ours is None or theirs is None or ours.equals(theirs):
+        return test.values
+    if (order := _reordering(theirs, ours)) is not None:
+        return test.values[:, order]
+    at = int(np.argmax(ours.astype(object) != theirs.astype(object)))
+    warn(
+        f"The column names of {test.name} differ from those of {train.name}, so columns are matched by "
+        f"position: {first_few([theirs[at]])} is taken for {first_few([ours[at]])}, for one."
+    )
+    return test.values
+
+
+def feature_weights_for(weights: Any, matrix: LabelledMatrix, name: str) -> np.ndarray | None:
+    if weights is None:
+        return None
+    if isinstance(weights, dict):
+        weights = pd.Series(weights)
+    if isinstance(weights, pd.Series) and (order := _reordering(weights.index, matrix.columns)) is not None:
+        weights = weights.iloc[order]
+    return checked_weights(name, weights, matrix.n_columns, "feature column")
+
+
+def as_privileged(privileged: Any, data: Any, *, name: str = "privileged") -> np.ndarray:
+    """Return privileged features as a finite float64 array with the rows of ``data``, in its order.
+
+    Rows are matched by name where both have names, and otherwise by position. For an AnnData, a string
+    names a layer, or a key of ``obsm`` (``varm`` when its columns are ranked).
+    """
+    matrix = data if isinstance(data, LabelledMatrix) else as_matrix(data)
+    if isinstance(privileged, str):
+        return _stored_in_anndata(privileged, matrix, name).require_finite().dense()
+    axis = matrix.axis if hasattr(privileged, "obsm") else "obs"
+    table = as_matrix(privileged, name=name, axis=axis)
+    if matrix.row_ids is not None and table.row_ids is not None and not matrix.row_ids.equals(table.row_ids):
+        order = positions_of(matrix.row_ids, table.row_ids, matrix.name, name)
+        table = replace(table, values=table.values[order], row_ids=matrix.row_ids)
+    if table.n_rows != matrix.n_rows:
+        raise AdaSamplingError(
+            f"{name} has {counted(table.n_rows, 'row')}, but needs one for each of the "
+            f"{counted(matrix.n_rows, 'row')} of {matrix.name}."
+        )
+    return replace(table, row_ids=matrix.row_ids if table.row_ids is None else table.row_ids).require_finite().dense()
+
+
+def _stored_in_anndata(key: str, matrix: LabelledMatrix, name: str) -> LabelledMatrix:
+    adata, slot = matrix.anndata, f"{matrix.axis}m"
+    if adata is None:
+        raise AdaSamplingError(f"{name} can name a layer or an obsm key only if {matrix.name} is an AnnData.")
+    if key in adata.layers and key in getattr(adata, slot):
+        raise AdaSamplingError(f"{key!r} is both a layer and a key of {slot}. Pass the matrix itself as {name}.")
+    homes = dict.fromkeys(adata.layers, "layer") | dict.fromkeys(getattr(adata, slot), "use_rep")
+    home = stored_under(homes, key, f"{matrix.name}, in its layers and {slot},")
+    return as_matrix(adata, name=name, axis=matrix.axis, **{home: key})
+
+
+def _reordering(given: pd.Index, wanted: pd.Index) -> np.ndarray | None:
+    """Return where each wanted name stands in ``given``, if the two hold just the same names."""
+    if len(given) != len(wanted) or not (given.is_unique and wanted.is_unique):
+        return None
+    order = given.get_indexer(wanted)
+    return order if (order >= 0).all() else None

@@ -1,0 +1,150 @@
+"""Turn a DataFrame, an array, a sparse matrix or an AnnData into a labelled matrix."""
+
+import sys
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.utils import check_array
+
+from adasampling._inputs.matrix import LabelledMatrix
+from adasampling._messages import first_few, one_of, quote
+from adasampling.errors import AdaSamplingError
+
+_NUMERIC_CONTENTS = {"integer", "floating", "mixed-integer-float", "boolean", "decimal", "empty"}
+
+
+def is_anndata(data: object) -> bool:
+    # Nobody holds an AnnData without having imported the package, which is slow to import.
+    return "anndata" in sys.modules and isinstance(data, sys.modules["anndata"].AnnData)
+
+
+def as_matrix(
+    data: Any,
+    *,
+    name: str = "X",
+    axis: str = "obs",
+    layer: str | None = None,
+    use_rep: str | None = None,
+    exclude: Collection[Any] = (),
+    skip_text: bool = False,
+) -> LabelledMatrix:
+    """Return ``data`` as a ``LabelledMatrix``, without copying it where that can be avoided.
+
+    ``axis="var"`` makes the columns the rows. ``layer`` and ``use_rep`` pick a matrix of an AnnData.
+    Columns of a DataFrame in ``exclude`` are not features. Text columns are an error, unless ``skip_text``.
+    """
+    one_of("axis", axis, ("obs", "var"))
+    if is_anndata(data):
+        return _from_anndata(data, name, axis, layer, use_rep)
+    if layer is not None or use_rep is not None:
+        raise AdaSamplingError(f"layer and use_rep pick a matrix of an AnnData, and {name} is not one.")
+    if isinstance(data, pd.DataFrame):
+        matrix = _from_frame(data, name, exclude, skip_text)
+    else:
+        matrix = LabelledMatrix(_numeric_values(data, name), None, None, name)
+    return _transposed(matrix) if axis == "var" else matrix
+
+
+def stored_under(mapping: Mapping[str, Any], key: str, where: str) -> Any:
+    keys = [present for present in mapping if present is not None]
+    if key not in keys:
+        raise AdaSamplingError(f"{where} has no {quote(key)}. It has: {first_few(keys, 40) or 'nothing'}.")
+    return mapping[key]
+
+
+def _from_anndata(adata: Any, name: str, axis: str, layer: str | None, use_rep: str | None) -> LabelledMatrix:
+    if layer is not None and use_rep is not None:
+        raise AdaSamplingError("Give either layer or use_rep, not both.")
+    annotations = getattr(adata, axis)
+    if use_rep not in (None, "X"):
+        stored = stored_under(getattr(adata, f"{axis}m"), str(use_rep), f"{name}.{axis}m")
+        matrix = replace(as_matrix(stored, name=f"{name}.{axis}m[{use_rep!r}]"), row_ids=annotations.index)
+    else:
+        stored = adata.X if layer is None else stored_under(adata.layers, layer, f"{name}.layers")
+        if stored is None:
+            raise AdaSamplingError(f"{name}.X is empty. Choose a matrix with layer or use_rep.")
+        if hasattr(stored, "to_memory"):  # a sparse matrix in a backed file
+            stored = stored.to_memory()
+        values = _numeric_values(stored.T if axis == "var" and sparse.issparse(stored) else stored, name)
+        if axis == "var" and not sparse.issparse(stored):
+            values = values.T
+        columns = adata.var_names if axis == "obs" else adata.obs_names
+        matrix = LabelledMatrix(values, annotations.index, columns, name)
+    return replace(matrix, annotations=annotations, anndata=adata, axis=axis)
+
+
+def _from_frame(frame: pd.DataFrame, name: str, exclude: Collection[Any], skip_text: bool) -> LabelledMatrix:
+    if not len(frame):
+        raise AdaSamplingError(f"{name} has no rows.")
+    numeric = np.array([dtype.kind in "biuf" for dtype in frame.dtypes], dtype=bool)
+    for at in np.flatnonzero(frame.dtypes == np.dtype(object)):
+        numeric[at] = pd.api.types.infer_dtype(frame.iloc[:, at]) in _NUMERIC_CONTENTS
+    wanted = ~frame.columns.isin(list(exclude)) if exclude else np.ones(len(numeric), dtype=bool)
+    text = np.flatnonzero(wanted & ~numeric)
+    for at in text:
+        _refuse_stray_words(frame.iloc[:, at], name)
+    if len(text) and not skip_text:
+        raise AdaSamplingError(
+            f"{name} has columns that are not numeric: {first_few(frame.columns[text])}. "
+            "Leave them out, or make the one with the row names the index."
+        )
+    features = frame if (wanted & numeric).all() else frame.iloc[:, np.flatnonzero(wanted & numeric)]
+    if not features.shape[1] and not skip_text:
+        raise AdaSamplingError(f"{name} has no feature columns.")
+    if any(dtype == np.dtype(object) for dtype in features.dtypes):
+        features = features.where(features.notna(), np.nan) if features.isna().any(axis=None) else features
+    values = features.to_numpy(dtype=np.float64)
+    return LabelledMatrix(
+        values, frame.index, features.columns, name, frame, text_columns=tuple(frame.columns[text])
+    )
+
+
+def _refuse_stray_words(column: pd.Series, name: str) -> None:
+    """A column of numbers with a few words in it is a damaged feature, not a text column."""
+    if column.dtype.kind != "O" or isinstance(column.dtype, pd.CategoricalDtype):
+        return
+    present = column.dropna()
+    is_word = pd.to_numeric(present.astype(str), errors="coerce").isna().to_numpy()
+    if 0 < is_word.sum() < len(present) / 2:
+        at = int(is_word.argmax())
+        raise AdaSamplingError(
+            f"Column {quote(column.name)} of {name} holds numbers, but has the text "
+            f"{quote(present.iloc[at])} in row {quote(present.index[at])}."
+        )
+
+
+def _numeric_values(data: Any, name: str) -> Any:
+    if isinstance(data, str) or data is None or hasattr(data, "__fspath__"):
+        raise AdaSamplingError(
+            f"{name} must be a DataFrame, an array, a sparse matrix or an AnnData, not {data!r}. "
+            "read_table reads a file."
+        )
+    try:
+        if np.ma.isMaskedArray(data):
+            data = data.astype(np.float64).filled(np.nan)
+        values = check_array(
+            data if sparse.issparse(data) else np.asarray(data),
+            accept_sparse="csr",
+            dtype=[np.float64, np.float32],
+            ensure_all_finite=False,
+        )
+    except ValueError as error:
+        raise AdaSamplingError(f"{name} is not a numeric table: {error}") from None
+    if sparse.issparse(values) and not values.has_canonical_format:
+        values = values.copy()
+        values.sum_duplicates()
+    return values
+
+
+def _transposed(matrix: LabelledMatrix) -> LabelledMatrix:
+    if matrix.text_columns:
+        raise AdaSamplingError(
+            f"With axis='var' the columns of {matrix.name} are its rows, so all must be numeric, "
+            f"and these are not: {first_few(matrix.text_columns)}."
+        )
+    values = matrix.values.T.tocsr() if sparse.issparse(matrix.values) else matrix.values.T
+    return LabelledMatrix(values, matrix.column_ids, matrix.row_ids, matrix.name, axis="var")

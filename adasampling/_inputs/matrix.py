@@ -1,0 +1,88 @@
+"""A numeric matrix with the names of its rows and columns."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from adasampling._messages import counted, quote
+from adasampling.errors import AdaSamplingError
+
+_BLOCK_ROWS = 4096
+_BLOCK_CELLS = 1 << 22
+
+
+def row_slices(n_rows: int, n_columns: int) -> list[slice]:
+    """Cut rows into equal blocks of bounded size. The cuts depend on the shape alone, not on the cores."""
+    most_rows = max(1, min(_BLOCK_ROWS, _BLOCK_CELLS // max(n_columns, 1)))
+    count = -(-n_rows // most_rows)
+    if 1 < count < n_rows:
+        count += count % 2  # so that neither of two cores waits for a last block
+    return [slice(*ends) for ends in pairwise(n_rows * part // max(count, 1) for part in range(count + 1))]
+
+
+@dataclass(frozen=True)
+class LabelledMatrix:
+    """What ``as_matrix`` returns. ``values`` may share memory with the input, and must not be changed."""
+
+    values: Any
+    """A two-dimensional NumPy array, or a SciPy CSR matrix."""
+    row_ids: pd.Index | None
+    column_ids: pd.Index | None
+    name: str = "X"
+    """What messages call this matrix."""
+    annotations: pd.DataFrame | None = None
+    """The table in which a column of labels, groups or sequences is looked up."""
+    anndata: Any = None
+    axis: str = "obs"
+    text_columns: tuple[Any, ...] = ()
+    """Columns of a DataFrame that were set aside because they are not numeric."""
+
+    @property
+    def n_rows(self) -> int:
+        return self.values.shape[0]
+
+    @property
+    def n_columns(self) -> int:
+        return self.values.shape[1]
+
+    @property
+    def rows(self) -> pd.Index:
+        """The row names, or positions from 0 where there are none."""
+        return pd.RangeIndex(self.n_rows) if self.row_ids is None else self.row_ids
+
+    @property
+    def columns(self) -> pd.Index:
+        return pd.RangeIndex(self.n_columns) if self.column_ids is None else self.column_ids
+
+    def dense(self) -> np.ndarray:
+        """Return the values as a float64 array."""
+        values = self.values.toarray() if sparse.issparse(self.values) else self.values
+        return np.asarray(values, dtype=np.float64)
+
+    def require_finite(self, allow_missing: bool = False) -> Self:
+        """Raise an error that names the row and column of the first missing or infinite value."""
+        rows, columns = self._cells(np.isinf if allow_missing else lambda values: ~np.isfinite(values))
+        if len(rows):
+            value = self.values[rows[0], columns[0]]
+            kind = "a missing value (NaN)" if np.isnan(value) else f"an infinite value ({value})"
+            others = f" In all, {counted(len(rows), 'value')} cannot be used." if len(rows) > 1 else ""
+            raise AdaSamplingError(
+                f"{self.name} has {kind} in row {quote(self.rows[rows[0]])}, "
+                f"column {quote(self.columns[columns[0]])}.{others}"
+            )
+        return self
+
+    def _cells(self, test: Any) -> tuple[np.ndarray, np.ndarray]:
+        stored = self.values.data if sparse.issparse(self.values) else self.values
+        with np.errstate(over="ignore", invalid="ignore"):
+            if np.isfinite(stored.sum()):
+                return np.empty(0, dtype=int), np.empty(0, dtype=int)
+        if sparse.issparse(self.values):
+            at = np.flatnonzero(test(stored))
+            return np.searchsorted(self.values.indptr, at, side="right") - 1, self.values.indices[at]
+        rows, columns = np.nonzero(test(stored))
+        return rows, columns

@@ -1,0 +1,1 @@
+"""Classifier plugins. Nothing is imported here, so that listing them loads no scientific library."""

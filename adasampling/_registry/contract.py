@@ -1,0 +1,175 @@
+"""The plugin contract: how a classifier is built, what it is given, and what it must return."""
+
+import inspect
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import clone
+from sklearn.utils import get_tags
+
+from adasampling._messages import warn
+from adasampling._random import LARGEST_SEED, RRandom, Stream
+from adasampling._registry.decisions import DecisionProbabilities
+from adasampling._registry.discovery import find_factory
+from adasampling.errors import AdaSamplingError, PluginError
+
+EXTRAS = ("X_privileged", "feature_weights", "rng")
+# Room for classifiers that compute in single precision.
+_TOLERANCE = 1e-5
+
+
+class Plugin:
+    """A chosen classifier, inspected once so that no fit has to look at it again."""
+
+    def __init__(self, classifier: Any, params: Mapping[str, Any] | None = None) -> None:
+        if isinstance(classifier, str):
+            self.name, factory = classifier, find_factory(classifier)
+        elif hasattr(classifier, "fit") and not isinstance(classifier, type):
+            self.name, factory = type(classifier).__name__, partial(clone, classifier, safe=False)
+        elif callable(classifier):
+            self.name, factory = getattr(classifier, "__name__", repr(classifier)), classifier
+        else:
+            raise PluginError(f"classifier must be a name or an unfitted classifier, not {classifier!r}.")
+        if params is not None and not isinstance(params, Mapping):
+            raise AdaSamplingError(f"classifier_params must be a dictionary, not {params!r}.")
+        with self.blamed("could not be created"):
+            self._build = _builder(factory, dict(params or {}))
+            self._inspect(self._build())
+
+    def _inspect(self, model: Any) -> None:
+        self._has_probabilities = hasattr(model, "predict_proba")
+        if not hasattr(model, "fit") or not (self._has_probabilities or hasattr(model, "decision_function")):
+            raise PluginError(f"The classifier {self.name!r} needs the methods fit and predict_proba.")
+        arguments = inspect.signature(model.fit).parameters
+        self.extras = [extra for extra in EXTRAS if extra in arguments]
+        self._required = [e for e in self.extras if arguments[e].default is inspect.Parameter.empty]
+        tags = get_tags(model) if hasattr(model, "__sklearn_tags__") else None
+        self.accepts_sparse = bool(tags and tags.input_tags.sparse)
+        self.multi_class = not (tags and tags.classifier_tags) or tags.classifier_tags.multi_class
+        settings = model.get_params() if hasattr(model, "get_params") else getattr(model, "__dict__", {})
+        self._unset_seeds = [
+            key for key, value in settings.items() if key.split("__")[-1] == "random_state" and value is None
+        ]
+
+    def require_usable(self, n_classes: int, *, privileged: bool, feature_weights: bool) -> None:
+        """Refuse, before any fit, a job that this classifier cannot do."""
+        if n_classes > 2 and not self.multi_class:
+            raise PluginError(f"The classifier {self.name!r} handles two classes, but there are {n_classes}.")
+        if privileged and "X_privileged" not in self.extras:
+            raise PluginError(
+                f"The classifier {self.name!r} cannot use privileged features. "
+                "Choose 'spupil', or leave them out."
+            )
+        for extra, given in (("X_privileged", privileged), ("feature_weights", feature_weights)):
+            if extra in self._required and not given:
+                raise PluginError(f"The classifier {self.name!r} requires {extra}, which was not given.")
+        if feature_weights and "feature_weights" not in self.extras:
+            warn(f"The classifier {self.name!r} takes no feature weights, so they are ignored.")
+
+    def fit(self, X: Any, y: np.ndarray, n_classes: int, stream: Stream, **extras: Any) -> "Fitted":
+        extras["rng"] = RRandom._continuing(stream)
+        asked_for = {extra: extras[extra] for extra in self.extras if extras.get(extra) is not None}
+        with self.blamed("failed to fit"):
+            model = self._build()
+            if "rng" not in self.extras:
+                for key in self._unset_seeds:
+                    _configure(model, {key: int(stream.indices(LARGEST_SEED, 1)[0])})
+            if not self._has_probabilities:
+                model = DecisionProbabilities(model)
+            model.fit(self.prepared(X), _read_only(y), **asked_for)
+        present = np.unique(y)
+        columns = np.asarray(getattr(model, "classes_", present))
+        if sorted(columns.tolist()) != present.tolist():
+            raise PluginError(
+                f"The classifier {self.name!r} was fitted on the classes {present.tolist()}, "
+                f"but its classes_ are {columns.tolist()}."
+            )
+        return Fitted(self, model, columns.astype(np.intp), n_classes)
+
+    def prepared(self, X: Any) -> Any:
+        """Return a sample or a block in the form that the contract promises."""
+        if sparse.issparse(X):
+            if self.accepts_sparse:
+                return X.astype(np.float64, copy=False)
+            X = X.toarray()
+        return _read_only(np.ascontiguousarray(X, dtype=np.float64))
+
+    @contextmanager
+    def blamed(self, failure: str) -> Iterator[None]:
+        try:
+            yield
+        except (AdaSamplingError, MemoryError):
+            raise
+        except Exception as error:
+            cause = f"{type(error).__name__}: {error}"
+            raise PluginError(f"The classifier {self.name!r} {failure}: {cause}") from error
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """A fitted classifier, whose output is checked and laid out by class."""
+
+    plugin: Plugin
+    model: Any
+    columns: np.ndarray
+    n_classes: int
+
+    def probabilities(self, block: Any) -> np.ndarray:
+        """Return one column a class for a block from ``Plugin.prepared``."""
+        with self.plugin.blamed("failed to predict"):
+            returned = np.asarray(self.model.predict_proba(block), dtype=np.float64)
+        expected = (block.shape[0], len(self.columns))
+        if returned.shape != expected:
+            raise self._broken(f"shape {returned.shape} instead of {expected}")
+        lowest, highest = returned.min(), returned.max()
+        if not np.isfinite(lowest + highest):
+            raise self._broken("NaN or infinite values")
+        if lowest < -_TOLERANCE or highest > 1 + _TOLERANCE:
+            raise self._broken(f"values from {lowest:.3g} to {highest:.3g}, outside 0 to 1")
+        if np.abs(returned @ np.ones(expected[1]) - 1).max() > 100 * _TOLERANCE:
+            raise self._broken("rows that do not sum to 1")
+        if lowest < 0 or highest > 1:
+            returned = returned.clip(0, 1)
+        if self.columns.tolist() == list(range(self.n_classes)):
+            return returned
+        placed = np.zeros((len(returned), self.n_classes))
+        placed[:, self.columns] = returned
+        return placed
+
+    def _broken(self, what: str) -> PluginError:
+        return PluginError(f"predict_proba of the classifier {self.plugin.name!r} returned {what}.")
+
+
+def _builder(factory: Any, params: dict[str, Any]) -> Any:
+    """Parameters that the factory names go to it, and the others to the classifier that it returns."""
+    accepted = inspect.signature(factory).parameters if params else {}
+    takes_any = any(argument.kind is argument.VAR_KEYWORD for argument in accepted.values())
+    direct = {key: value for key, value in params.items() if takes_any or key in accepted}
+    return partial(_build, factory, direct, {key: params[key] for key in params.keys() - direct.keys()})
+
+
+def _build(factory: Any, direct: dict[str, Any], later: dict[str, Any]) -> Any:
+    model = factory(**clone(direct, safe=False))
+    if later:
+        _configure(model, clone(later, safe=False))
+    return model
+
+
+def _configure(model: Any, params: dict[str, Any]) -> None:
+    if hasattr(model, "set_params"):
+        model.set_params(**params)
+        return
+    for key, value in params.items():
+        getattr(model, key)  # an unknown parameter must fail, not be set and ignored
+        setattr(model, key, value)
+
+
+def _read_only(array: np.ndarray) -> np.ndarray:
+    view = array.view()
+    view.flags.writeable = False
+    return view

@@ -1,0 +1,89 @@
+"""Run independent tasks on threads, on processes, or on the backend that joblib is configured with."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from functools import partial
+from typing import Any, Literal, TypeVar
+
+from joblib import Parallel, delayed, effective_n_jobs
+from joblib.parallel import ThreadingBackend, get_active_backend
+from tqdm import tqdm
+
+from adasampling._messages import whole_number
+from adasampling._runtime import cluster
+from adasampling._runtime.scope import Scope, current_scope, entered, process_settings
+from adasampling.errors import AdaSamplingError
+
+Result = TypeVar("Result")
+
+
+def progress_bar(shown: bool | None, total: int, unit: str) -> tqdm:
+    """Return a bar on standard error. With ``shown=None`` it appears on a terminal only."""
+    return tqdm(total=total, unit=unit, leave=False, disable=None if shown is None else not shown)
+
+
+def run_tasks(
+    function: Callable[..., Result],
+    items: Sequence[Any],
+    *shared: Any,
+    n_jobs: int | None,
+    prefer: Literal["threads", "processes"] = "threads",
+    bar: tqdm | None = None,
+) -> list[Result]:
+    """Return ``function(*shared, item)`` for each item, in order. Call it within ``one_call``.
+
+    Tasks that a task starts run one after another, so the cores are never oversubscribed.
+    """
+    scope = current_scope.get()
+    if n_jobs is not None and whole_number("n_jobs", n_jobs, minimum=None) == 0:
+        raise AdaSamplingError("n_jobs cannot be 0. Use 1 for one core, or -1 for all.")
+    results = []
+    with closing(_outcomes(function, items, shared, n_jobs, prefer, scope)) as outcomes:
+        for result, raised in outcomes:
+            scope.record(raised)
+            results.append(result)
+            if bar is not None:
+                bar.update()
+    return results
+
+
+def _outcomes(
+    function: Callable[..., Result],
+    items: Sequence[Any],
+    shared: tuple[Any, ...],
+    n_jobs: int | None,
+    prefer: str,
+    scope: Scope,
+) -> Iterator[tuple[Result, list[Warning]]]:
+    if scope.in_task or len(items) < 2:
+        yield from ((function(*shared, item), []) for item in items)
+        return
+    backend, configured_jobs = get_active_backend(prefer=prefer)
+    if cluster.is_dask(backend) and n_jobs != 1:
+        if cluster.on_worker():
+            n_jobs = 1
+        else:
+            shared = tuple(cluster.send(backend.client, value, scope) for value in shared)
+            configured_jobs = n_jobs = -1
+    n_jobs = int(n_jobs or configured_jobs or process_settings.free_threads)
+    task = partial(_run_task, function, shared)
+    if n_jobs == 1:
+        yield from map(task, items)
+    elif isinstance(backend, ThreadingBackend):
+        # joblib polls for results every 10 ms, which is longer than many of these maps take.
+        with ThreadPoolExecutor(effective_n_jobs(n_jobs)) as pool:
+            yield from pool.map(task, items)
+    else:
+        streams = getattr(backend, "supports_return_generator", False)
+        parallel = Parallel(n_jobs=n_jobs, prefer=prefer, return_as="generator" if streams else "list")
+        # Bound into the callable, an item is out of reach of joblib's scattering, which dies with a worker.
+        yield from parallel(delayed(partial(task, item))() for item in items)
+
+
+def _run_task(
+    function: Callable[..., Result], shared: tuple[Any, ...], item: Any
+) -> tuple[Result, list[Warning]]:
+    with entered(Scope(in_task=True)) as scope:
+        result = function(*map(cluster.receive, shared), item)
+    return result, list(scope.warnings.values())

@@ -1,0 +1,19 @@
+"""Reading and writing files. `docs/files.md` describes the formats, options and limits."""
+
+from adasampling._io.lists import read_aliases, read_gene_sets, read_ids
+from adasampling._io.output import TABLE_SUFFIXES, atomic_output, check_output
+from adasampling._io.readers import read_data, read_table
+from adasampling._io.writers import write_anndata, write_table
+
+__all__ = [
+    "TABLE_SUFFIXES",
+    "atomic_output",
+    "check_output",
+    "read_aliases",
+    "read_data",
+    "read_gene_sets",
+    "read_ids",
+    "read_table",
+    "write_anndata",
+    "write_table",
+]

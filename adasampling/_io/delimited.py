@@ -1,0 +1,118 @@
+"""Splitting lines of text into cells, and finding the separator."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import groupby, islice
+from typing import NamedTuple
+
+from adasampling._io import limits
+from adasampling._io.options import option
+from adasampling._io.vocabulary import is_number
+from adasampling.errors import AdaSamplingError
+
+_SAMPLE_LINES = 100
+_SAMPLE_CHARACTERS = 500_000
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    def is_blank(self) -> bool:
+        return not any(map(str.strip, self.cells))
+
+    def is_comment(self) -> bool:
+        return bool(self.cells) and self.cells[0].lstrip().startswith("#")
+
+    def filled(self) -> list[int]:
+        return [position for position, cell in enumerate(self.cells) if cell.strip()]
+
+
+def unwrap(lines: list[str]) -> str | None:
+    """Blank out a code fence and Excel's "sep=;" line, and return the separator that the latter declares."""
+    content = (position for position in range(len(lines) - 1, -1, -1) if lines[position].strip())
+    if lines[0].startswith("```") and lines[last := next(content)].strip() == "```":
+        lines[0] = lines[last] = ""
+    if declared := re.fullmatch(r'"?sep=([^"])"?[,;\s]*', lines[0]):
+        lines[0] = ""
+        return declared[1]
+    return None
+
+
+def split_table(lines: list[str], sep: str | None) -> tuple[Iterator[Row], str]:
+    declared = unwrap(lines)
+    sep = sep or declared or find_separator(lines)
+    limits.check(sum(line.count(sep) for line in lines if sep != " "), limits.CELLS, "cells")
+    return split_rows(lines, sep), sep
+
+
+def split_rows(lines: Iterable[str], sep: str) -> Iterator[Row]:
+    reader = csv.reader(_prepared(lines, sep), delimiter=sep, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for cells in reader:
+            # Two stray quotes would otherwise swallow the rows between them.
+            if reader.line_num > line and any(
+                "\n" in cell and cell.count(sep) >= len(cells) - 1 > 1 for cell in cells if sep != " "
+            ):
+                raise csv.Error(f"it is closed only on line {reader.line_num}")
+            yield Row(line, cells)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise AdaSamplingError(
+            f"line {line} has a stray quotation mark or an overlong cell ({error}). "
+            f"Correct it, or set {option('sep')}."
+        ) from None
+
+
+def find_separator(lines: list[str]) -> str:
+    """Choose the separator that splits the header as well as the rows, and frees the most numbers.
+
+    Counting characters would not do: site ids hold semicolons, decimals commas, and names spaces.
+    """
+    sample, size = [], 0
+    for line in islice((line for line in lines if line.strip() and line[0] != "#"), _SAMPLE_LINES):
+        sample.append(line)
+        size += len(line)
+        if size > _SAMPLE_CHARACTERS and len(sample) >= 10:
+            break
+    fits = {}
+    for sep in "\t;,| ":
+        rows = [cells for line in sample if (cells := _split_loosely(line, sep))]
+        runs = [list(run) for split, run in groupby(rows, key=lambda cells: len(cells) > 1) if split]
+        run = max(runs, key=len, default=[])
+        if not run or 2 * sum(map(len, runs)) < len(rows) - 10:
+            continue
+        if sep == "\t" and (len(run) > 1 or len(rows) == 1):
+            return sep
+        numbers = sum(is_number(cell) for cells in run[-5:] for cell in cells[:50])
+        agreeing = max(Counter(map(len, run)).values())
+        if sep != " " or numbers or not fits:
+            fits[sep] = (len(run), numbers, agreeing)
+    return max(fits, key=fits.__getitem__, default="\t")
+
+
+def _split_loosely(line: str, sep: str) -> list[str]:
+    return re.sub(r'"[^"]*"', "x", line[:_SAMPLE_CHARACTERS]).strip(" ").split(sep)
+
+
+def _prepared(lines: Iterable[str], sep: str) -> Iterator[str]:
+    padding = re.compile(rf'" +(?={re.escape(sep)}|$)')
+    for line in lines:
+        if sep == " ":
+            line = line.strip()
+        if line.startswith('"') and line.count('"') > 1:
+            if sep in " \t":
+                line = re.sub(r'\\"(?=.*")', '""', line) if _r_escapes(line) else line
+            if sep != " " and '" ' in line and '""' not in line:
+                line = padding.sub('"', line)
+        yield line + "\n"
+
+
+def _r_escapes(line: str) -> bool:
+    """Tell whether inner quotes follow a backslash, as write.table has them."""
+    return (
+        '\\"' in line and '""' not in line.replace('\\"', "") and line.replace('\\"', "").count('"') % 2 == 0
+    )

@@ -1,0 +1,258 @@
+"""Reading lists of ids, gene sets and aliases."""
+
+import re
+from itertools import zip_longest
+
+import pandas as pd
+
+from adasampling._io import limits
+from adasampling._io.delimited import Row, find_separator, split_rows, unwrap
+from adasampling._io.frames import is_row_counter
+from adasampling._io.options import Options, locate
+from adasampling._io.rfiles import r_grid
+from adasampling._io.source import FilePath, Source, opened
+from adasampling._io.values import TEXT, tidy
+from adasampling._io.vocabulary import is_id_heading, is_missing, is_number, is_word, names_ids
+from adasampling._io.workbook import sheet_rows
+from adasampling._messages import counted, first_few, quote, warn
+from adasampling.errors import AdaSamplingError
+
+_QUOTED = re.compile(r""""(.*)"|'(.*)'|“(.*)”|‘(.*)’""")
+_CODE_LIST = re.compile(r"(?:[\w.]+\s*(?:<-|=)\s*)?(?:c\((.*)\)|\[\s*([\"'\d].*)\])", re.DOTALL)
+_SITE_POSITION = re.compile(r"[STYK]?\d+")
+_ALIAS_HEADING = re.compile("alias|synonym|prev|old", re.IGNORECASE)
+
+
+def read_ids(
+    path: FilePath,
+    *,
+    column: str | int | None = None,
+    header: bool | None = None,
+    sheet: str | int | None = None,
+    sep: str | None = None,
+    object_name: str | None = None,
+    encoding: str | None = None,
+) -> list[str]:
+    """Read ids, in the file's order, from a list, a column of a table, a GMT file or an R vector.
+
+    Parameters
+    ----------
+    path
+        The file.
+    column
+        A table's column or a GMT file's set, by name or by number from 1.
+    header
+        Whether the first line is a heading. By default it is one only if it cannot be an id.
+    sheet, sep, object_name, encoding
+        As in `read_table`.
+    """
+    options = Options(sep=sep, sheet=sheet, object_name=object_name, encoding=encoding)
+    with opened(path) as source:
+        if ".gmt" in source.path.name.lower()[-8:] and source.format == "text":
+            sets = _gene_sets(source, encoding)
+            if column is None and len(sets) > 1:
+                raise AdaSamplingError(
+                    f"it holds several sets: {first_few(sets, 12)}. Choose one as the column."
+                )
+            ids = list(sets.values())[0 if column is None else locate(column, list(sets), "set")]
+        else:
+            rows, is_named = _rows(source, options, is_table=column is not None)
+            ids = _id_column(rows, column, is_named or header) if rows else []
+        if not ids:
+            raise AdaSamplingError("it holds no ids.")
+        return ids
+
+
+def read_gene_sets(path: FilePath, *, encoding: str | None = None) -> dict[str, list[str]]:
+    """Read a GMT file: on each line a set's name, a description and its ids, separated by tabs."""
+    with opened(path) as source:
+        return _gene_sets(source, encoding)
+
+
+def read_aliases(path: FilePath) -> pd.DataFrame:
+    """Read two columns, an alias and then its id, unless the header puts them the other way round."""
+    with opened(path) as source:
+        rows, is_named = _rows(source, Options(), is_table=True)
+        names, columns = _columns(rows, is_named or None) if rows else ([], [])
+        if len(columns) != 2:
+            raise AdaSamplingError(f"it needs two columns, alias and id, but has {len(columns)}.")
+        if _ALIAS_HEADING.search(names[1]) and not _ALIAS_HEADING.search(names[0]):
+            columns.reverse()
+        pairs = []
+        for row, aliases, name in zip(rows[len(rows) - len(columns[0]) :], *columns, strict=True):
+            if not name:
+                raise AdaSamplingError(f"line {row.line} gives no id for {quote(aliases)}.")
+            pairs += [(alias.strip(), name) for alias in re.split(r"\||, ", aliases) if alias.strip()]
+        if not pairs:
+            raise AdaSamplingError("it holds no aliases.")
+        return pd.DataFrame(pairs, columns=["alias", "id"], dtype=TEXT)
+
+
+def _gene_sets(source: Source, encoding: str | None) -> dict[str, list[str]]:
+    sets: dict[str, list[str]] = {}
+    for number, line in enumerate(source.take_lines(encoding), 1):
+        if not line.strip() or line.lstrip().startswith("#"):
+            continue
+        name, *cells = map(_unquoted, line.split("\t"))
+        if not name or not cells:
+            raise AdaSamplingError(
+                f"line {number} is not GMT: a name, a description and ids, separated by tabs."
+            )
+        if name in sets:
+            raise AdaSamplingError(f"line {number} repeats the name {quote(name)}. Rename one of the sets.")
+        # Enrichr follows each id with a weight.
+        sets[name] = [re.sub(r",\d\.\d+$", "", cell) for cell in cells[1:] if cell]
+    if not any(sets.values()):
+        raise AdaSamplingError("it holds no sets. GMT has a name, a description and ids on each line.")
+    if empty := [name for name, ids in sets.items() if not ids]:
+        warn(f"{source.path.name} gives no ids for {counted(len(empty), 'set')}: {first_few(empty)}.")
+    return sets
+
+
+def _rows(source: Source, options: Options, is_table: bool) -> tuple[list[Row], bool]:
+    """Return the rows that hold anything, and whether the first is known to hold names."""
+    if source.format in ("rds", "rdata"):
+        grid = r_grid(source, options.object_name, vectors=True)
+        cells = zip(*([column.name, *column.cells()] for column in grid.columns), strict=True)
+        return [Row(line, list(row)) for line, row in enumerate(cells)], True
+    if source.format == "xlsx":
+        found = list(sheet_rows(source.take_bytes(), options))
+    else:
+        found = _text_rows(source.take_lines(options.encoding), options.sep, is_table)
+    rows = [Row(line, [_unquoted(cell) for cell in cells]) for line, cells in found]
+    rows = [row for row in rows if not row.is_blank() and not _is_remark(row)]
+    # Whatever stands alone above a table's header is a title.
+    for position, row in enumerate(rows[:20]):
+        if len(row.filled()) > 1:
+            is_header = any(map(is_id_heading, row.cells))
+            return rows[position if is_header else 0 :], False
+    return rows, False
+
+
+def _is_remark(row: Row) -> bool:
+    return row.is_comment() and not (len(row.filled()) > 1 and is_id_heading(row.cells[0]))
+
+
+def _text_rows(lines: list[str], sep: str | None, is_table: bool) -> list[Row]:
+    declared = unwrap(lines)
+    lines = [_without_comment(line) for line in lines]
+    content = [line for line in lines if line.strip()]
+    if not content:
+        return []
+    # R calls a vector's column x, and quotes it.
+    if content[0].strip() in ('"x"', '"V1"') or re.fullmatch('""[,;]"x"', content[0].strip()):
+        lines[lines.index(content[0])] = content[0] = content[0].replace('"x"', '"id"').replace("V1", "id")
+    if code := _CODE_LIST.fullmatch("\n".join(content).strip()):
+        return _pasted([code[1] or code[2] or ""], ",")
+    if sep := sep or declared:
+        return _pasted(content, sep) if len(content) == 1 and not is_table else list(split_rows(lines, sep))
+    if len(content) == 1 and not is_table:
+        return _pasted(content, _pasted_separator(content[0].strip()))
+    sep = find_separator(lines)
+    if is_table or sep == "\t" or _has_table_header(content, sep):
+        return list(split_rows(lines, sep))
+    if any("," in re.sub(r'"[^"]*"', "", line) for line in content):
+        rows = [row for row in split_rows(lines, ",") if not row.is_blank()]
+        is_even = len({len(row.cells) for row in rows}) == 1
+        has_values = any(is_number(cell) for cell in rows[-1].cells[1:]) if rows else False
+        is_prose = any(", " in line for line in content) and not has_values
+        return rows if is_even and not is_prose else _pasted(content, ",")
+    if not any(";" in line.rstrip("; ") for line in content):
+        lines = [line.rstrip("; ") for line in lines]  # Trailing separators, since no id here has a part two.
+    return [Row(number, [line]) for number, line in enumerate(lines, 1)]
+
+
+def _without_comment(line: str) -> str:
+    if not line.lstrip().startswith("#"):
+        return line if '"' in line else re.sub(r"\s#(?:\s.*|[A-Za-z].*)?$", "", line)
+    heading, *others = re.split("[\t,]", line)
+    return line.lstrip("# ") if others and "\t" in line and is_id_heading(heading) else ""
+
+
+def _has_table_header(content: list[str], sep: str) -> bool:
+    """Semicolons and spaces occur inside ids, so they separate columns only under a header that says so."""
+    if sep == " " and re.match(r'".*" +\S', content[-1].strip()):
+        return True
+    for line in content[: 1 if sep == " " else 20]:
+        cells = [_unquoted(cell) for cell in line.strip().split(sep)]
+        if len(cells) > 1 and not is_id_heading(line):
+            is_named = (
+                is_id_heading(cells[0]) if sep == " " else not cells[0] or any(map(is_id_heading, cells))
+            )
+            if sep == " ":
+                is_named = is_named and not any(map(is_number, cells)) and cells[0] != content[-1].split()[0]
+            return is_named
+    return False
+
+
+def _pasted_separator(line: str) -> str:
+    for sep in "\t,":
+        if sep in line:
+            return sep
+    parts = line.split(";")
+    is_site = not parts[0].isdecimal() and any(_SITE_POSITION.fullmatch(part) for part in parts[1:])
+    if is_id_heading(line) or (_QUOTED.fullmatch(line) and not re.search(r"[\"'][ ;]+[\"']", line)):
+        return "\n"
+    return " " if is_site or len(parts) == 1 else ";"
+
+
+def _pasted(lines: list[str], sep: str) -> list[Row]:
+    token = re.compile(rf'"[^"\n]*"|[^\s{re.escape(sep)}][^\n{re.escape(sep)}]*')
+    limits.check(sum(line.count(sep) for line in lines), limits.ROWS, "ids")
+    return [Row(number, [cell]) for number, line in enumerate(lines, 1) for cell in token.findall(line)]
+
+
+def _unquoted(cell: str) -> str:
+    cell = tidy(cell)
+    return quoted[quoted.lastindex or 0].strip() if (quoted := _QUOTED.fullmatch(cell)) else cell
+
+
+def _columns(rows: list[Row], header: bool | None) -> tuple[list[str], list[list[str]]]:
+    """Return the names (empty without a header) and cells of the columns, less any row numbers."""
+    first = rows[0].cells
+    limits.check_shape(len(rows), max(len(row.cells) for row in rows))
+    if len(rows) > 1 and all(len(row.cells) == len(first) + 1 == row.filled()[-1] + 1 for row in rows[1:]):
+        is_r_table = header or any(map(is_id_heading, first)) and rows[1].cells[0] == "1" or len(first) > 1
+        if is_r_table and not any(map(is_number, first)):
+            first = ["", *first]
+    columns = [list(cells) for cells in zip_longest(first, *(row.cells for row in rows[1:]), fillvalue="")]
+    columns = [cells for cells in columns if any(cells)]
+    if header is None:
+        header = len(rows) > 1 and len(columns) > 1 and not columns[0][0]
+        header = header or any(is_id_heading(cells[0]) for cells in columns)
+        header = header or any(_heads_numbers(cells) for cells in columns[1:])
+    names = [cells.pop(0) if header else "" for cells in columns]
+    if header and len(columns) > 1 and is_row_counter(names[0], columns[0]):
+        if not _heads_numbers([names[1], *columns[1]]) or names_ids(names[1]):
+            return names[1:], columns[1:]
+    return names, columns
+
+
+def _heads_numbers(cells: list[str]) -> bool:
+    below = [cell for cell in cells[1:] if not is_missing(cell)]
+    return is_word(cells[0]) and bool(below) and all(map(is_number, below))
+
+
+def _id_column(rows: list[Row], column: str | int | None, header: bool | None) -> list[str]:
+    if header is None and isinstance(column, str) and not column.isdecimal():
+        header = True
+        rows = rows[next((position for position, row in enumerate(rows[:20]) if column in row.cells), 0) :]
+    if column is None and len(rows) == 1 and not header:
+        rows = [Row(rows[0].line, [cell]) for cell in rows[0].cells if cell]
+    names, columns = _columns(rows, header)
+    if not columns:
+        return []
+    if column is not None:
+        position = locate(column, names, "column")
+    elif len(columns) == 1 or (any(names) and not names[0]):
+        position = 0
+    elif headed := [position for position, name in enumerate(names) if names_ids(name)]:
+        position = headed[0]
+    elif all(not any(map(is_word, cells)) for cells in columns[1:]):
+        position = 0
+    else:
+        raise AdaSamplingError(
+            f"it has {len(columns)} columns, starting {first_few(rows[0].cells)}, and none is named as ids. "
+            "Choose the column by name or number, or save the ids one to a line."
+        )
+    return [cell for cell in columns[position] if cell]

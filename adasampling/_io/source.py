@@ -1,0 +1,128 @@
+"""Opening an input file: its format, its unpacked bytes and its lines."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from adasampling._io import limits
+from adasampling._io.options import option
+from adasampling.errors import AdaSamplingError, AdaSamplingWarning
+
+FilePath = str | os.PathLike[str]
+
+_UNPACKERS: dict[tuple[bytes, ...], Callable[..., Any]] = {
+    (b"\x1f\x8b",): gzip.open,
+    tuple(b"BZh%d1AY&SY" % level for level in range(1, 10)): bz2.open,
+    (b"\xfd7zXZ\0",): lzma.open,
+}
+_FORMATS = {
+    "h5ad": (b"\x89HDF\r\n",),
+    "xlsx": (b"PK\x03\x04",),
+    "xls": (b"\xd0\xcf\x11\xe0",),
+    "rdata": (b"RDX2\n", b"RDX3\n", b"RDA2\n", b"RDA3\n"),
+    "rds": (b"X\n\0\0\0", b"B\n\x02\0\0\0", b"B\n\x03\0\0\0"),
+}
+_CHUNK_BYTES = 1 << 24
+
+
+class Source:
+    """An input file. Its content gives the format, because extensions are often wrong."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with path.open("rb") as file:
+            if file.peek(8).startswith(_FORMATS["h5ad"]):
+                self.data, self.format = b"", "h5ad"
+                return
+            limits.check(path.stat().st_size, limits.FILE_BYTES, "bytes")
+            self.data = _read_up_to(file, limits.FILE_BYTES, "bytes")
+        for signatures, unpack in _UNPACKERS.items():
+            if self.data.startswith(signatures):
+                limit = limits.unpacked_bytes(len(self.data), limits.FILE_BYTES)
+                with parsing("compressed file"), unpack(io.BytesIO(self.data)) as file:
+                    self.data = _read_up_to(file, limit, "unpacked bytes for a file of its size")
+        self.format = next(
+            (name for name, starts in _FORMATS.items() if self.data.startswith(starts)), "text"
+        )
+        if self.format == "h5ad":
+            raise AdaSamplingError("it is a compressed .h5ad file. Unpack it first.")
+        if self.format == "xls":
+            raise AdaSamplingError("it is an old .xls workbook, or has a password. Save it as plain .xlsx.")
+        if self.format == "text" and path.suffix.lower() == ".rds":
+            self.format = "rds"  # saveRDS(ascii = TRUE) has no signature that a list could not start with.
+
+    def take_bytes(self) -> bytes:
+        """Hand the bytes over, so that they are freed once they are parsed."""
+        data, self.data = self.data, b""
+        return data
+
+    def take_lines(self, encoding: str | None) -> list[str]:
+        if self.format != "text":
+            raise AdaSamplingError(f"it is an .{self.format} file, but text is needed here.")
+        text = _decode(self.take_bytes(), encoding).removeprefix("\ufeff")
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if "\0" in text:
+            line = text.count("\n", 0, text.index("\0")) + 1
+            raise AdaSamplingError(
+                f"line {line} holds a NUL character. If the file is text, set {option('encoding')}."
+            )
+        limits.check(text.count("\n"), limits.ROWS, "lines")
+        lines = unicodedata.normalize("NFC", text).split("\n")
+        limits.check(max(map(len, lines)), limits.LINE_CHARACTERS, "characters in a line")
+        return lines
+
+
+@contextmanager
+def opened(path: FilePath) -> Iterator[Source]:
+    """Open a file, and put its name before whatever goes wrong with it."""
+    if not isinstance(path, str | os.PathLike):
+        raise AdaSamplingError(f"Expected the path of a file, not a {type(path).__name__}.")
+    try:
+        yield Source(Path(os.path.expanduser(path)))  # noqa: PTH111 (Path's raises for a name like ~$a.xlsx)
+    except (AdaSamplingError, OSError, MemoryError) as error:
+        cause = f"{error.strerror or error}." if isinstance(error, OSError) else str(error)
+        cause = "it does not fit in memory." if isinstance(error, MemoryError) else cause
+        raise AdaSamplingError(f"Cannot read {os.fspath(path)}: {cause}") from error.__cause__
+
+
+@contextmanager
+def parsing(kind: str) -> Iterator[None]:
+    """Run another library's parser, which may raise anything on a damaged file."""
+    try:
+        yield
+    except (AdaSamplingError, AdaSamplingWarning, MemoryError):
+        raise
+    except Exception as error:
+        detail = str(error)[:200] or type(error).__name__
+        raise AdaSamplingError(f"it is not a complete, readable {kind} ({detail}).") from error
+
+
+def _read_up_to(file: io.BufferedIOBase, limit: int, unit: str) -> bytes:
+    content = io.BytesIO()
+    while chunk := file.read(_CHUNK_BYTES):
+        content.write(chunk)
+        limits.check(content.tell(), limit, unit)
+    return content.getvalue()
+
+
+def _decode(data: bytes, encoding: str | None) -> str:
+    from charset_normalizer import from_bytes
+
+    try:
+        if encoding is not None:
+            return data.decode(encoding)
+        # Ids and numbers are not prose, so judge no sample of them: the first encoding that fits wins.
+        candidates = ["utf_8", "utf_16", "utf_32", "cp1252"]
+        match = from_bytes(data, steps=1, chunk_size=1, cp_isolation=candidates, preemptive_behaviour=False)
+        return str(match[0])
+    except (LookupError, UnicodeError) as error:
+        tried = encoding or "UTF-8, UTF-16 or Windows-1252"
+        raise AdaSamplingError(f"it is not text in {tried}. Set {option('encoding')}.") from error

@@ -1,0 +1,67 @@
+"""What the words in a biologist's table mean: missing values, numbers and names of id columns."""
+
+import re
+import unicodedata
+
+# Text columns know few spellings, because "-" is a strand and "None" may be a class.
+MISSING_TEXT = frozenset({"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL"})
+MISSING_NUMBER = frozenset(
+    {word.lower() for word in MISSING_TEXT}
+    | {"none", "missing", "filtered", "n.a.", "nd", "n.d.", "\\n", "-", "--", "–", "—", ".", "?"}
+    | {"#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!", "#na", "#nv"}
+)
+
+_NUMBER = (
+    r"[+-]?(?:(?:[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+|\d+)(?:{point}\d*)?|{point}\d+)(?:[eE][+-]?\d+|\ ?%)?"
+    r"|[+-]?(?i:inf(?:inity)?)"
+)
+NUMBER = {
+    ".": re.compile(_NUMBER.format(point=r"\.", group=","), re.ASCII),
+    ",": re.compile(_NUMBER.format(point=",", group="."), re.ASCII),
+}
+
+_ID_NOUNS = (
+    "id|identifier|name|symbol|accession|barcode|gene|protein|transcript|probe|probeset|site|phosphosite"
+    "|substrate|sample|cell|entrez|ensembl|uniprot|refseq|hgnc|mgi|ncbi|rowname|positive|negative|alias|aliase"
+    "|synonym"
+)
+_ID_QUALIFIERS = "known|official|approved|stable|previous|old|new|human|mouse|disease|candidate|row|feature"
+_ID_HEADING = re.compile(rf"(?:(?:{_ID_NOUNS}|{_ID_QUALIFIERS})s? ?){{0,4}}(?:{_ID_NOUNS}|gene ?list)s?")
+_CODE_HEADING = re.compile(r"(?:.* |gene|sample|cell|probe)?id|entrez.*|chr|chrom|chromosome(?: name)?")
+
+
+def plain(cell: str) -> str:
+    """Undo typography: wide digits, no-break spaces and the minus sign."""
+    return (cell if cell.isascii() else unicodedata.normalize("NFKC", cell).replace("−", "-")).strip()
+
+
+def is_missing(cell: str) -> bool:
+    return cell.strip().lower() in MISSING_NUMBER
+
+
+def is_number(cell: str) -> bool:
+    """Tell whether a cell is a number with either decimal mark."""
+    cell = plain(cell)
+    return bool(NUMBER["."].fullmatch(cell) or NUMBER[","].fullmatch(cell))
+
+
+def is_word(cell: str) -> bool:
+    return not is_missing(cell) and not is_number(cell)
+
+
+def is_id_heading(name: str) -> bool:
+    """Tell whether a name, such as "Gene symbol", can only be a heading for ids and never an id."""
+    return bool(_ID_HEADING.fullmatch(_words(name)))
+
+
+def is_code_heading(name: str) -> bool:
+    """Tell whether whole numbers under this name, such as "entrez_id", are codes and not measurements."""
+    return bool(_CODE_HEADING.fullmatch(_words(name)))
+
+
+def names_ids(name: str) -> bool:
+    return is_id_heading(name) or _words(name).endswith((" id", " symbol"))
+
+
+def _words(name: str) -> str:
+    return re.sub(r"[\s_.:#()-]+", " ", name.lower()).strip()

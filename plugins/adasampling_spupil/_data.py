@@ -4,10 +4,16 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
+from scipy import sparse
 from sklearn.base import BaseEstimator
-from sklearn.utils.validation import check_array, validate_data
+from sklearn.utils import gen_batches
+from sklearn.utils.validation import validate_data
 
+from adasampling import LabelledMatrix, as_matrix, as_privileged, binary_labels
 from adasampling.errors import AdaSamplingError
+
+_BLOCK_CELLS = 1 << 22
 
 
 class TrainingData(NamedTuple):
@@ -21,16 +27,31 @@ class TrainingData(NamedTuple):
 def training_data(
     estimator: BaseEstimator, X: Any, y: Any, X_privileged: Any, pos_label: Any
 ) -> TrainingData:
-    X, y = validate_data(estimator, X, y, dtype=float)
-    classes = np.unique(y)
-    if len(classes) != 2:
-        raise AdaSamplingError(f"y must hold two classes, positive and unlabeled, not {len(classes)}.")
-    positive_index = 1 if pos_label is None else classes.tolist().index(pos_label)
-    privileged = None if X_privileged is None else check_array(X_privileged, dtype=float)
-    if privileged is not None and len(privileged) != len(X):
-        raise AdaSamplingError(f"X_privileged has {len(privileged)} rows, and X has {len(X)}.")
-    return TrainingData(X, privileged, classes, positive_index, y == classes[positive_index])
+    matrix = as_matrix(X).require_finite()
+    classes, positive_index, labeled = binary_labels(y, pos_label)
+    if len(labeled) != matrix.n_rows:
+        raise AdaSamplingError(f"y has {len(labeled):,} labels, but X has {matrix.n_rows:,} rows.")
+    privileged = None if X_privileged is None else as_privileged(X_privileged, matrix, name="X_privileged")
+    _track_columns(estimator, matrix, reset=True)
+    return TrainingData(matrix.dense(), privileged, classes, positive_index, labeled)
 
 
 def prediction_blocks(estimator: BaseEstimator, X: Any) -> Iterator[np.ndarray]:
-    yield validate_data(estimator, X, dtype=float, reset=False)
+    """Yield the rows a block at a time, so that a large or sparse matrix is never copied whole."""
+    matrix = as_matrix(X)
+    _track_columns(estimator, matrix, reset=False)
+    values = matrix.require_finite().values
+    for rows in gen_batches(matrix.n_rows, max(1, _BLOCK_CELLS // matrix.n_columns)):
+        yield values[rows].toarray() if sparse.issparse(values) else values[rows]
+
+
+def _track_columns(estimator: BaseEstimator, matrix: LabelledMatrix, reset: bool) -> None:
+    """Record the columns' number and names, or compare with the record, as scikit-learn does."""
+    header = matrix.values
+    # scikit-learn reads names from data frames only, and takes only distinct strings for names.
+    if (names := matrix.column_ids) is not None and names.inferred_type == "string" and names.is_unique:
+        header = pd.DataFrame(np.empty((0, len(names))), columns=names)
+    try:
+        validate_data(estimator, header, reset=reset, skip_check_array=True)
+    except ValueError as error:
+        raise AdaSamplingError(str(error)) from None

@@ -42,7 +42,7 @@ class KernelMap:
 def kernel_map(
     points: np.ndarray, kernel: str, bandwidth: float, rank: int, rng: np.random.RandomState
 ) -> KernelMap:
-    """Return a Nyström map φ of at most ``rank`` features. It is exact if ``rank`` covers the distinct rows."""
+    """Return a Nyström map φ of at most ``rank`` features, exact if that covers the distinct rows."""
     if kernel == "linear" and points.shape[1] <= rank:
         return KernelMap(np.eye(points.shape[1]))
     # A resample repeats rows, and a repeated landmark adds nothing.

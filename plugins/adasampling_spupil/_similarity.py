@@ -12,6 +12,7 @@ _MIN_NEIGHBORS = 5
 # By default a neighbourhood is just large enough to hold this many labeled rows by chance.
 _LABELED_BY_CHANCE = 1.5
 _TIE_BREAK_POSITIVES = 5
+_STANDARD_ERRORS_ABOVE_CHANCE = 3
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def candidate_spaces(
 def weigh_rows(
     spaces: dict[str, np.ndarray], labeled: np.ndarray, reliable_fraction: float, n_neighbors: int | None
 ) -> Similarity:
-    """Weigh the rows in the space where labeled rows keep each other's company best."""
+    """Weigh the rows in the space whose neighbourhoods best tell labeled rows from unlabeled ones."""
     if reliable_fraction == 1:
         return Similarity(labeled, ~labeled, labeled.astype(float), space=None)
 
@@ -50,7 +51,7 @@ def weigh_rows(
         n_neighbors = max(_MIN_NEIGHBORS, math.ceil(_LABELED_BY_CHANCE * n_rows / labeled.sum()))
     n_neighbors = min(n_neighbors, n_rows - 1)
     shares = {name: neighbor_mean(points, labeled, n_neighbors) for name, points in spaces.items()}
-    space = max(shares, key=lambda name: round(roc_auc_score(labeled, shares[name]), 12))
+    space = _best_space(shares, labeled)
     points, share = spaces[space], shares[space]
     # Rounded, so that the order of a sum does not decide between equal shares.
     evidence = np.round((share + neighbor_mean(points, share, n_neighbors)) / 2, 12)
@@ -82,6 +83,18 @@ def neighbor_mean(points: np.ndarray, values: np.ndarray, n_neighbors: int) -> n
         is_neighbor = np.less_equal(distances, radius[:, None], out=distances)
         totals[rows] = is_neighbor @ values_and_ones
     return totals[:, 0] / totals[:, 1]
+
+
+def _best_space(shares: dict[str, np.ndarray], labeled: np.ndarray) -> str:
+    if len(shares) == 1:
+        return next(iter(shares))
+    auroc = {name: round(roc_auc_score(labeled, share), 12) for name, share in shares.items()}
+    # With few labels, privileged features that say nothing of the class can win by luck. Used alone they
+    # would make the reliable negatives a random pick, so they must also clearly beat chance.
+    chance_error = math.sqrt((len(labeled) + 1) / (12 * labeled.sum() * (~labeled).sum()))
+    if auroc["privileged"] < 0.5 + _STANDARD_ERRORS_ABOVE_CHANCE * chance_error:
+        del auroc["privileged"]
+    return max(auroc, key=auroc.__getitem__)
 
 
 def _distance_to_nearest(points: np.ndarray, positives: np.ndarray) -> np.ndarray:

@@ -3,8 +3,8 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import groupby, islice
+from collections.abc import Iterator
+from itertools import dropwhile, filterfalse, groupby, islice
 from typing import NamedTuple
 
 from adasampling._io import limits
@@ -12,8 +12,9 @@ from adasampling._io.options import option
 from adasampling._io.vocabulary import is_number
 from adasampling.errors import AdaSamplingError
 
-_SAMPLE_LINES = 100
-_SAMPLE_CHARACTERS = 500_000
+_SAMPLE_LINES = 200
+_SAMPLE_CHARACTERS = 20_000
+_QUOTED_CELL = re.compile(r'(?<![^\n\t;,| ])"(?:[^"]|"")*+"(?![^\n\t;,| ])')
 
 
 class Row(NamedTuple):
@@ -48,7 +49,7 @@ def split_table(lines: list[str], sep: str | None) -> tuple[Iterator[Row], str]:
     return split_rows(lines, sep), sep
 
 
-def split_rows(lines: Iterable[str], sep: str) -> Iterator[Row]:
+def split_rows(lines: list[str], sep: str) -> Iterator[Row]:
     reader = csv.reader(_prepared(lines, sep), delimiter=sep, skipinitialspace=True, strict=True)
     line = 1
     try:
@@ -72,15 +73,10 @@ def find_separator(lines: list[str]) -> str:
 
     Counting characters would not do: site ids hold semicolons, decimals commas, and names spaces.
     """
-    sample, size = [], 0
-    for line in islice((line for line in lines if line.strip() and line[0] != "#"), _SAMPLE_LINES):
-        sample.append(line)
-        size += len(line)
-        if size > _SAMPLE_CHARACTERS and len(sample) >= 10:
-            break
-    fits = {}
+    sample = _sample(lines)
+    fits: dict[str, tuple[int, int, int]] = {}
     for sep in "\t;,| ":
-        rows = [cells for line in sample if (cells := _split_loosely(line, sep))]
+        rows = [line.strip(" ").split(sep) for line in sample]
         runs = [list(run) for split, run in groupby(rows, key=lambda cells: len(cells) > 1) if split]
         run = max(runs, key=len, default=[])
         if not run or 2 * sum(map(len, runs)) < len(rows) - 10:
@@ -94,25 +90,27 @@ def find_separator(lines: list[str]) -> str:
     return max(fits, key=fits.__getitem__, default="\t")
 
 
-def _split_loosely(line: str, sep: str) -> list[str]:
-    return re.sub(r'"[^"]*"', "x", line[:_SAMPLE_CHARACTERS]).strip(" ").split(sep)
+def _sample(lines: list[str]) -> list[str]:
+    """Take the first lines, less comments, with a placeholder for each quoted cell."""
+    first = islice(dropwhile(_is_empty, lines), _SAMPLE_LINES)
+    text = "\n".join(line[:_SAMPLE_CHARACTERS] for line in first)
+    return list(filterfalse(_is_empty, _QUOTED_CELL.sub("x", text).split("\n")))
 
 
-def _prepared(lines: Iterable[str], sep: str) -> Iterator[str]:
-    padding = re.compile(rf'" +(?={re.escape(sep)}|$)')
+def _is_empty(line: str) -> bool:
+    return not line.strip() or line.startswith("#")
+
+
+def _prepared(lines: list[str], sep: str) -> Iterator[str]:
+    """Rewrite two habits that the csv module refuses."""
+    padding = re.compile(rf'("(?:[^"]|"")*+")(?: +(?={re.escape(sep)}|$))?')
+    # write.table quotes its header, and puts a backslash before a quote inside a cell.
+    may_be_from_r = sep in " \t" and lines[0].startswith('"')
     for line in lines:
         if sep == " ":
             line = line.strip()
-        if line.startswith('"') and line.count('"') > 1:
-            if sep in " \t":
-                line = re.sub(r'\\"(?=.*")', '""', line) if _r_escapes(line) else line
-            if sep != " " and '" ' in line and '""' not in line:
-                line = padding.sub('"', line)
+        if may_be_from_r and '\\"' in line and line.replace('\\"', "").count('"') % 2 == 0:
+            line = line.replace('\\"', '""')
+        elif sep != " " and '" ' in line and line.count('"') % 2 == 0:
+            line = padding.sub(r"\1", line)
         yield line + "\n"
-
-
-def _r_escapes(line: str) -> bool:
-    """Tell whether inner quotes follow a backslash, as write.table has them."""
-    return (
-        '\\"' in line and '""' not in line.replace('\\"', "") and line.replace('\\"', "").count('"') % 2 == 0
-    )

@@ -10,7 +10,7 @@ import pandas as pd
 from adasampling._io.columns import Column, Grid, joined_columns
 from adasampling._io.options import Options, locate, named, option
 from adasampling._io.values import TEXT, find_decimal, is_mostly_numbers, tidy, typed
-from adasampling._io.vocabulary import is_missing, is_number, is_word, names_ids
+from adasampling._io.vocabulary import is_code_heading, is_missing, is_number, is_word, names_ids
 from adasampling._messages import counted, first_few, quote, warn
 from adasampling.errors import AdaSamplingError
 
@@ -41,9 +41,11 @@ def to_frame(grid: Grid, options: Options) -> pd.DataFrame:
 
     column_names = [column.name for column in columns]
     for name in options.text_columns:
-        if name != index_name:
-            for position in named(name, column_names) or [locate(name, column_names, "column")]:
-                columns[position].is_text = True
+        positions = named(name, column_names)
+        if not positions and name != index_name:
+            raise AdaSamplingError(f"there is no column {quote(name)}, only {first_few(column_names, 12)}.")
+        for position in positions:
+            columns[position].is_text = True
     frame = _typed_frame(columns, options.decimal or find_decimal(columns, grid.sep), place, len(ids))
     frame.index = pd.Index(ids, dtype=TEXT, name=index_name)
     frame.columns = pd.Index(column_names, dtype=TEXT)
@@ -68,8 +70,7 @@ def _take_id_column(grid: Grid, options: Options) -> Column | None:
     position = None if options.id_column is None else locate(options.id_column, names, "column")
     has_counter = len(columns) > 1 and is_row_counter(names[0], columns[0].cells())
     if position is None:
-        candidates = [column for column in columns if column.name not in options.text_columns]
-        if has_counter and columns[1] in candidates[:2] and _follows_counter_as_ids(columns[1]):
+        if has_counter and names[1] not in options.text_columns and _follows_counter_as_ids(columns[1]):
             position = 1
         else:
             position = _find_id_column(columns, options)
@@ -103,7 +104,9 @@ def _find_id_column(columns: list[Column], options: Options) -> int | None:
     first, cells = columns[0], columns[0].cells()
     kind = _kind(cells)
     is_distinct = len(set(cells)) >= 0.9 * len(cells)
-    if not first.name or (names_ids(first.name) and (kind != "measurement" or _are_codes(cells))):
+    if not first.name or is_code_heading(first.name):
+        return 0
+    if names_ids(first.name) and (kind != "measurement" or _are_codes(cells)):
         return 0
     may_be_ids = first.name not in options.text_columns
     if may_be_ids and kind == "text" and is_distinct:
@@ -130,7 +133,8 @@ def _kind(cells: list[str]) -> str:
     if not is_mostly_numbers(present):
         return "text" if present or cells[0].strip() else "measurement"
     numbers = list(filter(is_number, present))
-    if any(re.fullmatch(r"0\d+|\d{7}[E]\d\d", cell) for cell in numbers):
+    # Padded codes and RIKEN clones, such as 2310009E13, are never measurements.
+    if any(re.fullmatch(r"0\d+|\d{7}E\d\d", cell) for cell in numbers):
         return "text"
     return "whole" if all(re.fullmatch(r"\d+(\.0)?", cell) for cell in numbers) else "measurement"
 
@@ -146,9 +150,10 @@ def _ids(grid: Grid, column: Column | None) -> list[str]:
     ids = list(map(tidy, column.cells()))
     if "" in ids:
         others = f" ({ids.count(''):,} such rows in all)" if ids.count("") > 1 else ""
+        units = "delete the row if it holds units, " if not ids[0] else ""
         raise AdaSamplingError(
             f"{grid.place(ids.index(''))} has no id in column {quote(column.name)}{others}. "
-            f"Fill it in, or set {option('id_column')} to another column or to 'none'."
+            f"Fill it in, {units}or set {option('id_column')} to another column or to 'none'."
         )
     # pandas writes whole-number ids as 7157.0 once their column has held a missing value.
     if all(re.fullmatch(r"\d+\.0", name) for name in ids):

@@ -1,20 +1,19 @@
-"""Finding the table among a file's rows: titles, the header, comments and footnotes."""
+"""Sorting a file's rows into named columns, leaving out comments and footnotes."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 
 from adasampling._io import limits
 from adasampling._io.columns import Column, Grid, joined_columns
 from adasampling._io.delimited import Row
+from adasampling._io.header import find_header
 from adasampling._io.options import option
-from adasampling._io.vocabulary import is_id_heading, is_number, is_word, names_ids
+from adasampling._io.vocabulary import is_number
 from adasampling._messages import counted, first_few, warn
 from adasampling.errors import AdaSamplingError
 
 _SAMPLE_ROWS = 120
 _SAMPLE_CELLS = 1_000_000
-_JUDGED_COLUMNS = 100
 
 
 def arrange(rows: Iterable[Row], header_row: int | None, unit: str, sep: str | None = None) -> Grid:
@@ -24,7 +23,6 @@ def arrange(rows: Iterable[Row], header_row: int | None, unit: str, sep: str | N
     if header_row is None and _is_gct(sample):
         return _arrange_gct(sample, remaining, unit, sep)
     content = [row for row in sample if not row.is_blank()]
-    content = [row for row in content if row.line >= (header_row or 1)]
     if header_row and (not content or content[0].line != header_row):
         raise AdaSamplingError(f"{unit} {header_row} is empty, so it cannot be {option('header_row')}.")
     if not content:
@@ -34,7 +32,7 @@ def arrange(rows: Iterable[Row], header_row: int | None, unit: str, sep: str | N
         width = len(first.cells) if sep else max(len(row.cells) for row in content)
         header = Row(first.line - 1, [f"V{number}" for number in range(1, width + 1)])
     else:
-        header = content[0] if header_row else _find_header(content, unit)
+        header = content[0] if header_row else find_header(content, unit)
     names = _names(header, [row for row in content if row.line > header.line], sep)
     limits.check_shape(0, len(names))
     lines: list[int] = []
@@ -47,81 +45,18 @@ def arrange(rows: Iterable[Row], header_row: int | None, unit: str, sep: str | N
 
 
 def _sample(rows: Iterator[Row], first_line: int) -> list[Row]:
-    sample, count, cells = [], 0, 0
+    """Take the first rows, with one blank row for each gap between them."""
+    sample: list[Row] = []
+    count = cells = 0
     for row in rows:
-        if row.line < first_line or row.is_blank():
+        if row.line < first_line or (row.is_blank() and (not sample or sample[-1].is_blank())):
             continue
         sample.append(row)
         count += not row.is_comment()
         cells += len(row.cells)
         if count >= _SAMPLE_ROWS or (cells > _SAMPLE_CELLS and count >= 10):
             break
-    # Blank rows inside the sample matter, because one sets footnotes apart.
-    spaced = sample[:1]
-    for above, row in pairwise(sample):
-        spaced += [Row(row.line - 1, []), row] if row.line > above.line + 1 else [row]
-    return spaced
-
-
-def _find_header(rows: list[Row], unit: str) -> Row:
-    """Pass over titles and export details: rows that name fewer columns than a row of names below them."""
-    heads = [Row(row.line, row.cells[:_JUDGED_COLUMNS]) for row in rows]
-    body = heads[len(heads) // 2 :]
-    votes: Counter[int] = Counter()
-    for row in body:
-        for position, cell in enumerate(row.cells):
-            votes[position] += is_number(cell) - is_word(cell)
-    numeric = {position for position, vote in votes.items() if vote > 0}
-    width = max(len(row.filled()) for row in body)
-
-    def tally(row: Row) -> tuple[int, int]:
-        cells = [cell for position, cell in enumerate(row.cells) if position in numeric]
-        return sum(map(is_word, cells)), sum(map(is_number, cells))
-
-    def holds_names(row: Row) -> bool:
-        words, numbers = tally(row)
-        return words > numbers or is_id_heading(row.cells[row.filled()[0]])
-
-    def breadth(row: Row) -> int:
-        # The corner above the ids is often left blank.
-        return len(row.filled()) + (min(row.filled()) > left)
-
-    heads = [row if row.filled() else Row(row.line, [*row.cells, "…"]) for row in heads]
-    left = min(min(row.filled()) for row in heads[len(heads) // 2 :])
-    best = 0
-    for position, row in enumerate(heads[1:], 1):
-        leader = heads[best]
-        if holds_names(row):
-            if leader.is_comment() or breadth(row) > breadth(leader) + (
-                len(row.cells) == len(leader.cells) + 1 > 3
-            ):
-                best = position
-        elif len(leader.filled()) == 1 and len(row.filled()) > 1 and (width > 2 or not tally(row)[1]):
-            best = position if breadth(leader) == 1 or width > 2 else best
-        elif leader.is_comment() and (row.is_comment() or len(leader.cells) != len(row.cells)):
-            best = position
-        elif len(row.filled()) >= max(width - 1, min(width, 3)) and not row.is_comment():
-            break
-    header, following = rows[best], rows[best + 1 : best + 2]
-    words, numbers = tally(heads[best])
-    is_short = any(len(row.cells) == len(header.cells) + 1 for row in following)
-    if numbers and not words and following and not is_short and not _numbers_are_names(header, body, left):
-        raise AdaSamplingError(
-            f"{unit} {header.line} holds numbers in place of column names. Set {option('header_row')} "
-            f"to {header.line} if these are the names, or to 0 if the table has no header."
-        )
-    return header
-
-
-def _numbers_are_names(header: Row, body: list[Row], left: int) -> bool:
-    """Recognise time points, doses and column numbers."""
-    corner, *names = [cell.strip() for cell in header.cells[left:]] or [""]
-    if not corner or names_ids(corner):
-        return True
-    if len(names) < 3 or not all(name.isdecimal() and len(name) < 16 for name in names):
-        return False
-    steps = {int(later) - int(earlier) for earlier, later in pairwise(names)}
-    return min(steps) > 0 and all(any("." in cell for cell in row.cells[left + 1 :]) for row in body)
+    return sample
 
 
 def _names(header: Row, body: list[Row], sep: str | None) -> list[str]:
@@ -129,9 +64,8 @@ def _names(header: Row, body: list[Row], sep: str | None) -> list[str]:
     if header.is_comment():
         names[0] = names[0].lstrip("# ")
     body = [row for row in body if not row.is_comment()] or body
-    extent = max((row.filled()[-1] + 1 for row in body), default=0)
     if sep is None:
-        return names + [""] * (extent - len(names))
+        return names + [""] * (max((len(row.cells) for row in body), default=0) - len(names))
     longer = [row for row in body if len(row.cells) == len(names) + 1]
     # write.table gives the row names no heading.
     if 2 * len(longer) > len(body) and any(row.filled()[-1] > header.filled()[-1] for row in longer):
@@ -152,7 +86,7 @@ def _body(
         if row.is_blank():
             after_gap = bool(lines)
             continue
-        if row.is_comment() and len(row.cells) != width and not any(map(is_number, row.cells[1:])):
+        if len(row.cells) != width and _is_remark(row, sep):
             continue
         if after_gap and width > 1 and row.filled() == [0] and " " in row.cells[0].strip():
             notes.append(row)
@@ -175,8 +109,14 @@ def _body(
         warn(f"Left out the notes below the table, from {unit} {notes[0].line}: {notes[0].cells[0]!r}.")
 
 
+def _is_remark(row: Row, sep: str | None) -> bool:
+    """An id may start with #, and a sheet's row may stop after it."""
+    is_prose = sep is not None or " " in row.cells[0]
+    return row.is_comment() and is_prose and (sep == " " or not any(map(is_number, row.cells[1:])))
+
+
 def _is_gct(sample: list[Row]) -> bool:
-    if len(sample) < 3 or sample[0].cells[0].strip() not in ("#1.2", "#1.3"):
+    if len(sample) < 3 or sample[2].is_blank() or sample[0].cells[0].strip() not in ("#1.2", "#1.3"):
         return False
     sizes = " ".join(sample[1].cells).split()
     return len(sizes) in (2, 4) and all(size.isdecimal() and len(size) < 16 for size in sizes)

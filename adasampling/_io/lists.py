@@ -20,6 +20,7 @@ from adasampling.errors import AdaSamplingError
 _QUOTED = re.compile(r""""(.*)"|'(.*)'|“(.*)”|‘(.*)’""")
 _CODE_LIST = re.compile(r"(?:[\w.]+\s*(?:<-|=)\s*)?(?:c\((.*)\)|\[\s*([\"'\d].*)\])", re.DOTALL)
 _SITE_POSITION = re.compile(r"[STYK]?\d+")
+_TITLE_ROWS = 20
 _ALIAS_HEADING = re.compile("alias|synonym|prev|old", re.IGNORECASE)
 
 
@@ -48,7 +49,7 @@ def read_ids(
     """
     options = Options(sep=sep, sheet=sheet, object_name=object_name, encoding=encoding)
     with opened(path) as source:
-        if ".gmt" in source.path.name.lower()[-8:] and source.format == "text":
+        if ".gmt" in map(str.lower, source.path.suffixes) and source.format == "text":
             sets = _gene_sets(source, encoding)
             if column is None and len(sets) > 1:
                 raise AdaSamplingError(
@@ -56,8 +57,8 @@ def read_ids(
                 )
             ids = list(sets.values())[0 if column is None else locate(column, list(sets), "set")]
         else:
-            rows, is_named = _rows(source, options, is_table=column is not None)
-            ids = _id_column(rows, column, is_named or header) if rows else []
+            rows, header = _rows(source, options, header, is_table=column is not None)
+            ids = _id_column(rows, column, header) if rows else []
         if not ids:
             raise AdaSamplingError("it holds no ids.")
         return ids
@@ -72,8 +73,8 @@ def read_gene_sets(path: FilePath, *, encoding: str | None = None) -> dict[str, 
 def read_aliases(path: FilePath) -> pd.DataFrame:
     """Read two columns, an alias and then its id, unless the header puts them the other way round."""
     with opened(path) as source:
-        rows, is_named = _rows(source, Options(), is_table=True)
-        names, columns = _columns(rows, is_named or None) if rows else ([], [])
+        rows, header = _rows(source, Options(), None, is_table=True)
+        names, columns = _columns(rows, header) if rows else ([], [])
         if len(columns) != 2:
             raise AdaSamplingError(f"it needs two columns, alias and id, but has {len(columns)}.")
         if _ALIAS_HEADING.search(names[1]) and not _ALIAS_HEADING.search(names[0]):
@@ -109,8 +110,10 @@ def _gene_sets(source: Source, encoding: str | None) -> dict[str, list[str]]:
     return sets
 
 
-def _rows(source: Source, options: Options, is_table: bool) -> tuple[list[Row], bool]:
-    """Return the rows that hold anything, and whether the first is known to hold names."""
+def _rows(
+    source: Source, options: Options, header: bool | None, is_table: bool
+) -> tuple[list[Row], bool | None]:
+    """Return the rows, less blanks and titles, and whether the first holds names, if that is known."""
     if source.format in ("rds", "rdata"):
         grid = r_grid(source, options.object_name, vectors=True)
         cells = zip(*([column.name, *column.cells()] for column in grid.columns), strict=True)
@@ -121,12 +124,25 @@ def _rows(source: Source, options: Options, is_table: bool) -> tuple[list[Row], 
         found = _text_rows(source.take_lines(options.encoding), options.sep, is_table)
     rows = [Row(line, [_unquoted(cell) for cell in cells]) for line, cells in found]
     rows = [row for row in rows if not row.is_blank() and not _is_remark(row)]
-    # Whatever stands alone above a table's header is a title.
-    for position, row in enumerate(rows[:20]):
-        if len(row.filled()) > 1:
-            is_header = any(map(is_id_heading, row.cells))
-            return rows[position if is_header else 0 :], False
-    return rows, False
+    for position, row in enumerate(rows[:_TITLE_ROWS] if header is not False else []):
+        if _is_header(row, rows[position + 1 :]):
+            width = len(row.filled())
+            if all(len(above.filled()) < width or " " in above.cells[0] for above in rows[:position]):
+                return rows[position:], True
+            break
+    return rows, header
+
+
+def _is_header(row: Row, below: list[Row]) -> bool:
+    """Recognise a row of names by a heading for ids. "TP53, protein" has one too, but as a value."""
+    first, *others = row.filled()
+    if is_id_heading(row.cells[first]):
+        return True
+    if row.cells[first].isupper() or re.search(r"\d", row.cells[first]):
+        return False
+    headed = [position for position in others if is_id_heading(row.cells[position])]
+    values = (cell for later in below[:100] for at in headed for cell in later.cells[at : at + 1])
+    return bool(headed) and not any(map(is_id_heading, values))
 
 
 def _is_remark(row: Row) -> bool:
@@ -140,8 +156,9 @@ def _text_rows(lines: list[str], sep: str | None, is_table: bool) -> list[Row]:
     if not content:
         return []
     # R calls a vector's column x, and quotes it.
-    if content[0].strip() in ('"x"', '"V1"') or re.fullmatch('""[,;]"x"', content[0].strip()):
-        lines[lines.index(content[0])] = content[0] = content[0].replace('"x"', '"id"').replace("V1", "id")
+    if re.fullmatch(r'(""[,;\t])?"(x|V1)"', content[0].strip()):
+        position = lines.index(content[0])
+        lines[position] = content[0] = re.sub("x|V1", "id", content[0])
     if code := _CODE_LIST.fullmatch("\n".join(content).strip()):
         return _pasted([code[1] or code[2] or ""], ",")
     if sep := sep or declared:
@@ -164,25 +181,20 @@ def _text_rows(lines: list[str], sep: str | None, is_table: bool) -> list[Row]:
 
 def _without_comment(line: str) -> str:
     if not line.lstrip().startswith("#"):
-        return line if '"' in line else re.sub(r"\s#(?:\s.*|[A-Za-z].*)?$", "", line)
-    heading, *others = re.split("[\t,]", line)
-    return line.lstrip("# ") if others and "\t" in line and is_id_heading(heading) else ""
+        return re.sub(r' #(?:[\sA-Za-z][^"\t]*)?$', "", line)  # But "Mouse #3" is an id.
+    return line.lstrip("# ") if "\t" in line and is_id_heading(line.split("\t")[0]) else ""
 
 
 def _has_table_header(content: list[str], sep: str) -> bool:
     """Semicolons and spaces occur inside ids, so they separate columns only under a header that says so."""
-    if sep == " " and re.match(r'".*" +\S', content[-1].strip()):
-        return True
-    for line in content[: 1 if sep == " " else 20]:
-        cells = [_unquoted(cell) for cell in line.strip().split(sep)]
-        if len(cells) > 1 and not is_id_heading(line):
-            is_named = (
-                is_id_heading(cells[0]) if sep == " " else not cells[0] or any(map(is_id_heading, cells))
-            )
-            if sep == " ":
-                is_named = is_named and not any(map(is_number, cells)) and cells[0] != content[-1].split()[0]
-            return is_named
-    return False
+    if sep == " ":
+        first, last = content[0].split(), content[-1].split()
+        is_named = len(first) > 1 and is_id_heading(first[0]) and not is_id_heading(content[0])
+        is_from_r = re.match(r'"[^"]*" +\S', content[-1].strip())
+        return bool(is_from_r) or (is_named and first[0] != last[0] and not any(map(is_number, first)))
+    cells = next((line.split(sep) for line in content[:_TITLE_ROWS] if sep in line), [])
+    names = [_unquoted(cell) for cell in cells]
+    return bool(names) and (not names[0] or any(map(is_id_heading, names)))
 
 
 def _pasted_separator(line: str) -> str:
@@ -190,7 +202,9 @@ def _pasted_separator(line: str) -> str:
         if sep in line:
             return sep
     parts = line.split(";")
-    is_site = not parts[0].isdecimal() and any(_SITE_POSITION.fullmatch(part) for part in parts[1:])
+    # 7157;672 and 7157;672;1956; are Entrez ids, but 100043914;88; is a site.
+    is_entrez_list = all(map(str.isdecimal, parts[:3]))
+    is_site = not is_entrez_list and any(_SITE_POSITION.fullmatch(part) for part in parts[1:])
     if is_id_heading(line) or (_QUOTED.fullmatch(line) and not re.search(r"[\"'][ ;]+[\"']", line)):
         return "\n"
     return " " if is_site or len(parts) == 1 else ";"
@@ -211,20 +225,18 @@ def _columns(rows: list[Row], header: bool | None) -> tuple[list[str], list[list
     """Return the names (empty without a header) and cells of the columns, less any row numbers."""
     first = rows[0].cells
     limits.check_shape(len(rows), max(len(row.cells) for row in rows))
-    if len(rows) > 1 and all(len(row.cells) == len(first) + 1 == row.filled()[-1] + 1 for row in rows[1:]):
-        is_r_table = header or any(map(is_id_heading, first)) and rows[1].cells[0] == "1" or len(first) > 1
-        if is_r_table and not any(map(is_number, first)):
-            first = ["", *first]
+    is_short = len(rows) > 1 and all(row.filled()[-1] == len(first) for row in rows[1:])
+    is_named = header if header is not None else len(first) > 1 and all(map(is_word, first))
+    if is_short and is_named and (not names_ids(first[0]) or rows[1].cells[0] == "1"):
+        first, header = ["", *first], True  # write.table gives the row names no heading.
     columns = [list(cells) for cells in zip_longest(first, *(row.cells for row in rows[1:]), fillvalue="")]
     columns = [cells for cells in columns if any(cells)]
-    if header is None:
-        header = len(rows) > 1 and len(columns) > 1 and not columns[0][0]
-        header = header or any(is_id_heading(cells[0]) for cells in columns)
-        header = header or any(_heads_numbers(cells) for cells in columns[1:])
+    if header is None and len(columns) > 1:
+        header = (not columns[0][0] and all(columns[0][1:])) or any(map(_heads_numbers, columns[1:]))
     names = [cells.pop(0) if header else "" for cells in columns]
-    if header and len(columns) > 1 and is_row_counter(names[0], columns[0]):
-        if not _heads_numbers([names[1], *columns[1]]) or names_ids(names[1]):
-            return names[1:], columns[1:]
+    has_counter = header and len(columns) > 1 and is_row_counter(names[0], columns[0])
+    if has_counter and (names_ids(names[1]) or any(map(is_word, columns[1]))):
+        return names[1:], columns[1:]
     return names, columns
 
 
@@ -236,7 +248,9 @@ def _heads_numbers(cells: list[str]) -> bool:
 def _id_column(rows: list[Row], column: str | int | None, header: bool | None) -> list[str]:
     if header is None and isinstance(column, str) and not column.isdecimal():
         header = True
-        rows = rows[next((position for position, row in enumerate(rows[:20]) if column in row.cells), 0) :]
+        rows = rows[
+            next((position for position, row in enumerate(rows[:_TITLE_ROWS]) if column in row.cells), 0) :
+        ]
     if column is None and len(rows) == 1 and not header:
         rows = [Row(rows[0].line, [cell]) for cell in rows[0].cells if cell]
     names, columns = _columns(rows, header)

@@ -73,7 +73,7 @@ def typed(column: Column, decimal: str, place: Callable[[int], str]) -> Any:
     if all(cell.strip().lower() in _TRUTH for cell in present):
         truths = [_TRUTH.get(cell.strip().lower()) for cell in cells]
         return pd.array(truths, dtype="boolean") if None in truths else np.array(truths)
-    if not is_mostly_numbers(cells):
+    if not is_mostly_numbers(cells) or _holds_chromosomes(column.name, strays):
         return _text(cells)
     rows = [row for row, cell in enumerate(cells) if cell in strays]
     stray = cells[rows[0]]
@@ -100,15 +100,19 @@ def is_mostly_numbers(cells: list[str]) -> bool:
     return len(numbers) > len(words) or 0 < count >= sum(cell in words for cell in cells)
 
 
+def _holds_chromosomes(name: str, words: set[str]) -> bool:
+    is_named = re.fullmatch(r"chr|chrom|chromosome(.name)?|seqnames?", name, re.IGNORECASE)
+    return bool(is_named) and bool(words & {"X", "Y", "M", "MT", "W", "Z"})
+
+
 def _holds_codes(column: Column) -> bool:
-    """Recognise what only looks like a measurement: Entrez ids, chromosomes, and codes such as 007."""
+    """Recognise what only looks like a measurement: Entrez ids, and codes of one length such as 007."""
     if is_code_heading(column.name):
         return not any("." in cell and is_number(cell) and not cell.endswith(".0") for cell in column.cells())
-    if not isinstance(column.content, str) or not re.fullmatch(r"[0-9\0]{2,}", column.content[:200]):
+    if not isinstance(column.content, str) or not (first := re.match(r"[0-9]{2,}(?=\0|$)", column.content)):
         return False
-    cells = set(column.cells()) - {""}
-    lengths = set(map(len, cells))
-    return len(lengths) == 1 and lengths != {1} and "".join(cells).isdecimal() and min(cells)[0] == "0"
+    codes = rf"(?:(?:[0-9]{{{len(first[0])}}}|NA|)(?:\0|$))++"
+    return bool(re.fullmatch(codes, column.content) and re.search(r"(?:^|\0)0", column.content))
 
 
 def _clean_numbers(text: str, decimal: str) -> np.ndarray:

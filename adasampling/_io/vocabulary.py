@@ -27,7 +27,7 @@ _ID_NOUNS = (
 )
 _ID_QUALIFIERS = "known|official|approved|stable|previous|old|new|human|mouse|disease|candidate|row|feature"
 _ID_HEADING = re.compile(rf"(?:(?:{_ID_NOUNS}|{_ID_QUALIFIERS})s? ?){{0,4}}(?:{_ID_NOUNS}|gene ?list)s?")
-_CODE_HEADING = re.compile(r"(?:.* |gene|sample|cell|probe)?id|entrez.*|chr|chrom|chromosome(?: name)?")
+_CODE_HEADING = re.compile(r"(?:.* |gene|sample|cell|probe)?id|entrez.*")
 
 
 def plain(cell: str) -> str:
@@ -51,7 +51,7 @@ def is_word(cell: str) -> bool:
 
 def is_id_heading(name: str) -> bool:
     """Tell whether a name, such as "Gene symbol", can only be a heading for ids and never an id."""
-    return bool(_ID_HEADING.fullmatch(_words(name)))
+    return name not in ("IDS", "Ids") and bool(_ID_HEADING.fullmatch(_words(name)))  # IDS is a gene.
 
 
 def is_code_heading(name: str) -> bool:

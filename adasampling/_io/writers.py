@@ -44,12 +44,12 @@ def write_table(frame: pd.DataFrame, path: FilePath | None = None) -> None:
             _write_workbook(frame, draft)
             return
         _warn_of_formulas(frame, name)
-        blocks = _text_blocks(frame, "," if name.endswith((".csv", ".csv.gz")) else "\t")
+        lines = _lines(frame, "," if name.endswith((".csv", ".csv.gz")) else "\t")
         with draft.open("wb") as file:
             # Without a name or a time in the gzip header, equal tables give equal files.
             stream = gzip.GzipFile("", "wb", 6, file, mtime=0) if name.endswith(".gz") else file
             with stream:
-                stream.writelines(block.encode() for block in blocks)
+                stream.writelines(line.encode() for line in lines)
 
 
 def write_anndata(adata: "AnnData", path: FilePath) -> None:
@@ -60,18 +60,20 @@ def write_anndata(adata: "AnnData", path: FilePath) -> None:
     with atomic_output(path) as draft, anndata.settings.override(allow_write_nullable_strings=True):
         try:
             adata.write_h5ad(draft)
-        except (TypeError, ValueError, RuntimeError, NotImplementedError) as error:
+        except OSError:
+            raise
+        except Exception as error:  # anndata's error for a value that it cannot store is a bare Exception.
             cause = " ".join([str(error), *getattr(error, "__notes__", [])])
             raise AdaSamplingError(f"Cannot write {os.fspath(path)}: {cause}") from error
 
 
 def _print(frame: pd.DataFrame) -> None:
     sys.stdout.flush()
-    for block in _text_blocks(frame, "\t"):
+    for line in _lines(frame, "\t"):
         if hasattr(sys.stdout, "buffer"):  # UTF-8 whatever the locale. Notebooks have no buffer.
-            sys.stdout.buffer.write(block.encode())
+            sys.stdout.buffer.write(line.encode())
         else:
-            sys.stdout.write(block)
+            sys.stdout.write(line)
     sys.stdout.flush()
 
 
@@ -91,7 +93,7 @@ def _rows(frame: pd.DataFrame) -> Iterator[list[Any]]:
         yield from cells.tolist()
 
 
-def _text_blocks(frame: pd.DataFrame, sep: str) -> Iterator[str]:
+def _lines(frame: pd.DataFrame, sep: str) -> Iterator[str]:
     # Tabs are quoted in CSV too, so that a reader that looks for the separator is not misled.
     needs_quotes = re.compile(rf'[{sep}\t"\r\n]').search
 

@@ -1,0 +1,62 @@
+import gzip
+import zipfile
+from pathlib import Path
+
+import h5py
+import pytest
+
+from adasampling._io import limits, read_data, read_ids, read_table
+from adasampling.errors import AdaSamplingError
+
+
+@pytest.mark.parametrize(
+    ("limit", "unit"),
+    [
+        ("FILE_BYTES", "bytes"),
+        ("ROWS", "lines"),
+        ("COLUMNS", "columns"),
+        ("CELLS", "cells"),
+        ("LINE_CHARACTERS", "characters"),
+    ],
+)
+def test_limits_on_text(saved, monkeypatch, limit, unit):
+    monkeypatch.setattr(limits, limit, 2)
+    with pytest.raises(AdaSamplingError, match=f"limit of 2 {unit}"):
+        read_table(saved("id,a,b\nA,1,2\nB,3,4\n"))
+
+
+def test_gzip_bomb(saved):
+    path = saved(gzip.compress(b"A" * 10_000_000) * 15)
+    with pytest.raises(AdaSamplingError, match="100,000,000 unpacked bytes"):
+        read_ids(path)
+
+
+def test_workbook_bomb(workbook, monkeypatch):
+    monkeypatch.setattr(limits, "ALWAYS_UNPACKED_BYTES", 1000)
+    path = workbook(Data=[["id"], ["A"]])
+    with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/filler.xml", b" " * 10_000_000)
+    with pytest.raises(AdaSamplingError, match="unpacked bytes"):
+        read_table(path)
+
+
+def test_empty_cells_of_a_sheet_count(workbook, monkeypatch):
+    monkeypatch.setattr(limits, "WORKBOOK_CELLS", 20_000)
+    with pytest.raises(AdaSamplingError, match="cells in a sheet"):
+        read_table(workbook(Data=[{"XFD": 1}] * 2))
+
+
+def test_huge_range_in_a_tiny_r_file():
+    with pytest.raises(AdaSamplingError, match="values in a range"):
+        read_ids(Path(__file__).parent / "r" / "range.rds")
+
+
+def test_h5ad_is_measured_before_it_is_read(tmp_path):
+    with h5py.File(tmp_path / "huge.h5ad", "w") as file:
+        file.create_group("obs")
+        file.create_group("var")
+        file.create_dataset("X", shape=(1_000_000, 30_000), dtype="f4", chunks=True)
+    with pytest.raises(AdaSamplingError, match="500,000,000 cells"):
+        read_table(tmp_path / "huge.h5ad")
+    with pytest.raises(AdaSamplingError, match="16,000,000,000 unpacked bytes"):
+        read_data(tmp_path / "huge.h5ad")

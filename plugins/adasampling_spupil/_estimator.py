@@ -61,8 +61,8 @@ class SPUPIL(ClassifierMixin, BaseEstimator):
     n_neighbors : int or None, default=None
         Neighbours in step 1. None is 1.5 times the rows per labeled row, and at least 5.
     neighbor_space : {"auto", "regular", "joined", "privileged"}, default="auto"
-        Features in which step 1 finds neighbours. "auto" takes those that best tell labeled rows from
-        unlabeled ones.
+        Features in which step 1 finds neighbours. "auto" blends the three spaces by how well each tells
+        labeled rows from unlabeled ones.
     calibration : {"weights", "balanced"}, default="weights"
         Fit probabilities to step 1's weights as they are, or with the labeled rows counting as much in
         total as the unlabeled ones.
@@ -89,8 +89,8 @@ class SPUPIL(ClassifierMixin, BaseEstimator):
         The similarity weights m⁺ and m⁻ = 1 − m⁺ of the training rows.
     reliable_negative_ : ndarray of bool, shape (n_samples,)
         The training rows taken as negative.
-    neighbor_space_ : str or None
-        The space that step 1 used. None if it was skipped.
+    space_weights_ : dict
+        The weight of each space that step 1 used. Empty if the step was skipped.
     w_, w_star_ : ndarray
         Weights of the ranking and the correcting function on their kernels' features. ``w_star_`` is
         empty without privileged features.
@@ -226,7 +226,7 @@ class SPUPIL(ClassifierMixin, BaseEstimator):
         self.positive_weight_ = similarity.positive_weight
         self.negative_weight_ = 1 - similarity.positive_weight
         self.reliable_negative_ = similarity.reliable_negative
-        self.neighbor_space_ = similarity.space
+        self.space_weights_ = similarity.space_weights
         self.w_, self.w_star_ = solution.w.copy(), solution.w_star.copy()
         self.n_pairs_, self.n_iter_ = len(problem.cost), solution.n_iter
         self.solver_status_ = solution.status

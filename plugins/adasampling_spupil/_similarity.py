@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import softmax
 from sklearn.metrics import roc_auc_score
 
 from adasampling.numerics import distance_blocks
@@ -22,7 +23,7 @@ class Similarity:
     labeled: np.ndarray
     reliable_negative: np.ndarray
     positive_weight: np.ndarray
-    space: str | None
+    space_weights: dict[str, float]
 
     @property
     def ambiguous(self) -> np.ndarray:
@@ -32,7 +33,7 @@ class Similarity:
 def candidate_spaces(
     regular: np.ndarray, privileged: np.ndarray | None, wanted: str
 ) -> dict[str, np.ndarray]:
-    """Return the spaces in which to look for neighbours, in order of preference."""
+    """Return the spaces in which to look for neighbours."""
     if privileged is None:
         return {"regular": regular}
     spaces = {"regular": regular, "joined": np.hstack([regular, privileged]), "privileged": privileged}
@@ -42,21 +43,24 @@ def candidate_spaces(
 def weigh_rows(
     spaces: dict[str, np.ndarray], labeled: np.ndarray, reliable_fraction: float, n_neighbors: int | None
 ) -> Similarity:
-    """Weigh the rows in the space whose neighbourhoods best tell labeled rows from unlabeled ones."""
+    """Weigh the rows by the share of labeled rows around them, averaged over the spaces."""
     if reliable_fraction == 1:
-        return Similarity(labeled, ~labeled, labeled.astype(float), space=None)
+        return Similarity(labeled, ~labeled, labeled.astype(float), space_weights={})
 
     n_rows = len(labeled)
     if n_neighbors is None:
         n_neighbors = max(_MIN_NEIGHBORS, math.ceil(_LABELED_BY_CHANCE * n_rows / labeled.sum()))
     n_neighbors = min(n_neighbors, n_rows - 1)
     shares = {name: neighbor_mean(points, labeled, n_neighbors) for name, points in spaces.items()}
-    space = _best_space(shares, labeled)
-    points, share = spaces[space], shares[space]
+    space_weights = _weigh_spaces(shares, labeled)
+    evidence = np.zeros(n_rows)
+    for name, weight in space_weights.items():
+        evidence += weight * (shares[name] + neighbor_mean(spaces[name], shares[name], n_neighbors)) / 2
     # Rounded, so that the order of a sum does not decide between equal shares.
-    evidence = np.round((share + neighbor_mean(points, share, n_neighbors)) / 2, 12)
+    evidence = evidence.round(12)
 
     unlabeled = np.flatnonzero(~labeled)
+    points = spaces[max(space_weights, key=space_weights.__getitem__)]
     remoteness = _distance_to_nearest(points[unlabeled], points[labeled])
     least_positive_first = unlabeled[np.lexsort((-remoteness, evidence[unlabeled]))]
     reliable_negative = np.zeros(n_rows, dtype=bool)
@@ -66,7 +70,7 @@ def weigh_rows(
     positive_weight = np.minimum(1.0, evidence / typical_of_positives)
     positive_weight[labeled] = 1.0
     positive_weight[reliable_negative] = 0.0
-    return Similarity(labeled, reliable_negative, positive_weight, space)
+    return Similarity(labeled, reliable_negative, positive_weight, space_weights)
 
 
 def neighbor_mean(points: np.ndarray, values: np.ndarray, n_neighbors: int) -> np.ndarray:
@@ -85,16 +89,23 @@ def neighbor_mean(points: np.ndarray, values: np.ndarray, n_neighbors: int) -> n
     return totals[:, 0] / totals[:, 1]
 
 
-def _best_space(shares: dict[str, np.ndarray], labeled: np.ndarray) -> str:
+def _weigh_spaces(shares: dict[str, np.ndarray], labeled: np.ndarray) -> dict[str, float]:
+    """Weigh each space by how well its shares tell labeled rows from unlabeled ones.
+
+    The AUROCs are noisy, so taking only the best space would often take a worse one. A lead of one
+    standard error multiplies a weight by e.
+    """
     if len(shares) == 1:
-        return next(iter(shares))
-    auroc = {name: round(roc_auc_score(labeled, share), 12) for name, share in shares.items()}
-    # With few labels, privileged features that say nothing of the class can win by luck. Used alone they
-    # would make the reliable negatives a random pick, so they must also clearly beat chance.
-    chance_error = math.sqrt((len(labeled) + 1) / (12 * labeled.sum() * (~labeled).sum()))
-    if auroc["privileged"] < 0.5 + _STANDARD_ERRORS_ABOVE_CHANCE * chance_error:
-        del auroc["privileged"]
-    return max(auroc, key=auroc.__getitem__)
+        return dict.fromkeys(shares, 1.0)
+    standard_error = math.sqrt((len(labeled) + 1) / (12 * labeled.sum() * (~labeled).sum()))
+    lead = {
+        name: round((roc_auc_score(labeled, share) - 0.5) / standard_error, 9)
+        for name, share in shares.items()
+    }
+    # Noise costs the joined space a little, but alone it would make the reliable negatives a random pick.
+    if lead["privileged"] < _STANDARD_ERRORS_ABOVE_CHANCE:
+        del lead["privileged"]
+    return dict(zip(lead, softmax(list(lead.values())).tolist(), strict=True))
 
 
 def _distance_to_nearest(points: np.ndarray, positives: np.ndarray) -> np.ndarray:

@@ -13,7 +13,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.estimator_checks import check_estimator
 
 from adasampling import AdaSamplingError
 from adasampling_spupil import SPUPIL, in_loop
@@ -31,9 +31,11 @@ def named(values, prefix):
     return pd.DataFrame(values).rename(index="row{}".format, columns=f"{prefix}{{}}".format)
 
 
-@parametrize_with_checks([SPUPIL(), in_loop(kernel="linear")], expected_failed_checks=lambda _: EXEMPT)
-def test_scikit_learn_checks(estimator, check):
-    check(estimator)
+@pytest.mark.filterwarnings("ignore:invalid value encountered in cast")
+@pytest.mark.parametrize("estimator", [SPUPIL(), in_loop(kernel="linear")], ids=["alone", "in loop"])
+def test_scikit_learn_checks(estimator):
+    results = check_estimator(estimator, expected_failed_checks=EXEMPT, on_skip=None)
+    assert {result["check_name"] for result in results if result["status"] == "xfail"} == EXEMPT.keys()
 
 
 @pytest.mark.parametrize("kernel", ["rbf", "linear"])

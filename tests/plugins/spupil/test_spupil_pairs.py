@@ -21,7 +21,7 @@ def costs_by_pair(pairs):
 )
 def test_each_set_has_its_own_cost_and_pairs_without_weight_are_dropped(multipliers, expected):
     rows = np.arange(4)
-    similarity = Similarity(rows == 0, rows == 3, np.array([1, 0.25, 1, 0]), "regular")
+    similarity = Similarity(rows == 0, rows == 3, np.array([1, 0.25, 1, 0]), {})
     pairs = choose_pairs(
         pair_sets(similarity, *multipliers), 10, sum(expected.values()), np.random.RandomState(0)
     )
@@ -35,7 +35,7 @@ def test_a_sample_of_pairs_gives_each_row_its_due_cost(seed, max_pairs):
     rows = np.arange(60)
     labeled, negative = rows < 10, rows >= 35
     weights = np.where(labeled, 1, np.where(negative, 0, rng.uniform(size=60)))
-    sets = pair_sets(Similarity(labeled, negative, weights, "regular"), 1, 1, 1)
+    sets = pair_sets(Similarity(labeled, negative, weights, {}), 1, 1, 1)
     everything, sampled = choose_pairs(sets, 10**6, 1.0, rng), choose_pairs(sets, max_pairs, 1.0, rng)
 
     assert len(costs_by_pair(sampled)) == len(sampled) <= max_pairs

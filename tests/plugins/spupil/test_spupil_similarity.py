@@ -62,20 +62,21 @@ def test_telling_privileged_features_clean_the_reliable_negatives(draw):
     model = SPUPIL(rank=20, max_pairs=200, random_state=0)
     assert truth[model.fit(X, y).reliable_negative_].sum() > 5
     assert truth[model.fit(X, y, privileged).reliable_negative_].sum() == 0
-    assert model.neighbor_space_ != "regular"
+    assert model.space_weights_["regular"] < 0.1
     assert_array_equal(model.negative_weight_, 1 - model.positive_weight_)
 
 
-def test_noise_is_not_used_alone_for_winning_by_luck():
-    chosen = set()
-    for seed in range(15):
-        regular, privileged = np.random.default_rng(seed).normal(size=(2, 60, 3))
-        chosen.add(
-            weigh_rows(candidate_spaces(regular, privileged, "auto"), np.arange(60) < 8, 0.5, None).space
-        )
-    assert chosen == {"regular", "joined"}
+@pytest.mark.parametrize("seed", range(5))
+def test_noise_is_not_used_alone_and_does_not_outweigh_good_features(draw, seed):
+    X, y, _, _ = draw(200, seed)
+    noise = np.random.default_rng(seed + 100).normal(scale=3, size=(200, 5))
+    weights = weigh_rows(candidate_spaces(X, noise, "auto"), y == 1, 0.5, None).space_weights
+    assert weights.keys() == {"regular", "joined"}
+    assert weights["regular"] == pytest.approx(1 - weights["joined"])
+    assert weights["regular"] > 0.5
 
 
 @pytest.mark.parametrize("space", ["regular", "joined", "privileged"])
 def test_the_space_can_be_fixed(sample, space):
-    assert SPUPIL(neighbor_space=space).fit(sample.X, sample.y, sample.privileged).neighbor_space_ == space
+    model = SPUPIL(neighbor_space=space, random_state=0).fit(sample.X, sample.y, sample.privileged)
+    assert model.space_weights_ == {space: 1}

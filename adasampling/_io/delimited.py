@@ -45,11 +45,14 @@ def unwrap(lines: list[str]) -> str | None:
 def split_table(lines: list[str], sep: str | None) -> tuple[Iterator[Row], str]:
     declared = unwrap(lines)
     sep = sep or declared or find_separator(lines)
-    limits.check(sum(line.count(sep) for line in lines if sep != " "), limits.CELLS, "cells")
     return split_rows(lines, sep), sep
 
 
 def split_rows(lines: list[str], sep: str) -> Iterator[Row]:
+    counts = [line.count(sep) for line in lines]
+    limits.check(max(counts), limits.COLUMNS, "columns")
+    if sep != " ":  # Spaces may be padding.
+        limits.check(sum(counts), limits.CELLS, "cells")
     reader = csv.reader(_prepared(lines, sep), delimiter=sep, skipinitialspace=True, strict=True)
     line = 1
     try:

@@ -92,38 +92,45 @@ def is_row_counter(name: str, cells: list[str]) -> bool:
 
 def _follows_counter_as_ids(column: Column) -> bool:
     cells = column.cells()
-    if not all(map(str.strip, cells)) or re.search("seq|window", column.name, re.IGNORECASE):
+    if not all(map(str.strip, cells)) or re.search("(?<!ref)seq|window", column.name, re.IGNORECASE):
         return False
-    kind = _kind(cells)
-    if names_ids(column.name):
-        return kind != "measurement"
-    return kind == "text" and len(set(cells)) == len(cells)
+    return _is_named_as_ids(column.name, cells) or (_kind(cells) == "text" and len(set(cells)) == len(cells))
 
 
 def _find_id_column(columns: list[Column], options: Options) -> int | None:
     first, cells = columns[0], columns[0].cells()
-    kind = _kind(cells)
-    is_distinct = len(set(cells)) >= 0.9 * len(cells)
-    if not first.name or is_code_heading(first.name):
-        return 0
-    if names_ids(first.name) and (kind != "measurement" or _are_codes(cells)):
-        return 0
+    kind, is_distinct = _kind(cells), _is_distinct(cells)
     may_be_ids = first.name not in options.text_columns
+    if not first.name or (_is_named_as_ids(first.name, cells) and (may_be_ids or is_distinct)):
+        return 0
     if may_be_ids and kind == "text" and is_distinct:
         return 0
     for position, column in enumerate(columns[1:], 1):
         if names_ids(column.name) and column.name not in options.text_columns:
             others = column.cells()
-            if len(set(others)) == len(others) and _kind(others) != "measurement":
+            if len(set(others)) == len(others) and _is_named_as_ids(column.name, others):
                 return position
     if may_be_ids and kind == "whole" and is_distinct:
-        if first.name not in _NO_NAME:
-            warn(
-                f"The first column, {quote(first.name)}, holds whole numbers and was taken as the ids. Set "
-                f"{option('id_column')} to its name to confirm that, or to 'none' if it is a measurement."
-            )
+        warn(
+            f"The first column, {quote(first.name)}, holds whole numbers and was taken as the ids. Set "
+            f"{option('id_column')} to its name to confirm that, or to 'none' if it is a measurement."
+        )
         return 0
     return 0 if may_be_ids and kind == "text" else None
+
+
+def _is_named_as_ids(name: str, cells: list[str]) -> bool:
+    """A name is not enough: "protein" may head amounts, and "positive" zeros and ones."""
+    if is_code_heading(name):
+        return True
+    if not names_ids(name):
+        return False
+    kind = _kind(cells)
+    return kind == "text" or (kind == "whole" and (_is_distinct(cells) or name.lower() == "gene"))
+
+
+def _is_distinct(cells: list[str]) -> bool:
+    return len(set(cells)) >= 0.9 * len(cells)
 
 
 def _kind(cells: list[str]) -> str:
@@ -137,11 +144,6 @@ def _kind(cells: list[str]) -> str:
     if any(re.fullmatch(r"0\d+|\d{7}E\d\d", cell) for cell in numbers):
         return "text"
     return "whole" if all(re.fullmatch(r"\d+(\.0)?", cell) for cell in numbers) else "measurement"
-
-
-def _are_codes(cells: list[str]) -> bool:
-    """Under a heading for ids, anything but a column of plain fractions counts."""
-    return any(map(is_word, cells)) or not any(re.search(r"\d[.,]\d", cell) for cell in cells)
 
 
 def _ids(grid: Grid, column: Column | None) -> list[str]:

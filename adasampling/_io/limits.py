@@ -12,7 +12,8 @@ CELLS = 500_000_000
 WORKBOOK_CELLS = 20_000_000
 
 # Sparse count tables shrink about a hundredfold. Only filler shrinks much further.
-EXPANSION = 300
+EXPANSION = 500
+UNPACKED = f"unpacked bytes (above 100 MB, a file may expand {EXPANSION}-fold at most)"
 ALWAYS_UNPACKED_BYTES = 100_000_000
 
 

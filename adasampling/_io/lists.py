@@ -21,7 +21,7 @@ _QUOTED = re.compile(r""""(.*)"|'(.*)'|“(.*)”|‘(.*)’""")
 _CODE_LIST = re.compile(r"(?:[\w.]+\s*(?:<-|=)\s*)?(?:c\((.*)\)|\[\s*([\"'\d].*)\])", re.DOTALL)
 _SITE_POSITION = re.compile(r"[STYK]?\d+")
 _TITLE_ROWS = 20
-_ALIAS_HEADING = re.compile("alias|synonym|prev|old", re.IGNORECASE)
+_ALIAS_HEADING = re.compile("alias|synonym|^prev|^old", re.IGNORECASE)
 
 
 def read_ids(
@@ -71,22 +71,32 @@ def read_gene_sets(path: FilePath, *, encoding: str | None = None) -> dict[str, 
 
 
 def read_aliases(path: FilePath) -> pd.DataFrame:
-    """Read two columns, an alias and then its id, unless the header puts them the other way round."""
+    """Read pairs of alias and id: two columns in that order, or those that the header names as such."""
     with opened(path) as source:
         rows, header = _rows(source, Options(), None, is_table=True)
         names, columns = _columns(rows, header) if rows else ([], [])
-        if len(columns) != 2:
-            raise AdaSamplingError(f"it needs two columns, alias and id, but has {len(columns)}.")
-        if _ALIAS_HEADING.search(names[1]) and not _ALIAS_HEADING.search(names[0]):
-            columns.reverse()
+        aliases_at, id_at = _alias_columns(names)
         pairs = []
-        for row, aliases, name in zip(rows[len(rows) - len(columns[0]) :], *columns, strict=True):
-            if not name:
-                raise AdaSamplingError(f"line {row.line} gives no id for {quote(aliases)}.")
-            pairs += [(alias.strip(), name) for alias in re.split(r"\||, ", aliases) if alias.strip()]
+        for row, *cells in zip(rows[len(rows) - len(columns[0]) :], *columns, strict=True):
+            aliases = [alias.strip() for at in aliases_at for alias in re.split(r"\||, ", cells[at])]
+            if any(aliases) and not cells[id_at]:
+                raise AdaSamplingError(f"line {row.line} gives no id for {first_few(filter(None, aliases))}.")
+            pairs += [(alias, cells[id_at]) for alias in aliases if alias]
         if not pairs:
             raise AdaSamplingError("it holds no aliases.")
         return pd.DataFrame(pairs, columns=["alias", "id"], dtype=TEXT)
+
+
+def _alias_columns(names: list[str]) -> tuple[list[int], int]:
+    """Return the positions of the aliases and of the id."""
+    aliases = [position for position, name in enumerate(names) if _ALIAS_HEADING.search(name)]
+    others = [position for position in range(len(names)) if position not in aliases]
+    ids = [position for position in others if len(others) == 1 or names_ids(names[position])]
+    if aliases and len(ids) == 1:
+        return aliases, ids[0]
+    if len(names) != 2:
+        raise AdaSamplingError(f"it needs two columns, alias and id, but has {len(names)}.")
+    return [0], 1
 
 
 def _gene_sets(source: Source, encoding: str | None) -> dict[str, list[str]]:
@@ -119,7 +129,7 @@ def _rows(
         cells = zip(*([column.name, *column.cells()] for column in grid.columns), strict=True)
         return [Row(line, list(row)) for line, row in enumerate(cells)], True
     if source.format == "xlsx":
-        found = list(sheet_rows(source.take_bytes(), options))
+        found = list(sheet_rows(source.take_bytes(), options, is_list=True))
     else:
         found = _text_rows(source.take_lines(options.encoding), options.sep, is_table)
     rows = [Row(line, [_unquoted(cell) for cell in cells]) for line, cells in found]

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import math
 import os
 import unicodedata
 from collections.abc import Callable, Iterator
@@ -42,12 +43,10 @@ class Source:
                 self.data, self.format = b"", "h5ad"
                 return
             limits.check(path.stat().st_size, limits.FILE_BYTES, "bytes")
-            self.data = _read_up_to(file, limits.FILE_BYTES, "bytes")
+            self.data = _read_up_to(file, lambda: limits.FILE_BYTES, "bytes")
         for signatures, unpack in _UNPACKERS.items():
             if self.data.startswith(signatures):
-                limit = limits.unpacked_bytes(len(self.data), limits.FILE_BYTES)
-                with parsing("compressed file"), unpack(io.BytesIO(self.data)) as file:
-                    self.data = _read_up_to(file, limit, "unpacked bytes for a file of its size")
+                self.data = _unpacked(self.data, unpack)
         self.format = next(
             (name for name, starts in _FORMATS.items() if self.data.startswith(starts)), "text"
         )
@@ -105,11 +104,20 @@ def parsing(kind: str) -> Iterator[None]:
         raise AdaSamplingError(f"it is not a complete, readable {kind} ({detail}).") from error
 
 
-def _read_up_to(file: io.BufferedIOBase, limit: int, unit: str) -> bytes:
+def _unpacked(data: bytes, unpack: Callable[..., Any]) -> bytes:
+    packed = io.BytesIO(data)
+    with parsing("compressed file"), unpack(packed) as file:
+        # The limit grows with what has been consumed, so filler is refused near its start.
+        return _read_up_to(
+            file, lambda: limits.unpacked_bytes(packed.tell(), limits.FILE_BYTES), limits.UNPACKED
+        )
+
+
+def _read_up_to(file: io.BufferedIOBase, limit: Callable[[], int], unit: str) -> bytes:
     content = io.BytesIO()
     while chunk := file.read(_CHUNK_BYTES):
         content.write(chunk)
-        limits.check(content.tell(), limit, unit)
+        limits.check(content.tell(), limit(), unit)
     return content.getvalue()
 
 
@@ -121,7 +129,14 @@ def _decode(data: bytes, encoding: str | None) -> str:
             return data.decode(encoding)
         # Ids and numbers are not prose, so judge no sample of them: the first encoding that fits wins.
         candidates = ["utf_8", "utf_16", "utf_32", "cp1252"]
-        match = from_bytes(data, steps=1, chunk_size=1, cp_isolation=candidates, preemptive_behaviour=False)
+        match = from_bytes(
+            data,
+            steps=1,
+            chunk_size=1,
+            threshold=math.inf,
+            cp_isolation=candidates,
+            preemptive_behaviour=False,
+        )
         return str(match[0])
     except (LookupError, UnicodeError) as error:
         tried = encoding or "UTF-8, UTF-16 or Windows-1252"

@@ -100,6 +100,8 @@ def _lines(frame: pd.DataFrame, sep: str) -> Iterator[str]:
     def spelled(value: Any) -> str:
         if isinstance(value, float):
             return str(value)
+        if isinstance(value, bool | np.bool_):
+            return str(value).upper()  # R reads "True" as text.
         text = "" if value is None else str(value)
         return '"' + text.replace('"', '""') + '"' if needs_quotes(text) else text
 

@@ -23,7 +23,9 @@ def test_format_libraries_load_only_when_needed():
 
 def test_sheet_with_a_title_a_margin_and_mixed_cells(workbook):
     rows = [["gene", "a", "b"], ["007", 0.1, "2.5"], [7157, "#N/A", 3], [], [datetime.date(2021, 3, 2), 4]]
-    table = read_table(workbook(Data=[["Table S1"], [], *([None, *row] for row in rows)], Empty=[]))
+    table = read_table(
+        workbook(Data=[["Table S1"], [], *([None, *row] for row in rows)], Empty=[], Notes=[["Read me"]])
+    )
     assert table.index.tolist() == ["007", "7157", "2021-03-02"]
     np.testing.assert_array_equal(table, [[0.1, 2.5], [np.nan, 3], [4, np.nan]])
 

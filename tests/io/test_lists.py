@@ -93,6 +93,7 @@ def test_gene_sets(saved):
     "text",
     [
         "p53\tTP53\nLFS1\tTP53\nNA\t007\n",
+        "gene,note,synonyms\nTP53,a,p53|LFS1\n007,b,NA\n",
         "alias,id\np53,TP53\nLFS1,TP53\nNA,007\n",
         "Approved symbol\tPrevious symbols\nTP53\tp53, LFS1\nMYC\t\n007\tNA\n",
     ],

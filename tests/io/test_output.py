@@ -32,8 +32,8 @@ def test_a_result_reads_back_whole(tmp_path, suffix):
 
 
 def test_standard_output_is_tsv(capsys):
-    write_table(pd.DataFrame({"n": [1, 2], "p": [0.5, np.nan]}, index=["a", "b"]), None)
-    assert capsys.readouterr().out == "id\tn\tp\na\t1\t0.5\nb\t2\t\n"
+    write_table(pd.DataFrame({"n": [1, 2], "p": [0.5, np.nan], "k": [True, False]}, index=["a", "b"]), None)
+    assert capsys.readouterr().out == "id\tn\tp\tk\na\t1\t0.5\tTRUE\nb\t2\t\tFALSE\n"
 
 
 def test_each_index_level_is_a_column(capsys):

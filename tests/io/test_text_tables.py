@@ -124,6 +124,9 @@ def test_numbers_are_rounded_correctly(saved):
         ("a,b\n1.5,1\n2,2\n", {}, ["1", "2"], ["a", "b"]),
         ("a,b\n5,1\n5,2\n3,2\n", {}, ["1", "2", "3"], ["a", "b"]),
         ("protein,b\n1.5,1\n2.5,2\n", {}, ["1", "2"], ["protein", "b"]),
+        ("positive,b\n1,1\n0,2\n1,3\n", {}, ["1", "2", "3"], ["positive", "b"]),
+        ("gene,b\n7157,1\n7157,2\n", {}, ["7157", "7157"], ["b"]),
+        ('gene,"Fold\nchange"\nA,1\n', {}, ["A"], ["Fold change"]),
         ("a,symbol\n1.5,A\n2,B\n", {}, ["A", "B"], ["a"]),
         ("type,a\nT,1\nB,2\n", {"text_columns": ["type"]}, ["1", "2"], ["type", "a"]),
         ("gene,other,a\nA,x,1\nB,y,2\n", {"id_column": "other"}, ["x", "y"], ["gene", "a"]),
@@ -187,6 +190,11 @@ def test_gct_with_sample_annotations(saved):
 @pytest.mark.parametrize(("decimal", "value"), [(".", 1234), (",", 1.234)])
 def test_decimal_option_settles_an_ambiguous_number(saved, decimal, value):
     assert read_table(saved("id\ta\nA\t1,234\n"), decimal=decimal).iloc[0, 0] == value
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_text_that_starts_with_a_symbol(saved, encoding):
+    assert read_table(saved("°C,µm\n1.5,2\n".encode(encoding))).columns.tolist() == ["°C", "µm"]
 
 
 def test_encoding_option(saved):

@@ -9,6 +9,12 @@ __version__ = "0.1.0"
 
 # Names are imported on first use, so that the command line starts without the scientific stack.
 _HOMES = {
+    "_estimators": [
+        "AdaSamplingClassifier",
+        "BaggingPUClassifier",
+        "ElkanNotoClassifier",
+        "estimate_hidden_share",
+    ],
     "_inputs": ["LabelledMatrix", "as_matrix", "as_privileged", "binary_labels"],
     "_io": ["read_gene_sets", "read_ids", "read_table", "write_table"],
     "_r": ["adaSample", "adaSvmBenchmark", "singleIter", "weightedKNN"],
@@ -16,7 +22,7 @@ _HOMES = {
     "_registry.discovery": ["available_classifiers", "register_classifier"],
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names}
-_MODULES = ["datasets", "errors", "numerics", "testing"]
+_MODULES = ["datasets", "errors", "metrics", "numerics", "testing"]
 
 
 if TYPE_CHECKING:

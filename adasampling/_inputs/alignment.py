@@ -17,7 +17,9 @@ def aligned_columns(test: LabelledMatrix, train: LabelledMatrix) -> Any:
     """Return the values of ``test`` with its columns in the order of ``train``."""
     ours, theirs = train.column_ids, test.column_ids
     if test.n_columns != train.n_columns:
-        message = f"{test.name} has {counted(test.n_columns, 'column')}, but {train.name} has {train.n_columns}."
+        message = (
+            f"{test.name} has {counted(test.n_columns, 'column')}, but {train.name} has {train.n_columns}."
+        )
         if ours is not None and theirs is not None:
             for owner, only in ((train, ours[~ours.isin(theirs)]), (test, theirs[~theirs.isin(ours)])):
                 message += f" Only in {owner.name}: {first_few(only)}." if len(only) else ""
@@ -63,7 +65,11 @@ def as_privileged(privileged: Any, data: Any, *, name: str = "privileged") -> np
             f"{name} has {counted(table.n_rows, 'row')}, but needs one for each of the "
             f"{counted(matrix.n_rows, 'row')} of {matrix.name}."
         )
-    return replace(table, row_ids=matrix.row_ids if table.row_ids is None else table.row_ids).require_finite().dense()
+    return (
+        replace(table, row_ids=matrix.row_ids if table.row_ids is None else table.row_ids)
+        .require_finite()
+        .dense()
+    )
 
 
 def _stored_in_anndata(key: str, matrix: LabelledMatrix, name: str) -> LabelledMatrix:
@@ -71,7 +77,9 @@ def _stored_in_anndata(key: str, matrix: LabelledMatrix, name: str) -> LabelledM
     if adata is None:
         raise AdaSamplingError(f"{name} can name a layer or an obsm key only if {matrix.name} is an AnnData.")
     if key in adata.layers and key in getattr(adata, slot):
-        raise AdaSamplingError(f"{key!r} is both a layer and a key of {slot}. Pass the matrix itself as {name}.")
+        raise AdaSamplingError(
+            f"{key!r} is both a layer and a key of {slot}. Pass the matrix itself as {name}."
+        )
     homes = dict.fromkeys(adata.layers, "layer") | dict.fromkeys(getattr(adata, slot), "use_rep")
     home = stored_under(homes, key, f"{matrix.name}, in its layers and {slot},")
     return as_matrix(adata, name=name, axis=matrix.axis, **{home: key})

@@ -37,7 +37,7 @@ class Plugin:
             raise PluginError(f"classifier must be a name or an unfitted classifier, not {classifier!r}.")
         if params is not None and not isinstance(params, Mapping):
             raise AdaSamplingError(f"classifier_params must be a dictionary, not {params!r}.")
-        with self.blamed("could not be created"):
+        with _blamed(self.name, "could not be created"):
             self._build = _builder(factory, dict(params or {}))
             self._inspect(self._build())
 
@@ -71,59 +71,48 @@ class Plugin:
         if feature_weights and "feature_weights" not in self.extras:
             warn(f"The classifier {self.name!r} takes no feature weights, so they are ignored.")
 
-    def fit(self, X: Any, y: np.ndarray, n_classes: int, stream: Stream, **extras: Any) -> "Fitted":
+    def fit(self, X: Any, y: np.ndarray, stream: Stream, **extras: Any) -> "Fitted":
+        """Fit a new classifier on a sample in which every class 0…k−1 occurs."""
+        extras = {extra: _read_only(value) for extra, value in extras.items() if value is not None}
         extras["rng"] = RRandom._continuing(stream)
-        asked_for = {extra: extras[extra] for extra in self.extras if extras.get(extra) is not None}
-        with self.blamed("failed to fit"):
+        asked_for = {extra: extras[extra] for extra in self.extras if extra in extras}
+        with _blamed(self.name, "failed to fit"):
             model = self._build()
             if "rng" not in self.extras:
                 for key in self._unset_seeds:
                     _configure(model, {key: int(stream.indices(LARGEST_SEED, 1)[0])})
             if not self._has_probabilities:
                 model = DecisionProbabilities(model)
-            model.fit(self.prepared(X), _read_only(y), **asked_for)
-        present = np.unique(y)
-        columns = np.asarray(getattr(model, "classes_", present))
-        if sorted(columns.tolist()) != present.tolist():
+            model.fit(_prepared(X, self.accepts_sparse), _read_only(y), **asked_for)
+        classes = list(range(y.max() + 1))
+        columns = np.asarray(getattr(model, "classes_", classes)).tolist()
+        if not isinstance(columns, list) or len(columns) != len(classes) or set(columns) != set(classes):
             raise PluginError(
-                f"The classifier {self.name!r} was fitted on the classes {present.tolist()}, "
-                f"but its classes_ are {columns.tolist()}."
+                f"The classifier {self.name!r} was fitted on the classes {classes}, "
+                f"but its classes_ are {columns}."
             )
-        return Fitted(self, model, columns.astype(np.intp), n_classes)
-
-    def prepared(self, X: Any) -> Any:
-        """Return a sample or a block in the form that the contract promises."""
-        if sparse.issparse(X):
-            if self.accepts_sparse:
-                return X.astype(np.float64, copy=False)
-            X = X.toarray()
-        return _read_only(np.ascontiguousarray(X, dtype=np.float64))
-
-    @contextmanager
-    def blamed(self, failure: str) -> Iterator[None]:
-        try:
-            yield
-        except (AdaSamplingError, MemoryError):
-            raise
-        except Exception as error:
-            cause = f"{type(error).__name__}: {error}"
-            raise PluginError(f"The classifier {self.name!r} {failure}: {cause}") from error
+        order = None if columns == classes else np.argsort(columns)
+        return Fitted(self.name, self.accepts_sparse, model, len(classes), order)
 
 
 @dataclass(frozen=True)
 class Fitted:
     """A fitted classifier, whose output is checked and laid out by class."""
 
-    plugin: Plugin
+    name: str
+    accepts_sparse: bool
     model: Any
-    columns: np.ndarray
     n_classes: int
+    column_order: np.ndarray | None
+
+    def prepared(self, block: Any) -> Any:
+        return _prepared(block, self.accepts_sparse)
 
     def probabilities(self, block: Any) -> np.ndarray:
-        """Return one column a class for a block from ``Plugin.prepared``."""
-        with self.plugin.blamed("failed to predict"):
+        """Return one column a class for a block from ``prepared``."""
+        with _blamed(self.name, "failed to predict"):
             returned = np.asarray(self.model.predict_proba(block), dtype=np.float64)
-        expected = (block.shape[0], len(self.columns))
+        expected = (block.shape[0], self.n_classes)
         if returned.shape != expected:
             raise self._broken(f"shape {returned.shape} instead of {expected}")
         lowest, highest = returned.min(), returned.max()
@@ -135,14 +124,29 @@ class Fitted:
             raise self._broken("rows that do not sum to 1")
         if lowest < 0 or highest > 1:
             returned = returned.clip(0, 1)
-        if self.columns.tolist() == list(range(self.n_classes)):
-            return returned
-        placed = np.zeros((len(returned), self.n_classes))
-        placed[:, self.columns] = returned
-        return placed
+        return returned if self.column_order is None else returned[:, self.column_order]
 
     def _broken(self, what: str) -> PluginError:
-        return PluginError(f"predict_proba of the classifier {self.plugin.name!r} returned {what}.")
+        return PluginError(f"predict_proba of the classifier {self.name!r} returned {what}.")
+
+
+def _prepared(X: Any, accepts_sparse: bool) -> Any:
+    """Return a sample or a block in the form that the contract promises."""
+    if sparse.issparse(X):
+        if accepts_sparse:
+            return X.astype(np.float64, copy=False)
+        X = X.toarray()
+    return _read_only(np.ascontiguousarray(X, dtype=np.float64))
+
+
+@contextmanager
+def _blamed(name: str, failure: str) -> Iterator[None]:
+    try:
+        yield
+    except (AdaSamplingError, MemoryError):
+        raise
+    except Exception as error:
+        raise PluginError(f"The classifier {name!r} {failure}: {type(error).__name__}: {error}") from error
 
 
 def _builder(factory: Any, params: dict[str, Any]) -> Any:
@@ -154,7 +158,7 @@ def _builder(factory: Any, params: dict[str, Any]) -> Any:
 
 
 def _build(factory: Any, direct: dict[str, Any], later: dict[str, Any]) -> Any:
-    model = factory(**clone(direct, safe=False))
+    model = factory(**clone(direct, safe=False)) if direct else factory()
     if later:
         _configure(model, clone(later, safe=False))
     return model

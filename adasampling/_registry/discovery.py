@@ -74,7 +74,9 @@ def find_factory(name: str) -> Factory:
     if chosen is None and len(matches) > 1:
         raise PluginError(f"More than one distribution provides the classifier {name!r}. Choose {rivals}.")
     if chosen is not None and rivals:
-        message = f"Using the bundled classifier {chosen.name!r}. For the other of that name, choose {rivals}."
+        message = (
+            f"Using the bundled classifier {chosen.name!r}. For the other of that name, choose {rivals}."
+        )
         warnings.warn(message, AdaSamplingWarning, stacklevel=2)
     chosen = chosen or matches[0]
     try:

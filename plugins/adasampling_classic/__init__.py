@@ -1,0 +1,1 @@
+"""The classifiers of R's AdaSampling 1.3, computing what R computes, quirks included."""

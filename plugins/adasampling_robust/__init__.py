@@ -1,0 +1,1 @@
+"""Regularised, standardised classifiers that stay sound on small and lopsided samples."""

@@ -1,0 +1,32 @@
+"""The resampling engine. It works on arrays and CSR matrices, and knows nothing of names."""
+
+from adasampling._engine.loop import Adaptation, Engine
+from adasampling._engine.prediction import Member, map_blocks, mean_probabilities, out_of_bag_probabilities
+from adasampling._engine.schemes import (
+    NoiseScheme,
+    Pool,
+    PUScheme,
+    RScheme,
+    Scheme,
+    levelled_sizes,
+    subsample,
+)
+from adasampling._engine.seeds import spawn_seeds, stratified_folds
+
+__all__ = [
+    "Adaptation",
+    "Engine",
+    "Member",
+    "NoiseScheme",
+    "PUScheme",
+    "Pool",
+    "RScheme",
+    "Scheme",
+    "levelled_sizes",
+    "map_blocks",
+    "mean_probabilities",
+    "out_of_bag_probabilities",
+    "spawn_seeds",
+    "stratified_folds",
+    "subsample",
+]

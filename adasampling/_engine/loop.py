@@ -1,0 +1,88 @@
+"""The one adaptive loop, and the ensemble that follows it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+from tqdm import tqdm
+
+from adasampling._engine.prediction import Member, mean_probabilities
+from adasampling._engine.schemes import Pool, Scheme
+from adasampling._random import Stream
+from adasampling._registry.contract import Plugin
+from adasampling._runtime import run_tasks
+
+
+@dataclass
+class Adaptation:
+    """The course of the rounds. A row's weight is the predicted probability of its own label."""
+
+    weights: np.ndarray
+    history: list[np.ndarray] = field(default_factory=list)
+    changes: list[float] = field(default_factory=list)
+    converged: bool = False
+
+
+@dataclass(frozen=True)
+class Engine:
+    """A classifier, and the data from which its samples are drawn."""
+
+    plugin: Plugin
+    X: Any
+    privileged: np.ndarray | None = None
+    feature_weights: np.ndarray | None = None
+    n_jobs: int | None = None
+    bar: tqdm | None = None
+
+    def run(
+        self,
+        scheme: Scheme,
+        round_seeds: Sequence[int],
+        member_seeds: Sequence[int],
+        tol: float | None = None,
+    ) -> tuple[Adaptation, list[Member]]:
+        """Adapt the weights for one round a seed, or until they change by less than ``tol``; then fit."""
+        course = Adaptation(np.ones(len(scheme.labels)))
+        for seed in round_seeds:
+            fitted = self.fit(scheme.pools(course.weights), [seed])
+            probabilities = mean_probabilities(fitted, self.X, scheme.rows, n_jobs=self.n_jobs)
+            weights = probabilities[np.arange(len(probabilities)), scheme.labels]
+            course.changes.append(float(np.abs(weights - course.weights).mean()))
+            course.history.append(weights)
+            course.weights = weights
+            if tol is not None and course.changes[-1] < tol:
+                course.converged = True
+                break
+        return course, self.fit(scheme.pools(course.weights), member_seeds)
+
+    def without_matrix(self) -> Self:
+        """Return what a task needs besides the matrix, which travels to a cluster on its own, once."""
+        return replace(self, X=None, bar=None)
+
+    def on_rows(self, X: Any, rows: np.ndarray) -> Self:
+        """Return the engine for a fold of ``X``. Privileged rows follow their regular ones."""
+        return replace(self, X=X[rows], privileged=None if self.privileged is None else self.privileged[rows])
+
+    def fit(self, pools: list[Pool], seeds: Sequence[int]) -> list[Member]:
+        """Fit one classifier a seed, each on its own draw from the pools."""
+        self.plugin.require_usable(
+            1 + max(int(np.max(pool.label)) for pool in pools),
+            privileged=self.privileged is not None,
+            feature_weights=self.feature_weights is not None,
+        )
+        extras = {"X_privileged": self.privileged, "feature_weights": self.feature_weights}
+        return run_tasks(
+            _fit_member, seeds, self.X, (self.plugin, pools, extras), n_jobs=self.n_jobs, bar=self.bar
+        )
+
+
+def _fit_member(X: Any, job: tuple[Plugin, list[Pool], dict[str, Any]], seed: int) -> Member:
+    plugin, pools, extras = job
+    stream = Stream(seed)
+    drawn = [pool.sample(stream) for pool in pools]
+    rows = np.concatenate(drawn)
+    labels = np.concatenate([np.full(len(part), pool.label) for pool, part in zip(pools, drawn, strict=True)])
+    if extras["X_privileged"] is not None:
+        extras = extras | {"X_privileged": extras["X_privileged"][rows]}
+    return Member(plugin.fit(X[rows], labels, stream, **extras), rows)

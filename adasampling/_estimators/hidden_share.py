@@ -1,0 +1,30 @@
+"""``estimate_hidden_share``."""
+
+from typing import Any
+
+from adasampling._estimators.adaptive import AdaSamplingClassifier
+
+
+def estimate_hidden_share(
+    X: Any,
+    y: Any,
+    classifier: Any = "rbf-svm",
+    *,
+    pos_label: Any = None,
+    random_state: Any = 0,
+    n_jobs: int | None = None,
+) -> float:
+    """Estimate the share of positives among the unlabeled rows, from five-fold held-out scores.
+
+    It assumes that the labelled positives are a random sample of all positives. Where the classes overlap,
+    or the features carry no signal, it is an upper bound.
+    """
+    model = AdaSamplingClassifier(
+        classifier,
+        n_rounds=0,
+        threshold="auto",
+        pos_label=pos_label,
+        random_state=random_state,
+        n_jobs=n_jobs,
+    )
+    return model.fit(X, y).hidden_share_

@@ -1,0 +1,17 @@
+"""The few numerical routines that classifier plugins share."""
+
+from adasampling.numerics._distances import column_scaling, distance_blocks, rbf_expansion, rbf_kernel
+from adasampling.numerics._sigmoid import fit_sigmoid, platt_targets, two_columns
+from adasampling.numerics._svm import SvmSolution, SvmSolver
+
+__all__ = [
+    "SvmSolution",
+    "SvmSolver",
+    "column_scaling",
+    "distance_blocks",
+    "fit_sigmoid",
+    "platt_targets",
+    "rbf_expansion",
+    "rbf_kernel",
+    "two_columns",
+]

@@ -1,0 +1,1 @@
+"""Plots. Each takes ``ax=`` and returns the Axes."""

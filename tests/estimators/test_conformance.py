@@ -1,0 +1,28 @@
+import pytest
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import adasampling as ada
+
+QUICK = {"n_estimators": 2, "n_jobs": 1}
+
+
+def exemptions(estimator):
+    if getattr(estimator, "mode", "pu") == "noise":
+        return {}
+    return {
+        "check_classifiers_classes": "Text labels need pos_label: which one is positive is never guessed."
+    }
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
+@parametrize_with_checks(
+    [
+        ada.AdaSamplingClassifier(n_rounds=1, **QUICK),
+        ada.AdaSamplingClassifier(mode="noise", n_rounds=1, **QUICK),
+        ada.BaggingPUClassifier(**QUICK),
+        ada.ElkanNotoClassifier("ridge-logit", classifier_params={"C": 1}),
+    ],
+    expected_failed_checks=exemptions,
+)
+def test_scikit_learn_checks(estimator, check):
+    check(estimator)

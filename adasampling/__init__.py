@@ -9,6 +9,7 @@ __version__ = "0.1.0"
 
 # Names are imported on first use, so that the command line starts without the scientific stack.
 _HOMES = {
+    "_benchmark": ["run_benchmark"],
     "_estimators": [
         "AdaSamplingClassifier",
         "BaggingPUClassifier",
@@ -20,6 +21,7 @@ _HOMES = {
     "_r": ["adaSample", "adaSvmBenchmark", "singleIter", "weightedKNN"],
     "_random": ["RRandom"],
     "_registry.discovery": ["available_classifiers", "register_classifier"],
+    "_relabel": ["relabel"],
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names}
 _MODULES = ["datasets", "errors", "metrics", "numerics", "testing"]

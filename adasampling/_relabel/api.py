@@ -1,0 +1,76 @@
+"""``relabel``."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from adasampling._engine import Engine, out_of_bag_probabilities, spawn_seeds
+from adasampling._inputs import as_matrix, row_values
+from adasampling._messages import whole_number
+from adasampling._registry.contract import Plugin
+from adasampling._relabel.features import prepared_features
+from adasampling._relabel.labels import read_labels
+from adasampling._relabel.posterior import class_posterior
+from adasampling._relabel.sampling import HeldOutScheme
+from adasampling._runtime import one_call, progress_bar
+
+
+@one_call
+def relabel(
+    data: Any,
+    labels: Any,
+    *,
+    axis: str = "obs",
+    layer: str | None = None,
+    use_rep: str | None = None,
+    n_components: int | None = 30,
+    classifier: Any = "ridge-logit",
+    classifier_params: dict[str, Any] | None = None,
+    n_estimators: int = 20,
+    n_rounds: int = 3,
+    max_samples: int | None = 4000,
+    random_state: Any = 0,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+) -> pd.DataFrame:
+    """Find wrong labels, and suggest a label for every row."""
+    n_components = None if n_components is None else whole_number("n_components", n_components)
+    max_samples = None if max_samples is None else whole_number("max_samples", max_samples, minimum=2)
+    n_estimators = whole_number("n_estimators", n_estimators)
+    n_rounds = whole_number("n_rounds", n_rounds, minimum=0)
+    round_seed, member_seed = spawn_seeds(random_state, 2)
+    plugin = Plugin(classifier, classifier_params)
+    exclude = [labels] if isinstance(labels, str) else []
+    matrix = as_matrix(
+        data, name="data", axis=axis, layer=layer, use_rep=use_rep, exclude=exclude, skip_text=True
+    )
+    given = read_labels(row_values(matrix, labels, "labels"))
+    features = prepared_features(matrix, n_components, n_jobs)
+    with progress_bar(progress, n_rounds + n_estimators, "fit") as bar:
+        _, members = Engine(plugin, features.values, n_jobs=n_jobs, bar=bar).run(
+            HeldOutScheme(given.codes, max_samples),
+            spawn_seeds(round_seed, n_rounds),
+            spawn_seeds(member_seed, n_estimators),
+        )
+        evidence = out_of_bag_probabilities(members, features.values, n_jobs=n_jobs)
+    posterior, noise_rate = class_posterior(evidence, given.codes)
+    suggested = posterior.argmax(axis=1)
+    table = pd.DataFrame(
+        {
+            "label": given.values.array.copy(),
+            "suggested": given.named(suggested),
+            "confidence": posterior[np.arange(len(suggested)), suggested],
+            "flagged": (given.codes >= 0) & (suggested != given.codes),
+        },
+        index=matrix.rows.copy(),
+    )
+    table.attrs = {
+        "classifier": plugin.name,
+        "n_components": features.n_components,
+        "n_estimators": n_estimators,
+        "n_rounds": n_rounds,
+        "n_filled": features.n_filled,
+        "noise_rate": noise_rate,
+    }
+    return table

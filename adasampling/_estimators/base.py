@@ -45,7 +45,7 @@ class PluginClassifier(ClassifierMixin, BaseEstimator):
         """Fit on a DataFrame, array, sparse matrix or AnnData.
 
         ``X_privileged`` holds features that only the training rows have, and ``feature_weights`` one weight
-        a column. Both go to classifiers that ask for them. For an AnnData, ``y`` may name a column of ``obs``.
+        a column. Both go to classifiers that ask for them. ``y`` may name a column of an AnnData.
         """
         if self.threshold != "auto" and not (isinstance(self.threshold, Real) and 0 <= self.threshold <= 1):
             raise AdaSamplingError(f"threshold must be from 0 to 1, or 'auto', not {quote(self.threshold)}.")
@@ -79,12 +79,12 @@ class PluginClassifier(ClassifierMixin, BaseEstimator):
 
     @one_call
     def predict_proba(self, X: Any) -> np.ndarray:
-        """Return one column for each of ``classes_``. From balanced samples, these rank but are not calibrated."""
+        """Return one column for each of ``classes_``. Those from balanced samples are not calibrated."""
         check_is_fitted(self, "estimators_")
         return self._by_class(self._probabilities(self._matrix(X, reset=False).values))
 
     def predict(self, X: Any) -> np.ndarray:
-        """Return the positive class where its probability is above ``threshold_``, or the likeliest of many."""
+        """Return the positive class where its probability exceeds ``threshold_``; of many, the likeliest."""
         probabilities = self.predict_proba(X)
         if len(self.classes_) > 2:
             return self.classes_[probabilities.argmax(axis=1)]
@@ -109,6 +109,12 @@ class PluginClassifier(ClassifierMixin, BaseEstimator):
 
     def _probabilities(self, values: Any) -> np.ndarray:
         return mean_probabilities(self._members, values, n_jobs=self.n_jobs)
+
+    def _scores_of_copy(self, engine: Engine, codes: np.ndarray, seed: int, tested: Any) -> np.ndarray:
+        """Fit a copy on checked input, and return its positive probabilities of ``tested``."""
+        estimator = copy.copy(self)
+        estimator._fit_codes(engine, codes, seed)
+        return estimator._probabilities(tested)[:, 1]
 
     def _by_class(self, by_code: np.ndarray) -> np.ndarray:
         return by_code if self._positive_index == 1 else by_code[:, ::-1].copy()
@@ -150,6 +156,4 @@ def _score_fold(
 ) -> np.ndarray:
     (estimator, engine, codes), (tested, seed) = job, fold
     trained = np.delete(np.arange(len(codes)), tested)
-    estimator = copy.copy(estimator)
-    estimator._fit_codes(engine.on_rows(X, trained), codes[trained], seed)
-    return estimator._probabilities(X[tested])[:, 1]
+    return estimator._scores_of_copy(engine.on_rows(X, trained), codes[trained], seed, X[tested])

@@ -6,17 +6,15 @@ import numpy as np
 
 from adasampling._engine import Engine, Member, levelled_sizes, mean_probabilities, spawn_seeds, subsample
 from adasampling._estimators.base import DEFAULT_MAX_SAMPLES, PluginClassifier
-from adasampling._messages import counted, quote
-from adasampling.errors import AdaSamplingError
 from adasampling.numerics import two_columns
 
 
 class ElkanNotoClassifier(PluginClassifier):
     """The paper's BiasModel (Elkan and Noto, 2008): P(labelled) divided by the labelling rate, at most 1.
 
-    The rate, ``label_frequency_``, is the mean five-fold held-out probability of the labelled positives.
-    Where ``max_samples`` thins the rows, the odds are corrected for it. The parameters are those of
-    ``AdaSamplingClassifier``.
+    The rate, ``label_frequency_``, is the mean five-fold held-out probability of the labelled positives,
+    and at least the share of all rows that is labelled. Where ``max_samples`` thins the rows, the odds are
+    corrected for it. The parameters are those of ``AdaSamplingClassifier``.
     """
 
     def __init__(
@@ -46,12 +44,8 @@ class ElkanNotoClassifier(PluginClassifier):
         for tested, fold_seed in zip(folds, fold_seeds, strict=True):
             members, odds_factor = self._fit_rows(engine, codes, np.delete(everything, tested), fold_seed)
             held_out.append(self._labelled(members, odds_factor, engine.X[tested[codes[tested] == 1]]))
-        self.label_frequency_ = float(np.concatenate(held_out).mean())
-        if self.label_frequency_ == 0:
-            raise AdaSamplingError(
-                f"The labelling rate is estimated as 0: the classifier recognised none of the "
-                f"{counted(codes.sum(), 'row')} of class {quote(self.classes_[self._positive_index])} when held out."
-            )
+        # No more rows than all can be positive, so the rate is at least the share that is labelled.
+        self.label_frequency_ = float(max(np.concatenate(held_out).mean(), codes.mean()))
         self._members, self._odds_factor = self._fit_rows(engine, codes, everything, final_seed)
 
     def _probabilities(self, values: Any) -> np.ndarray:

@@ -17,6 +17,7 @@ from sklearn.svm import SVC
 from spupil_data import DATA_SETS, Split, split
 from threadpoolctl import threadpool_limits
 
+from adasampling import AdaSamplingClassifier
 from adasampling_spupil import SPUPIL
 
 LEAST_GAIN = {"syn-slack": 2.0, "wdbc-SE": 1.5, "digits": 0.7, "syn-junk": -1.5}
@@ -44,8 +45,6 @@ def stand_alone(data: Split, seed: int) -> dict[str, float]:
 
 
 def in_the_loop(data: Split, seed: int) -> dict[str, float]:
-    from adasampling import AdaSamplingClassifier
-
     def loop(classifier: str, privileged: object) -> float:
         model = AdaSamplingClassifier(classifier, n_estimators=1, random_state=seed)
         model.fit(data.X, data.labeled, X_privileged=privileged)

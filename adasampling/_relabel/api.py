@@ -12,6 +12,7 @@ from adasampling._registry.contract import Plugin
 from adasampling._relabel.features import prepared_features
 from adasampling._relabel.labels import read_labels
 from adasampling._relabel.posterior import class_posterior
+from adasampling._relabel.rare import swallowed_classes
 from adasampling._relabel.sampling import HeldOutScheme
 from adasampling._runtime import one_call, progress_bar
 
@@ -25,7 +26,7 @@ def relabel(
     layer: str | None = None,
     use_rep: str | None = None,
     n_components: int | None = 30,
-    classifier: Any = "ridge-logit",
+    classifier: Any = "kernel-lda",
     classifier_params: dict[str, Any] | None = None,
     n_estimators: int = 20,
     n_rounds: int = 3,
@@ -54,8 +55,10 @@ def relabel(
             spawn_seeds(member_seed, n_estimators),
         )
         evidence = out_of_bag_probabilities(members, features.values, n_jobs=n_jobs)
-    posterior, noise_rate = class_posterior(evidence, given.codes)
+    posterior, noise = class_posterior(evidence, given.codes)
     suggested = posterior.argmax(axis=1)
+    kept = swallowed_classes(given.codes, suggested)
+    suggested = np.where(np.isin(given.codes, kept), given.codes, suggested)
     table = pd.DataFrame(
         {
             "label": given.values.array.copy(),
@@ -71,6 +74,6 @@ def relabel(
         "n_estimators": n_estimators,
         "n_rounds": n_rounds,
         "n_filled": features.n_filled,
-        "noise_rate": noise_rate,
+        "noise_rate": noise.rate,
     }
     return table

@@ -4,18 +4,44 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
+from adasampling._relabel.noise import Noise, estimate_noise
 
-def class_posterior(evidence: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, float]:
-    """Return each row's probability of each class, and the estimated share of wrong labels."""
-    k = evidence.shape[1]
-    logs = np.log(np.nan_to_num(evidence, nan=1 / k) + 1e-12)
-    rows = np.flatnonzero(codes >= 0)
+_LEAST_PROBABILITY = 1e-12
+_SHARPNESS_BOUNDS = (0.02, 10)
+_BIAS = 1.0
 
-    def loss(settings: np.ndarray) -> float:
-        own = softmax(settings[0] * logs[rows], axis=1)[np.arange(len(rows)), codes[rows]]
-        return -np.log(own * (1 - settings[1]) + (1 - own) * settings[1] / (k - 1)).mean()
 
-    sharpness, rate = minimize(loss, [1, 0.1], bounds=[(0.05, 20), (1e-4, 1 - 1 / k)]).x
-    joint = softmax(sharpness * logs, axis=1)
-    joint[rows] *= np.where(codes[rows, None] == np.arange(k), 1 - rate, rate / (k - 1))
-    return joint / joint.sum(axis=1, keepdims=True), float(rate)
+def class_posterior(evidence: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, Noise]:
+    """Return each row's probability of each class, given its held-out ``evidence`` and its label.
+
+    A row that no member left out has NaN for evidence, and only its label speaks for it.
+    """
+    held_out, labelled = ~np.isnan(evidence[:, 0]), codes >= 0
+    logs = np.log(np.nan_to_num(evidence) + _LEAST_PROBABILITY)
+    judged = held_out & labelled
+    noise = estimate_noise(logs[judged], codes[judged])
+    sharpness, offsets = _calibration(logs[judged], noise.transitions.T[codes[judged]])
+    joint = softmax(sharpness * logs + offsets * held_out[:, None], axis=1)
+    joint[labelled] *= noise.transitions.T[codes[labelled]]
+    return joint / joint.sum(axis=1, keepdims=True), noise
+
+
+def _calibration(logs: np.ndarray, label_chances: np.ndarray) -> tuple[float, np.ndarray]:
+    """Fit the sharpness and class offsets under which the given labels, noise included, are likeliest.
+
+    Members are overconfident, having been trained on easy rows, and their samples distort class sizes.
+    """
+
+    def loss(settings: np.ndarray) -> tuple[float, np.ndarray]:
+        offsets = settings[1:]
+        prior = softmax(settings[0] * logs + offsets, axis=1)
+        joint = prior * label_chances
+        chance = joint.sum(axis=1, keepdims=True)
+        pull = prior - joint / chance
+        gradient = np.append(np.vdot(pull, logs), pull.sum(axis=0) + _BIAS * offsets)
+        return _BIAS * offsets @ offsets / 2 - np.log(chance).sum(), gradient
+
+    n_classes = logs.shape[1]
+    bounds = [_SHARPNESS_BOUNDS, *[(None, None)] * n_classes]
+    best = minimize(loss, np.append(1, np.zeros(n_classes)), jac=True, bounds=bounds).x
+    return best[0], best[1:]

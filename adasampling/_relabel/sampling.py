@@ -32,7 +32,7 @@ class HeldOutScheme(Scheme):
 
 def _chances(weights: np.ndarray) -> np.ndarray:
     weights = weights + 1e-12
-    return _HIGHEST_CHANCE * np.minimum(1, weights / np.quantile(weights, 0.8))
+    return _HIGHEST_CHANCE * np.minimum(1, weights / np.average(weights, weights=weights))
 
 
 def _pareto_draw(chances: np.ndarray, stream: Stream, size: int) -> np.ndarray:

@@ -1,0 +1,60 @@
+"""Estimate how labels go wrong, from the rows whose class the features make clearest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import gammaln
+
+# Candidates for how many rows' worth of belief stands behind errors being spread evenly.
+_STRENGTHS = np.logspace(1, 4, 13)
+_FR = 0.5
+_GATE = 0.5
+
+
+@dataclass(frozen=True)
+class Noise:
+    rate: float
+    transitions: np.ndarray
+    """The chance that a row of one class (down) is given each label (across)."""
+
+
+def estimate_noise(log_evidence: np.ndarray, codes: np.ndarray) -> Noise:
+    """Where the held-out prediction is clearest, a label that disagrees with it is taken to be wrong.
+
+    Fitting the rate by likelihood instead often ends at 0, with the noise explained as overlap.
+    """
+    n_classes = log_evidence.shape[1]
+    counts = np.zeros((n_classes, n_classes))
+    rate = 0.0
+    if len(codes):
+        predicted = log_evidence.argmax(axis=1)
+        margins = np.diff(np.partition(log_evidence, -2, axis=1)[:, -2:]).ravel()
+        clear = margins >= np.quantile(margins, 1 - _FR)
+        for label in np.unique(predicted):
+            rows = predicted == label
+            clearest = (
+                rows
+                & (margins >= np.quantile(margins, _GATE))
+                & (margins >= np.quantile(margins[rows], 1 - _FR))
+            )
+            counts[label] = np.bincount(codes[clearest], minlength=n_classes)
+        # Overlap between classes can only add disagreement, so the lower figure is the better one.
+        rate = min(np.mean(predicted[clear] != codes[clear]), 1 - counts.trace() / counts.sum())
+    rate = float(np.clip(rate, 0.1 / (1 + counts.sum()), 0.95 * (1 - 1 / n_classes)))
+    even = _even_errors(rate, np.bincount(codes, minlength=n_classes) + 1)
+    strength = max(_STRENGTHS, key=lambda strength: _log_likelihood(counts, strength * even))
+    smoothed = counts + strength * even
+    return Noise(rate, smoothed / smoothed.sum(axis=1, keepdims=True))
+
+
+def _even_errors(rate: float, sizes: np.ndarray) -> np.ndarray:
+    """Spread errors evenly over the other labels, but give no label more errors than it has rows."""
+    errors = np.minimum(rate / (len(sizes) - 1), sizes / (sizes.sum() - sizes)) * (1 - np.eye(len(sizes)))
+    return errors + np.diag(1 - errors.sum(axis=1))
+
+
+def _log_likelihood(counts: np.ndarray, prior: np.ndarray) -> float:
+    """Of each row of counts under a Dirichlet-multinomial, less what does not depend on the prior."""
+    by_cell = gammaln(counts + prior) - gammaln(prior)
+    by_row = gammaln((counts + prior).sum(axis=1)) - gammaln(prior.sum(axis=1))
+    return float(by_cell.sum() - by_row.sum())

@@ -3,6 +3,7 @@
 from adasampling._engine.loop import Adaptation, Engine
 from adasampling._engine.prediction import Member, map_blocks, mean_probabilities, out_of_bag_probabilities
 from adasampling._engine.schemes import (
+    DEFAULT_MAX_SAMPLES,
     NoiseScheme,
     Pool,
     PUScheme,
@@ -14,6 +15,7 @@ from adasampling._engine.schemes import (
 from adasampling._engine.seeds import spawn_seeds, stratified_folds
 
 __all__ = [
+    "DEFAULT_MAX_SAMPLES",
     "Adaptation",
     "Engine",
     "Member",

@@ -10,6 +10,9 @@ import numpy as np
 from adasampling._random import Stream, WeightedDraws
 from adasampling.errors import AdaSamplingError
 
+# An SVM on this many rows fits in about a second, with a kernel matrix of 128 MB.
+DEFAULT_MAX_SAMPLES = 4000
+
 
 @dataclass(frozen=True)
 class Pool:

@@ -4,8 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from adasampling._engine import Engine, NoiseScheme, PUScheme, Scheme, out_of_bag_probabilities, spawn_seeds
-from adasampling._estimators.base import DEFAULT_MAX_SAMPLES, PluginClassifier
+from adasampling._engine import (
+    DEFAULT_MAX_SAMPLES,
+    Engine,
+    NoiseScheme,
+    PUScheme,
+    Scheme,
+    out_of_bag_probabilities,
+    spawn_seeds,
+)
+from adasampling._estimators.base import PluginClassifier
 from adasampling._inputs import class_labels
 from adasampling._messages import one_of, positive_number, whole_number
 from adasampling.errors import AdaSamplingError

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from adasampling._engine import Engine, PUScheme, out_of_bag_probabilities, spawn_seeds
-from adasampling._estimators.base import DEFAULT_MAX_SAMPLES, PluginClassifier
+from adasampling._engine import DEFAULT_MAX_SAMPLES, Engine, PUScheme, out_of_bag_probabilities, spawn_seeds
+from adasampling._estimators.base import PluginClassifier
 from adasampling._messages import positive_number, whole_number
 
 

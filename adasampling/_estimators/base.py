@@ -1,6 +1,8 @@
 """What the estimators share: reading their input, choosing a threshold, and predicting."""
 
 import copy
+from collections.abc import Iterator
+from contextlib import contextmanager
 from numbers import Real
 from typing import Any, Self
 
@@ -21,11 +23,12 @@ from adasampling._inputs import (
 from adasampling._messages import counted, quote, whole_number
 from adasampling._registry.contract import Plugin
 from adasampling._runtime import one_call, run_tasks
-from adasampling.errors import AdaSamplingError
+from adasampling.errors import AdaSamplingError, PluginError
 from adasampling.metrics import best_threshold, hidden_share
+from adasampling.numerics import two_columns
 
-DEFAULT_MAX_SAMPLES = 4000
 FOLDS = 5
+_SMALL_CLASS = 10
 
 
 class PluginClassifier(ClassifierMixin, BaseEstimator):
@@ -47,10 +50,13 @@ class PluginClassifier(ClassifierMixin, BaseEstimator):
         ``X_privileged`` holds features that only the training rows have, and ``feature_weights`` one weight
         a column. Both go to classifiers that ask for them. ``y`` may name a column of an AnnData.
         """
-        if self.threshold != "auto" and not (isinstance(self.threshold, Real) and 0 <= self.threshold <= 1):
+        if not _is_threshold(self.threshold):
             raise AdaSamplingError(f"threshold must be from 0 to 1, or 'auto', not {quote(self.threshold)}.")
         if self.max_samples is not None:
             whole_number("max_samples", self.max_samples, minimum=2)
+        # What an earlier fit left must not outlive a refit that fails, or that does not set it.
+        for attribute in ("estimators_", "hidden_share_"):
+            vars(self).pop(attribute, None)
         matrix = self._matrix(X, reset=True)
         if isinstance(y, str) and matrix.anndata is not None:
             y = row_values(matrix, y, "y")
@@ -65,23 +71,30 @@ class PluginClassifier(ClassifierMixin, BaseEstimator):
             self.n_jobs,
         )
         fit_seed, fold_seed = spawn_seeds(self.random_state, 2)
-        vars(self).pop("hidden_share_", None)
-        if self.threshold == "auto":
-            scores = self._held_out_scores(engine, codes, fold_seed)
-            self.hidden_share_, self.threshold_ = hidden_share(codes, scores), best_threshold(codes, scores)
-        else:
-            self.threshold_ = float(self.threshold)
-        self._fit_codes(engine, codes, fit_seed)
+        with self._naming_a_small_class(codes):
+            if self.threshold == "auto":
+                scores = self._held_out_scores(engine, codes, fold_seed)
+                self.hidden_share_ = hidden_share(codes, scores)
+                self.threshold_ = best_threshold(codes, scores)
+            else:
+                self.threshold_ = float(self.threshold)
+            self._fit_codes(engine, codes, fit_seed)
+            self._describe_fit(engine)
+        self._row_ids = matrix.row_ids
         self.estimators_ = [member.fitted.model for member in self._members]
         self.estimators_samples_ = [member.rows for member in self._members]
-        self._describe_fit(engine)
         return self
 
     @one_call
     def predict_proba(self, X: Any) -> np.ndarray:
         """Return one column for each of ``classes_``. Those from balanced samples are not calibrated."""
         check_is_fitted(self, "estimators_")
-        return self._by_class(self._probabilities(self._matrix(X, reset=False).values))
+        probabilities = self._probabilities(self._matrix(X, reset=False).values)
+        if len(self.classes_) == 2:
+            # A tied vote loses its last bit, so that argmax calls it negative whichever class sorts first.
+            positive = probabilities[:, 1]
+            probabilities = two_columns(np.where(positive == 0.5, np.nextafter(0.5, 0), positive))
+        return self._by_class(probabilities)
 
     def predict(self, X: Any) -> np.ndarray:
         """Return the positive class where its probability exceeds ``threshold_``; of many, the likeliest."""
@@ -122,22 +135,40 @@ class PluginClassifier(ClassifierMixin, BaseEstimator):
     def _matrix(self, X: Any, reset: bool) -> LabelledMatrix:
         matrix = as_matrix(X).require_finite()
         header = np.empty((0, matrix.n_columns))
-        named = header if matrix.column_ids is None else pd.DataFrame(header, columns=matrix.column_ids)
+        # Repeated names, common among an AnnData's genes, identify nothing: such columns go by position.
+        names = matrix.column_ids
+        named = pd.DataFrame(header, columns=names) if names is not None and names.is_unique else header
         try:
             validate_data(self, named, reset=reset, skip_check_array=True)
         except (TypeError, ValueError) as error:
             raise AdaSamplingError(str(error)) from None
         return matrix
 
+    def _smallest_class(self, codes: np.ndarray) -> str:
+        counts = np.bincount(codes)
+        label = self._by_class(self.classes_[None, :])[0, counts.argmin()]
+        return f"class {quote(label)} has {counted(counts.min(), 'row')} to train on"
+
+    @contextmanager
+    def _naming_a_small_class(self, codes: np.ndarray) -> Iterator[None]:
+        """A classifier sees only its sample, so its own complaint cannot name the likely cause."""
+        try:
+            yield
+        except PluginError as error:
+            if np.bincount(codes).min() >= _SMALL_CLASS:
+                raise
+            raise PluginError(
+                f"{str(error).rstrip('.')}. Note that {self._smallest_class(codes)}."
+            ) from error
+
     def _folds(self, codes: np.ndarray, seed: int, purpose: str) -> list[np.ndarray]:
-        counts = np.bincount(codes, minlength=2)
-        if counts.min() < 2:
-            label = self._by_class(self.classes_[None, :])[0, counts.argmin()]
+        fewest = np.bincount(codes).min()
+        if fewest < 2:
             raise AdaSamplingError(
                 f"{purpose} holds rows out, which needs at least 2 of each class, "
-                f"but class {quote(label)} has {counted(counts.min(), 'row')} to train on."
+                f"but {self._smallest_class(codes)}."
             )
-        return stratified_folds(codes, min(FOLDS, counts.min()), seed)
+        return stratified_folds(codes, min(FOLDS, fewest), seed)
 
     def _held_out_scores(self, engine: Engine, codes: np.ndarray, seed: int) -> np.ndarray:
         folds = self._folds(codes, seed, "threshold='auto'")
@@ -149,6 +180,12 @@ class PluginClassifier(ClassifierMixin, BaseEstimator):
             )
         )
         return scores
+
+
+def _is_threshold(value: object) -> bool:
+    if isinstance(value, str):
+        return value == "auto"
+    return isinstance(value, Real) and not isinstance(value, bool) and 0 <= float(value) <= 1
 
 
 def _score_fold(

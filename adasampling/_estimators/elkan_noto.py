@@ -4,8 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from adasampling._engine import Engine, Member, levelled_sizes, mean_probabilities, spawn_seeds, subsample
-from adasampling._estimators.base import DEFAULT_MAX_SAMPLES, PluginClassifier
+from adasampling._engine import (
+    DEFAULT_MAX_SAMPLES,
+    Engine,
+    Member,
+    levelled_sizes,
+    mean_probabilities,
+    spawn_seeds,
+    subsample,
+)
+from adasampling._estimators.base import PluginClassifier
 from adasampling.numerics import two_columns
 
 

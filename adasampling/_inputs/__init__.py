@@ -1,7 +1,7 @@
 """The one conversion of what users pass in: any container to a labelled matrix, rows and labels."""
 
 from adasampling._inputs.alignment import aligned_columns, as_privileged, feature_weights_for
-from adasampling._inputs.conversion import as_matrix, is_anndata
+from adasampling._inputs.conversion import as_matrix, is_anndata, stored_under
 from adasampling._inputs.labels import binary_labels, class_labels
 from adasampling._inputs.matrix import LabelledMatrix, row_slices
 from adasampling._inputs.rows import as_mask, row_values, select_rows
@@ -19,4 +19,5 @@ __all__ = [
     "row_slices",
     "row_values",
     "select_rows",
+    "stored_under",
 ]

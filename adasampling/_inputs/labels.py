@@ -21,7 +21,8 @@ def class_labels(y: Any) -> tuple[np.ndarray, np.ndarray]:
             raise ValueError(f"it has no label (NaN) at position {missing.argmax()}.")
         if labels.dtype == object and pd.api.types.infer_dtype(labels) in ("boolean", "integer"):
             labels = np.array(labels.tolist())
-        check_classification_targets(labels)
+        with np.errstate(invalid="ignore"):  # it casts an infinite label before refusing it
+            check_classification_targets(labels)
         classes, codes = np.unique(labels, return_inverse=True)
     except (TypeError, ValueError) as error:
         raise AdaSamplingError(f"y cannot be used as class labels: {error}") from None

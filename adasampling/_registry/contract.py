@@ -51,6 +51,7 @@ class Plugin:
         tags = get_tags(model) if hasattr(model, "__sklearn_tags__") else None
         self.accepts_sparse = bool(tags and tags.input_tags.sparse)
         self.multi_class = not (tags and tags.classifier_tags) or tags.classifier_tags.multi_class
+        self.min_unlabeled = int(getattr(model, "min_unlabeled", 0))
         settings = model.get_params() if hasattr(model, "get_params") else getattr(model, "__dict__", {})
         self._unset_seeds = [
             key for key, value in settings.items() if key.split("__")[-1] == "random_state" and value is None

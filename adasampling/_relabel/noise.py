@@ -7,8 +7,6 @@ from scipy.special import gammaln
 
 # Candidates for how many rows' worth of belief stands behind errors being spread evenly.
 _STRENGTHS = np.logspace(1, 4, 13)
-_FR = 0.5
-_GATE = 0.5
 
 
 @dataclass(frozen=True)
@@ -29,14 +27,10 @@ def estimate_noise(log_evidence: np.ndarray, codes: np.ndarray) -> Noise:
     if len(codes):
         predicted = log_evidence.argmax(axis=1)
         margins = np.diff(np.partition(log_evidence, -2, axis=1)[:, -2:]).ravel()
-        clear = margins >= np.quantile(margins, 1 - _FR)
+        clear = margins >= np.median(margins)
         for label in np.unique(predicted):
             rows = predicted == label
-            clearest = (
-                rows
-                & (margins >= np.quantile(margins, _GATE))
-                & (margins >= np.quantile(margins[rows], 1 - _FR))
-            )
+            clearest = rows & clear & (margins >= np.median(margins[rows]))
             counts[label] = np.bincount(codes[clearest], minlength=n_classes)
         # Overlap between classes can only add disagreement, so the lower figure is the better one.
         rate = min(np.mean(predicted[clear] != codes[clear]), 1 - counts.trace() / counts.sum())

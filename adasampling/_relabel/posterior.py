@@ -8,7 +8,6 @@ from adasampling._relabel.noise import Noise, estimate_noise
 
 _LEAST_PROBABILITY = 1e-12
 _SHARPNESS_BOUNDS = (0.02, 10)
-_BIAS = 1.0
 
 
 def class_posterior(evidence: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, Noise]:
@@ -38,8 +37,8 @@ def _calibration(logs: np.ndarray, label_chances: np.ndarray) -> tuple[float, np
         joint = prior * label_chances
         chance = joint.sum(axis=1, keepdims=True)
         pull = prior - joint / chance
-        gradient = np.append(np.vdot(pull, logs), pull.sum(axis=0) + _BIAS * offsets)
-        return _BIAS * offsets @ offsets / 2 - np.log(chance).sum(), gradient
+        gradient = np.append(np.vdot(pull, logs), pull.sum(axis=0) + offsets)
+        return offsets @ offsets / 2 - np.log(chance).sum(), gradient
 
     n_classes = logs.shape[1]
     bounds = [_SHARPNESS_BOUNDS, *[(None, None)] * n_classes]

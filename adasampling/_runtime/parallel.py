@@ -1,9 +1,10 @@
 """Run independent tasks on threads, on processes, or on the backend that joblib is configured with."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
+from threading import Event
 from typing import Any, Literal, TypeVar
 
 from joblib import Parallel, delayed, effective_n_jobs
@@ -57,9 +58,13 @@ def _outcomes(
     scope: Scope,
 ) -> Iterator[tuple[Result, list[Warning]]]:
     if scope.in_task or len(items) < 2:
-        yield from ((function(*shared, item), []) for item in items)
+        for item in items:
+            if scope.abandoned and scope.abandoned.is_set():
+                raise CancelledError
+            yield function(*shared, item), []
         return
-    backend, configured_jobs = get_active_backend(prefer=prefer)
+    # Asked with a preference for threads, joblib reports one job where none was configured.
+    backend, configured_jobs = get_active_backend(prefer=prefer)[0], get_active_backend()[1]
     if cluster.is_dask(backend) and n_jobs != 1:
         if cluster.on_worker():
             n_jobs = 1
@@ -72,8 +77,12 @@ def _outcomes(
         yield from map(task, items)
     elif isinstance(backend, ThreadingBackend):
         # joblib polls for results every 10 ms, which is longer than many of these maps take.
+        abandoned = Event()
         with ThreadPoolExecutor(effective_n_jobs(n_jobs)) as pool:
-            yield from pool.map(task, items)
+            try:
+                yield from pool.map(partial(task, abandoned=abandoned), items)
+            finally:
+                abandoned.set()
     else:
         streams = getattr(backend, "supports_return_generator", False)
         parallel = Parallel(n_jobs=n_jobs, prefer=prefer, return_as="generator" if streams else "list")
@@ -82,8 +91,8 @@ def _outcomes(
 
 
 def _run_task(
-    function: Callable[..., Result], shared: tuple[Any, ...], item: Any
+    function: Callable[..., Result], shared: tuple[Any, ...], item: Any, abandoned: Event | None = None
 ) -> tuple[Result, list[Warning]]:
-    with entered(Scope(in_task=True)) as scope:
+    with entered(Scope(in_task=True, abandoned=abandoned)) as scope:
         result = function(*map(cluster.receive, shared), item)
     return result, list(scope.warnings.values())

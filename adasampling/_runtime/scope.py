@@ -29,6 +29,8 @@ class Scope:
     """What one call, or one task of it, has gathered and must release."""
 
     in_task: bool
+    abandoned: threading.Event | None = None
+    """Set when nobody waits for this task any longer, after an error or Ctrl-C."""
     warnings: dict[tuple[type, str], Warning] = field(default_factory=dict)
     cleanup: ExitStack = field(default_factory=ExitStack)
     sent_to_cluster: dict[int, Any] = field(default_factory=dict)

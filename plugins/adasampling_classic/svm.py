@@ -41,7 +41,7 @@ class SVM(TwoClassPlugin):
         self.slope_, self.offset_ = fit_sigmoid(held_out, platt_targets(positive), start=prior)
         if self.slope_ < 0:
             _warn(
-                "svm's Platt scaling came out reversed in at least one fit, which inverts that fit's ranking, "
+                "svm's Platt scaling came out reversed in at least one fit, which inverts its ranking, "
                 "as in R. This happens with few positives or no signal. classifier='rbf-svm' never reverses."
             )
         support, self.coefficients_, self.intercept_ = solver.solve(np.arange(len(y)), positive)

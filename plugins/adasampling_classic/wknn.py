@@ -50,7 +50,7 @@ class WeightedKNN(ClassifierMixin, BaseEstimator):
 
 
 def _take_smallest(distances: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """Strike out each row's smallest distances, the earlier of equals first; return where and what they were."""
+    """Strike out each row's smallest distances, earlier ones first, and return their places and values."""
     each_row = np.arange(len(distances))
     places, values = np.empty((count, len(distances)), dtype=np.intp), np.empty((count, len(distances)))
     for taken in range(count):

@@ -13,8 +13,6 @@ from adasampling.numerics import column_scaling, rbf_expansion, rbf_kernel
 # A column that shows no difference between class means may still matter in combination with others.
 _LEAST_RELEVANCE = 0.02
 _SHRINKAGE = 0.01
-_REL = 0.5
-_LIN = 1.0
 
 
 class KernelLDA(ClassifierMixin, BaseEstimator):
@@ -41,7 +39,7 @@ class KernelLDA(ClassifierMixin, BaseEstimator):
         indicators, shares = np.eye(len(sizes))[labels], sizes / len(labels)
         averaging = indicators.T / sizes[:, None]
         self.mean_, spread = column_scaling(X)
-        relevance = (shares @ np.square(averaging @ (X - self.mean_) / spread) + _LEAST_RELEVANCE) ** _REL
+        relevance = np.sqrt(shares @ np.square(averaging @ (X - self.mean_) / spread) + _LEAST_RELEVANCE)
         self.scale_ = spread / np.sqrt(relevance / relevance.sum())
         scaled = (X - self.mean_) / self.scale_
         self.landmarks_ = scaled[_spread_over_classes(labels, int(self.n_landmarks))]
@@ -50,7 +48,7 @@ class KernelLDA(ClassifierMixin, BaseEstimator):
         centre = design.mean(axis=0)
         design -= centre
         among_landmarks = rbf_kernel(self.landmarks_, self.landmarks_, self.gamma)
-        penalty = self.alpha * linalg.block_diag(np.eye(X.shape[1]) / _LIN, among_landmarks)
+        penalty = self.alpha * linalg.block_diag(np.eye(X.shape[1]), among_landmarks)
         weights, fitted, held_out = _ridge(design, indicators - shares, penalty)
 
         means = averaging @ fitted

@@ -1,0 +1,86 @@
+"""How results are stored in an AnnData. ``docs/anndata.md`` describes the format."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from adasampling._inputs import is_anndata, stored_under
+from adasampling._ranking import Ranking
+from adasampling.errors import AdaSamplingError
+
+FORMAT_VERSION = 1
+
+
+def check_target(adata: Any, key: str, copy: bool) -> None:
+    """Refuse, before any long computation, an AnnData or a key under which results cannot be stored."""
+    if not is_anndata(adata):
+        raise AdaSamplingError(f"tl annotates an AnnData, not a {type(adata).__name__}.")
+    if not isinstance(key, str) or key in ("", ".") or "/" in key:
+        raise AdaSamplingError(
+            f"key_added must be text without '/', which .h5ad files cannot hold, not {key!r}."
+        )
+    if adata.isbacked and adata.is_view and not copy:
+        raise AdaSamplingError("A view of a backed AnnData cannot be changed. Set copy=True.")
+    stored = adata.uns.get(key, {"format_version": FORMAT_VERSION})
+    if not isinstance(stored, Mapping) or stored.get("format_version") != FORMAT_VERSION:
+        raise AdaSamplingError(
+            f"uns[{key!r}] holds something other than results of format {FORMAT_VERSION}. "
+            "Choose another key_added."
+        )
+
+
+def store_ranking(adata: Any, key: str, ranking: Ranking) -> None:
+    columns = ranking.table.iloc[ranking.table_rows].astype({"top_features": object})
+    record = {
+        "params": dict(ranking.settings),
+        "validation": ranking.validation.set_axis(
+            pd.Index(_texts(ranking.validation.index), dtype=object, name="method")
+        ),
+        "verdict": ranking.verdict,
+        "unmatched": _texts(ranking.unmatched),
+        "notes": _texts(ranking.notes),
+        "importance": {"feature": _texts(ranking.importance.index), "share": ranking.importance.to_numpy()},
+    }
+    axis = ranking.settings["axis"]
+    store(adata, key, axis, _categorical(columns, "top_features"), f"prioritize_{axis}", record)
+
+
+def store_relabelling(adata: Any, key: str, result: pd.DataFrame, label_key: str, axis: str) -> None:
+    record = {"params": {**result.attrs, "label_key": label_key, "axis": axis}}
+    store(adata, key, axis, _categorical(result.drop(columns="label"), "suggested"), "relabel", record)
+
+
+def stored_relabelling(adata: Any, key: str) -> pd.DataFrame:
+    """Return the given and the suggested labels that ``store_relabelling`` left."""
+    record = stored_under(stored_under(adata.uns, key, "uns"), "relabel", f"uns[{key!r}]")
+    axis, label_key = record["params"]["axis"], record["params"]["label_key"]
+    keys = {"label": label_key, "suggested": f"{key}_suggested"}
+    return pd.DataFrame(
+        {name: stored_under(getattr(adata, axis), at, axis).array for name, at in keys.items()}
+    )
+
+
+def store(
+    adata: Any, key: str, axis: str, columns: pd.DataFrame, section: str, record: dict[str, Any]
+) -> None:
+    """Columns go in by position, since names may repeat. Other sections under the same key are kept."""
+    for name, values in columns.items():
+        getattr(adata, axis)[f"{key}_{name}"] = values.array
+    adata.uns[key] = {**adata.uns.get(key, {}), "format_version": FORMAT_VERSION, section: record}
+
+
+def _categorical(table: pd.DataFrame, column: str) -> pd.DataFrame:
+    values = table[column].astype("category").array
+    names = values.categories  # type: ignore[attr-defined]
+    if names.dtype.kind not in "biuf":
+        # Plain objects are the one form of text that every supported anndata writes by default.
+        values = pd.Categorical.from_codes(
+            values.codes, pd.Index(_texts(names), dtype=object), values.ordered
+        )  # type: ignore[attr-defined]
+    return table.assign(**{column: values})
+
+
+def _texts(values: Any) -> np.ndarray:
+    return np.array([str(value) for value in values], dtype=object)

@@ -1,0 +1,49 @@
+"""What becomes of rows that share an id."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from adasampling._inputs import LabelledMatrix
+from adasampling._messages import counted, first_few
+from adasampling._ranking.identifiers import dates_among
+from adasampling.errors import AdaSamplingError
+
+RULES = ("error", "keep", "first", "mean", "median", "max", "sum")
+
+
+def refuse_repeats(ids: pd.Index) -> None:
+    if ids.is_unique:
+        return
+    repeated = ids[ids.duplicated()].unique()
+    dates = dates_among(repeated)
+    raise AdaSamplingError(
+        f"The table has {counted(len(repeated), 'repeated id')}: {first_few(repeated, 10)}. "
+        + (f"Of these, {first_few(dates)} look like symbols that a spreadsheet made dates. " if dates else "")
+        + "Set duplicates (--duplicates) to 'keep' to rank each row, or merge them by "
+        "'first', 'mean', 'median', 'max' or 'sum'."
+    )
+
+
+def merge_repeats(matrix: LabelledMatrix, rule: str) -> tuple[LabelledMatrix, np.ndarray]:
+    """Return the matrix with one row an id, and the row of it that each original row went into."""
+    if rule in ("error", "keep") or matrix.rows.is_unique:
+        return matrix, np.arange(matrix.n_rows)
+    merged_into, _ = pd.factorize(matrix.rows, use_na_sentinel=False)
+    first_rows = np.unique(merged_into, return_index=True)[1]
+    values = matrix.values[first_rows]
+    if rule != "first":
+        shared = matrix.rows.duplicated(keep=False)
+        groups = pd.DataFrame(replace(matrix, values=matrix.values[shared]).dense()).groupby(
+            merged_into[shared]
+        )
+        merged = groups.sum(min_count=1) if rule == "sum" else groups.agg(rule)
+        if sparse.issparse(values):
+            source = np.arange(len(first_rows))
+            source[merged.index] = len(first_rows) + np.arange(len(merged))
+            values = sparse.vstack([values, sparse.csr_array(merged.to_numpy(values.dtype))], "csr")[source]
+        else:
+            values[merged.index] = merged.to_numpy()
+    return replace(matrix, values=values, row_ids=matrix.rows[first_rows]), merged_into

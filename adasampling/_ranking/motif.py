@@ -1,0 +1,84 @@
+"""A motif score for sequence windows, learnt from the known substrates."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from adasampling._messages import quote
+from adasampling.errors import AdaSamplingError
+
+RESIDUES = "ACDEFGHIKLMNPQRSTVWY"
+_PADDING = len(RESIDUES)
+_CODES = np.full(128, _PADDING, dtype=np.uint8)
+_CODES[list(RESIDUES.encode())] = range(_PADDING)
+_WINDOW = re.compile(r"[A-Za-z_*-]*")
+_LONGEST_WINDOW = 101
+
+# With twenty substrates most residues are never seen at a position, so counts are smoothed twice:
+# towards chemically similar residues, and towards the table's own frequencies.
+_SIMILAR = ("RK", "DE", "ST", "FYW", "ILVM", "NQ", "AG", "C", "H", "P")
+_ALIKE = np.array(
+    [[any(a in group and b in group for group in _SIMILAR) for a in RESIDUES] for b in RESIDUES]
+)
+_SHARE_FROM_SIMILAR = 0.4
+_PSEUDO_COUNTS = 10
+
+
+class Motif:
+    """The windows of a table, aligned on their central residues."""
+
+    name = "motif"
+
+    def __init__(self, windows: pd.Series) -> None:
+        texts = [_checked_window(row, window) for row, window in windows.items()]
+        width = max(map(len, texts))
+        letters = "".join(text.center(width, "_") for text in texts).upper().encode()
+        self._codes = _CODES[np.frombuffer(letters, dtype=np.uint8)].reshape(len(texts), width)
+        self.n_missing = int((self._codes == _PADDING).all(axis=1).sum())
+        if self.n_missing == len(texts):
+            raise AdaSamplingError("sequences holds no amino acids.")
+        background = self._counts(np.arange(len(texts))) + 1
+        self._background = background / background.sum(axis=1, keepdims=True)
+
+    def scores(self, positives: np.ndarray) -> np.ndarray:
+        """Score every row. Each positive is scored by the motif of the others, as a new site would be."""
+        counts, positions = self._counts(positives), np.arange(self._codes.shape[1])
+        table = self._log_odds(counts)
+        scores = sum(table[position, self._codes[:, position]] for position in positions)
+        for row in positives:
+            scores[row] = self._log_odds(counts - self._counts(row[None]))[positions, self._codes[row]].sum()
+        return scores
+
+    def table(self, positives: np.ndarray) -> pd.DataFrame:
+        """Return each residue's contribution to the score, by position from the centre."""
+        positions = pd.Index(np.arange(self._codes.shape[1]) - self._codes.shape[1] // 2, name="position")
+        return pd.DataFrame(self._log_odds(self._counts(positives))[:, :-1], positions, list(RESIDUES))
+
+    def _counts(self, rows: np.ndarray) -> np.ndarray:
+        columns = self._codes[rows].T
+        return np.array([np.bincount(column, minlength=_PADDING + 1)[:-1] for column in columns], dtype=float)
+
+    def _log_odds(self, counts: np.ndarray) -> np.ndarray:
+        background, seen = self._background, counts.sum(axis=1, keepdims=True)
+        from_similar = (counts @ _ALIKE) * background / (background @ _ALIKE)
+        smoothed = counts + _SHARE_FROM_SIMILAR * (from_similar - counts) + _PSEUDO_COUNTS * background
+        log_odds = np.log(smoothed / (seen + _PSEUDO_COUNTS) / background)
+        # A position counts for less unless its G statistic exceeds what chance gives.
+        g_statistic = 2 * (counts * np.log(counts.clip(1) / (seen.clip(1) * background))).sum(axis=1)
+        excess = (g_statistic - (len(RESIDUES) - 1)).clip(0)
+        log_odds *= ((excess + 6) / (excess + 16))[:, None]
+        return np.pad(log_odds, ((0, 0), (0, 1)))
+
+
+def _checked_window(row: object, window: object) -> str:
+    text = "" if pd.isna(window) is True else str(window).strip()  # type: ignore[call-overload]
+    if not _WINDOW.fullmatch(text):
+        problem = "holds something other than letters and _ for padding"
+    elif text and len(text) % 2 == 0:
+        problem = f"has {len(text)} residues, but needs an odd number, with the site in the middle"
+    elif len(text) > _LONGEST_WINDOW:
+        problem = f"has {len(text):,} residues, and a window around a site may have {_LONGEST_WINDOW}"
+    else:
+        return text
+    raise AdaSamplingError(f"The sequence of row {quote(row)}, {quote(text[:40])}, {problem}.")

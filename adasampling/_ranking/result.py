@@ -1,0 +1,75 @@
+"""What ``prioritize`` returns."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from adasampling._messages import counted
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Ranking:
+    """A ranked table, with the evidence for it. ``print`` shows a summary."""
+
+    table: pd.DataFrame
+    """Every row by id, best first. Scores order the rows, and are not probabilities."""
+    validation: pd.DataFrame
+    """How well held-out positives were found again: the method used, then the baseline. Empty if not run."""
+    unmatched: list[Any]
+    """The positives that were not found, ambiguous ones included."""
+    ambiguous: dict[Any, list[Any]]
+    """For each positive that fits several ids, those ids."""
+    matched: dict[Any, Any]
+    """For each positive that was found under another spelling or an alias, the table's id."""
+    held_out: pd.DataFrame
+    """The held-out rank of each positive, one column a method."""
+    importance: pd.Series
+    """Each feature's share of what lifts the top candidates."""
+    motif: pd.DataFrame | None
+    """With ``sequences``, each residue's contribution to the motif score, by position."""
+    left_out: dict[str, list[Any]]
+    """The text, empty and constant columns that were not used."""
+    notes: list[str]
+    """What was filled in, left out, merged or not found, in words."""
+    settings: dict[str, Any]
+    """What was run, as plain text and numbers."""
+    table_rows: np.ndarray
+    """For each input row, its position in ``table``."""
+
+    @property
+    def has_signal(self) -> bool:
+        """Whether validation ran, and the interval of the AUROC lies above 0.5."""
+        return bool(len(self.validation) and self.validation["auroc_low"].iloc[0] > 0.5)
+
+    @property
+    def verdict(self) -> str:
+        """One sentence on whether the ranking can be trusted."""
+        if self.validation.empty:
+            return "Not validated: nothing here shows that this ranking is better than chance."
+        used = self.validation.iloc[0]
+        auroc = f"AUROC {used.auroc:.3f} (95% interval {used.auroc_low:.3f} to {used.auroc_high:.3f})"
+        if not self.has_signal:
+            return f"There is no evidence of signal: held-out positives rank no better than chance, {auroc}."
+        return (
+            f"Held-out positives rank better than chance: {auroc}, with {used.recall_at_100:.0%} of them in "
+            f"the top 100 of {self.settings['n_compared']:,}."
+        )
+
+    def summary(self) -> str:
+        """Return the counts, the validation table and the verdict as text."""
+        known = counted(int(self.table["known"].sum()), "known positive")
+        lines = [
+            f"Ranked {counted(len(self.table), 'row')} from {known}, with {self.settings['classifier']} and "
+            f"{counted(self.settings['n_rounds'], 'adaptive round')}. Scores are not probabilities."
+        ]
+        if not self.validation.empty:
+            shown = self.validation.rename_axis(None)
+            lines.append(
+                shown.to_string(float_format="{:.3f}".format, formatters={"median_rank": "{:.0f}".format})
+            )
+        return "\n".join([*lines, self.verdict])
+
+    def __repr__(self) -> str:
+        return "\n".join([self.summary(), *self.notes])

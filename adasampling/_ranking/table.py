@@ -1,0 +1,111 @@
+"""Read the user's table once, for any number of sets of positives."""
+
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from adasampling._inputs import LabelledMatrix, as_matrix, as_privileged, row_values
+from adasampling._messages import counted, first_few, one_of
+from adasampling._ranking.columns import prepare_columns
+from adasampling._ranking.duplicates import RULES, merge_repeats
+from adasampling._ranking.features import Features
+from adasampling._ranking.identifiers import IdMatcher, dates_among
+from adasampling._ranking.motif import Motif
+from adasampling.errors import AdaSamplingError
+
+
+@dataclass(frozen=True)
+class Table:
+    """The rows to rank. Where repeated ids are merged, there are fewer than in ``matrix``."""
+
+    matrix: LabelledMatrix
+    ids: pd.Index
+    merged_into: np.ndarray
+    duplicates: str
+    matcher: IdMatcher
+    groups: np.ndarray | None
+    features: Features
+    cautions: list[str]
+    """What the user should look at, which is also given as warnings."""
+    remarks: list[str]
+
+
+def read_rows(options: SimpleNamespace, sets: list[Any]) -> Table:
+    """``options`` holds the arguments of ``prioritize``."""
+    one_of("duplicates", options.duplicates, RULES)
+    annotations = (*sets, options.background, options.sequences, options.groups)
+    matrix = as_matrix(
+        options.data,
+        name="data",
+        axis=options.axis,
+        layer=options.layer,
+        use_rep=options.use_rep,
+        # A column that holds the positives would give the answer away.
+        exclude=[
+            getattr(given, "name", given) for given in annotations if isinstance(given, str | pd.Series)
+        ],
+        skip_text=True,
+    )
+    merged, merged_into = merge_repeats(matrix.require_finite(allow_missing=True), options.duplicates)
+    first_rows = np.unique(merged_into, return_index=True)[1]
+    motif = privileged = groups = None
+    if options.sequences is not None:
+        motif = Motif(row_values(matrix, options.sequences, "sequences").iloc[first_rows])
+    if options.privileged is not None:
+        privileged = as_privileged(options.privileged, matrix)[first_rows]
+    if options.groups is not None:
+        groups = _group_codes(row_values(matrix, options.groups, "groups").iloc[first_rows])
+    matcher = IdMatcher(merged.rows, options.aliases)
+    features = Features(prepare_columns(merged, options.n_jobs), motif, privileged)
+    cautions = _cautions(features, merged.rows)
+    if not len(features.weights):
+        raise AdaSamplingError(" ".join(["data has no numeric column that varies.", *cautions]))
+    remarks = _remarks(features, matrix.n_rows - merged.n_rows, options.duplicates)
+    return Table(
+        matrix, merged.rows, merged_into, options.duplicates, matcher, groups, features, cautions, remarks
+    )
+
+
+def _group_codes(groups: pd.Series) -> np.ndarray:
+    codes, names = pd.factorize(groups)
+    # A row without a group stands alone.
+    return np.where(codes < 0, len(names) + np.arange(len(codes)), codes)
+
+
+def _cautions(features: Features, ids: pd.Index) -> list[str]:
+    columns = features.columns
+    notes = [
+        f"Left out {counted(len(names), f'{why} column')}: {first_few(names, 10)}."
+        for why, names in columns.left_out.items()
+        if names
+    ]
+    if columns.n_filled.any():
+        notes.append(
+            f"Filled {counted(int(columns.n_filled.sum()), 'missing value')} in "
+            f"{counted(int(np.count_nonzero(columns.n_filled)), 'row')} with the column's median."
+        )
+    if features.motif and features.motif.n_missing:
+        notes.append(
+            f"Found no sequence for {counted(features.motif.n_missing, 'row')}, scored as a neutral motif."
+        )
+    if ids.dtype.kind not in "iuf" and (dates := dates_among(ids)):
+        notes.append(
+            f"The table has {counted(len(dates), 'id')} like a symbol that a spreadsheet turned into a date: "
+            f"{first_few(dates, 30)}."
+        )
+    return notes
+
+
+def _remarks(features: Features, n_merged: int, duplicates: str) -> list[str]:
+    columns, notes = features.columns, []
+    if columns.loadings is not None:
+        notes.append(
+            f"Reduced {len(columns.names):,} columns to {columns.loadings.shape[1]} principal components "
+            "and a signature of the positives."
+        )
+    if n_merged:
+        notes.append(f"Merged {counted(n_merged, 'row')} into others of the same id, by {duplicates!r}.")
+    return notes

@@ -1,0 +1,46 @@
+"""The plot of a label correction."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from adasampling._annotations import stored_relabelling
+from adasampling._inputs import is_anndata
+from adasampling.errors import AdaSamplingError
+from adasampling.pl._style import axes_for, tick_label
+
+_MOST_CLASSES_WITH_COUNTS = 30
+
+
+def label_changes(result: Any, *, key: str = "adasampling", ax: Axes | None = None) -> Axes:
+    """Plot given against suggested labels: counts, shaded by their share of the given label.
+
+    ``result`` is what ``relabel`` returned, or an AnnData that ``tl.relabel`` annotated under ``key``.
+    """
+    table = stored_relabelling(result, key) if is_anndata(result) else result
+    if not isinstance(table, pd.DataFrame) or not {"label", "suggested"} <= set(table.columns):
+        raise AdaSamplingError("label_changes takes the result of relabel, or an AnnData after tl.relabel.")
+    given, suggested = (table[column].to_numpy(dtype=object) for column in ("label", "suggested"))
+    has_label = np.array([not pd.isna(label) and bool(str(label).strip()) for label in given])
+    classes = pd.Series([*given[has_label], *suggested], dtype=object).value_counts().index
+    counts = np.zeros((len(classes) + (not has_label.all()), len(classes)), dtype=int)
+    np.add.at(
+        counts, (np.where(has_label, classes.get_indexer(given), -1), classes.get_indexer(suggested)), 1
+    )
+
+    side = min(3 + 0.35 * len(classes), 14)
+    ax = axes_for(ax, (side + 1, side))
+    shares = counts / counts.sum(axis=1, keepdims=True).clip(1)
+    # The square root keeps a few moved rows visible beside a full diagonal.
+    ax.imshow(np.sqrt(shares), cmap="Blues", vmin=0, vmax=1, aspect="auto")
+    if len(classes) <= _MOST_CLASSES_WITH_COUNTS:
+        for row, column in np.argwhere(counts):
+            colour = "white" if shares[row, column] > 0.4 else "black"
+            ax.text(column, row, f"{counts[row, column]:,}", ha="center", va="center", color=colour, size=8)
+    names = [*map(tick_label, classes), "(no label)"]
+    ax.set_xticks(range(len(classes)), names[:-1], rotation=45, ha="right", rotation_mode="anchor")
+    ax.set_yticks(range(len(counts)), names[: len(counts)])
+    ax.set(xlabel="Suggested", ylabel="Given")
+    return ax

@@ -1,0 +1,104 @@
+"""Plots of a ``Ranking``."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.font_manager import FontProperties
+from matplotlib.patches import PathPatch
+from matplotlib.textpath import TextPath
+from matplotlib.ticker import PercentFormatter, StrMethodFormatter
+from matplotlib.transforms import Affine2D
+
+from adasampling._messages import whole_number
+from adasampling._ranking import Ranking
+from adasampling.errors import AdaSamplingError
+from adasampling.pl._style import BLUE, GREEN, GREY, ORANGE, RED, axes_for, plain, tick_label
+
+_RESIDUE_COLOURS = (
+    dict.fromkeys("KRH", BLUE) | dict.fromkeys("DE", RED) | dict.fromkeys("STYNQ", GREEN) | {"P": ORANGE}
+)
+
+
+def recovery(ranking: Ranking, *, ax: Axes | None = None) -> Axes:
+    """Plot the share of held-out positives found among the top candidates, beside the baseline and chance."""
+    if ranking.validation.empty:
+        raise AdaSamplingError("This ranking was not validated, so it has no held-out positives to plot.")
+    ax = axes_for(ax)
+    last = ranking.settings["n_compared"] + 1
+    for (method, ranks), colour, layer in zip(ranking.held_out.items(), (BLUE, ORANGE), (3, 2), strict=True):
+        found = np.r_[np.arange(len(ranks) + 1) / len(ranks), 1]
+        label = f"{plain(method)} (AUROC {ranking.validation['auroc'][method]:.3f})"
+        ax.step(np.r_[1, np.sort(ranks), last], found, where="post", color=colour, label=label, zorder=layer)
+    depth = np.geomspace(1, last, 100)
+    ax.plot(depth, depth / last, color=GREY, linestyle=":", label="chance")
+    ax.set(xscale="log", xlim=(1, last), ylim=(0, 1.02), xlabel="Top candidates looked at")
+    ax.set_ylabel("Held-out positives found")
+    ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.legend(frameon=False)
+    return ax
+
+
+def top_candidates(ranking: Ranking, n: int = 20, *, ax: Axes | None = None) -> Axes:
+    """Plot the rank of the best ``n`` candidates, with the range of ranks that single members give them."""
+    top = ranking.table[~ranking.table["known"]].head(whole_number("n", n))
+    ax = axes_for(ax, (5.5, 1 + 0.2 * len(top)))
+    places = np.arange(len(top))
+    ax.hlines(places, top["rank_low"], top["rank_high"], color=GREY)
+    ax.plot(top["rank"], places, "o", color=BLUE, markersize=5)
+    ax.set_yticks(places, map(tick_label, top.index))
+    ax.set(xscale="log", ylim=(len(top) - 0.5, -0.5), xlabel="Rank, and the range of 80% of members")
+    ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    ax.tick_params(axis="x", which="minor", labelbottom=False)
+    return ax
+
+
+def score_distribution(ranking: Ranking, *, ax: Axes | None = None) -> Axes:
+    """Plot the scores of the unlabeled rows and of the known positives, which were trained on."""
+    ax = axes_for(ax)
+    table = ranking.table
+    edges = np.histogram_bin_edges(table["score"], 30)
+    for known, label, colour in ((False, "unlabeled", GREY), (True, "known, trained on", BLUE)):
+        scores = table["score"].to_numpy()[table["known"].to_numpy() == known]
+        shares = np.histogram(scores, edges)[0] / len(scores)
+        ax.stairs(shares, edges, fill=True, alpha=0.6, color=colour, label=f"{label} ({len(scores):,})")
+    ax.set(xlabel="Score (not a probability)", ylabel="Share of the group")
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.legend(frameon=False)
+    return ax
+
+
+def feature_importance(ranking: Ranking, n: int = 15, *, ax: Axes | None = None) -> Axes:
+    """Plot the ``n`` features that lift the top candidates most."""
+    top = ranking.importance.head(whole_number("n", n))
+    ax = axes_for(ax, (5.5, 1 + 0.22 * len(top)))
+    ax.barh(np.arange(len(top)), top.to_numpy(), color=BLUE)
+    ax.set_yticks(np.arange(len(top)), map(tick_label, top.index))
+    ax.set(ylim=(max(len(top), 5) - 0.5, -0.5), xlabel="Share of the top candidates' lift")
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    return ax
+
+
+def motif(ranking: Ranking, *, ax: Axes | None = None) -> Axes:
+    """Draw the learnt motif as a logo: a letter is as tall as what it adds to the motif score."""
+    if ranking.motif is None:
+        raise AdaSamplingError("This ranking has no motif, because no sequences were given.")
+    ax = axes_for(ax, (5.5, 3))
+    favoured = ranking.motif.clip(lower=0)
+    font = FontProperties(family="DejaVu Sans", weight="bold")
+    for position, heights in zip(favoured.index, (row for _, row in favoured.iterrows()), strict=True):
+        base = 0.0
+        for residue, height in heights[heights > 0].sort_values().items():
+            letter = TextPath((0, 0), str(residue), size=1, prop=font)
+            box = letter.get_extents()
+            width = 0.25 if residue == "I" else 0.9
+            place = Affine2D().translate(-box.x0, -box.y0).scale(width / box.width, height / box.height)
+            outline = place.translate(position - width / 2, base).transform_path(letter)
+            ax.add_patch(
+                PathPatch(outline, facecolor=_RESIDUE_COLOURS.get(str(residue), "#333333"), linewidth=0)
+            )
+            base += height
+    reach = favoured.index.max()
+    ax.set(xlim=(-reach - 0.6, reach + 0.6), ylim=(0, 1.03 * favoured.sum(axis=1).max() or 1))
+    ax.set_xticks(favoured.index[favoured.index % (1 if reach < 9 else 5) == 0])
+    ax.set(xlabel="Position from the site", ylabel="Weighted log-odds")
+    return ax

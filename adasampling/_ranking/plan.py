@@ -97,10 +97,8 @@ def _no_match_message(table: Table, matches: Matches, name: str) -> str:
 def _match_notes(matches: Matches) -> list[str]:
     notes = []
     if matches.unmatched:
-        total = len(matches.found) + len(matches.unmatched)
-        notes.append(
-            f"Did not find {len(matches.unmatched):,} of {total:,} positives: {first_few(matches.unmatched, 10)}."
-        )
+        share = f"{len(matches.unmatched):,} of {len(matches.found) + len(matches.unmatched):,}"
+        notes.append(f"Did not find {share} positives: {first_few(matches.unmatched, 10)}.")
     if matches.ambiguous:
         choices = [f"{given} ({' or '.join(map(str, ids[:4]))})" for given, ids in matches.ambiguous.items()]
         notes.append(f"Left out as ambiguous: {first_few(choices)}.")

@@ -1,6 +1,6 @@
 """Run the final fit and the folds of every set as one batch of tasks, and assemble the rankings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,9 @@ from adasampling._ranking.table import Table
 from adasampling._ranking.validation import NEVER_HELD_OUT, ranks_among, summarise
 from adasampling._runtime import progress_bar, run_tasks
 from adasampling.errors import AdaSamplingError
+
+# Further members steady the order of near neighbours, but no longer move a summary of ranks.
+_MOST_MEMBERS_IN_A_FOLD = 15
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,8 @@ class Run:
         ranks = []
         for method in self.methods:
             seed = spawn_seeds(self.seed, fold + 1)[fold]
-            ensemble = method.fit(features, plan.positives[~held_out], plan.groups[~held_out], seed)
+            smaller = replace(method, n_estimators=min(method.n_estimators, _MOST_MEMBERS_IN_A_FOLD))
+            ensemble = smaller.fit(features, plan.positives[~held_out], plan.groups[~held_out], seed)
             scores = mean_probabilities(ensemble.members, ensemble.X, rows, n_jobs=self.n_jobs)[:, 1]
             ranks.append(ranks_among(*np.split(scores, [np.count_nonzero(held_out)])))
         return np.array(ranks)

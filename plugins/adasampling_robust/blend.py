@@ -10,27 +10,31 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.tree import ExtraTreeRegressor
 
 from adasampling import RRandom
-from adasampling.numerics import column_scaling, rbf_expansion, rbf_kernel, two_columns
+from adasampling.numerics import column_scaling, two_columns
 
 # Added to each variance before decorrelating, so that directions of pure noise are not blown up.
 _VARIANCE_FLOOR = 0.05
 _MOST_CENTRES_A_CLASS = 150
 _LEAF_ROWS = 10
 _FEWEST_ROWS_FOR_A_SPREAD = 30
+_SHARES = np.array([1, 2, 1])
+_CACHED_ROWS = 512
+_FARTHEST = 1e6
 
 
 class Blend(ClassifierMixin, BaseEstimator):
-    """Ridge logistic regression, RBF kernel ridge regression and randomised trees, with an equal say.
+    """Ridge logistic regression, RBF kernel ridge regression and randomised trees, weighted 1 : 2 : 1.
 
     Both classes carry the same total weight, however many rows each has. Columns are standardised and
     partly decorrelated, so that a block of similar features, such as fifty tissues, does not drown the rest.
     ``C`` is the logistic model's inverse penalty, and ``gamma`` the kernel's, times the number of columns.
+    Standardised rows are scored in single precision, which halves the time of a genome-wide ranking.
     """
 
     # It balances the classes itself, so more unlabeled rows only steady it.
     min_unlabeled = 1000
 
-    def __init__(self, C: float = 0.05, gamma: float = 0.3, n_trees: int = 12) -> None:
+    def __init__(self, C: float = 0.05, gamma: float = 0.3, n_trees: int = 8) -> None:
         self.C = C
         self.gamma = gamma
         self.n_trees = n_trees
@@ -49,18 +53,19 @@ class Blend(ClassifierMixin, BaseEstimator):
         self._learn_view(X, reference, feature_weights)
         view = self._view(X)
         generator = np.random.RandomState(int((rng or RRandom(1)).runif(1)[0] * 2**32))
+        solver = "newton-cholesky" if view.shape[1] <= 500 else "lbfgs"
         with config_context(assume_finite=True):
-            linear = LogisticRegression(C=self.C, tol=1e-8, max_iter=500, solver=_solver_for(view))
-            self.linear_ = linear.fit(view, y, weights).coef_[0]
+            linear = LogisticRegression(C=self.C, max_iter=500, solver=solver)
+            self.linear_ = linear.fit(view.astype(float), y, weights).coef_[0].astype(np.float32)
         self._fit_kernel(view, y, weights, generator)
         self._fit_trees(view, y, weights, generator)
         parts = self._parts(view)
-        self.part_weights_ = 1 / (parts.shape[1] * column_scaling(parts[reference])[1])
+        self.part_weights_ = _SHARES / _SHARES.sum() / column_scaling(parts[reference])[1]
         self.intercept_ = -np.average(parts @ self.part_weights_, weights=weights)
         return self
 
     def decision_function(self, X: np.ndarray) -> np.ndarray:
-        return np.vecdot(self._parts(self._view(X)), self.part_weights_) + self.intercept_
+        return self._parts(self._view(X)) @ self.part_weights_ + self.intercept_
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         return two_columns(expit(self.decision_function(X)))
@@ -77,44 +82,55 @@ class Blend(ClassifierMixin, BaseEstimator):
         """Divide each principal direction by the fourth root of its variance: half way to whitening."""
         self.mean_, self.scale_ = X[reference].mean(axis=0), column_scaling(X)[1]
         standard = (X[reference] - self.mean_) / (self.scale_ * np.sqrt(reference.sum()))
-        if X.shape[1] <= len(standard):
-            variances, self.directions_ = np.linalg.eigh(standard.T @ standard)
+        if narrow := X.shape[1] <= len(standard):
+            variances, directions = np.linalg.eigh(standard.T @ standard)
         else:
-            _, roots, directions = np.linalg.svd(standard, full_matrices=False)
-            variances, self.directions_ = roots**2, directions.T
+            _, roots, transposed = np.linalg.svd(standard, full_matrices=False)
+            variances, directions = roots**2, transposed.T
         kept = (_VARIANCE_FLOOR / (variances + _VARIANCE_FLOOR)) ** 0.25
-        self.removed_ = (self.directions_ * (1 - kept)).T
         spread = np.sqrt((variances * kept**2).sum().clip(0) / X.shape[1]) or 1.0
-        self.stretch_ = (1.0 if feature_weights is None else np.sqrt(feature_weights)) / spread
+        weights = np.ones(X.shape[1]) if feature_weights is None else feature_weights
+        self.stretch_ = (np.sqrt(weights) / spread).astype(np.float32)
+        removed = (directions * (1 - kept)).T * self.stretch_
+        # For wide data one square matrix would not fit, so what is taken off stays in two factors.
+        factors = [np.diag(self.stretch_) - directions @ removed] if narrow else [directions, removed]
+        self.factors_ = [factor.astype(np.float32) for factor in factors]
 
     def _view(self, X: np.ndarray) -> np.ndarray:
-        standard = (X - self.mean_) / self.scale_
-        standard -= (standard @ self.directions_) @ self.removed_
-        standard *= self.stretch_
-        return standard
+        standard = X - self.mean_
+        standard *= 1 / self.scale_
+        standard = standard.clip(-_FARTHEST, _FARTHEST, out=standard).astype(np.float32)
+        mapped = standard @ self.factors_[0]
+        return mapped if len(self.factors_) == 1 else standard * self.stretch_ - mapped @ self.factors_[1]
 
     def _fit_kernel(
         self, view: np.ndarray, y: np.ndarray, weights: np.ndarray, generator: np.random.RandomState
     ) -> None:
         """Every row is fitted, but only some carry a kernel, which keeps prediction quick."""
-        chosen = [
-            generator.permutation(np.flatnonzero(y == label))[:_MOST_CENTRES_A_CLASS] for label in (0, 1)
-        ]
-        centres = np.concatenate(chosen)
-        self.centres_, self.gamma_ = view[centres], self.gamma / view.shape[1]
-        design = rbf_kernel(view, self.centres_, self.gamma_)
-        penalty = design[centres] + 1e-6 * np.eye(len(centres))
+        by_class = [generator.permutation(np.flatnonzero(y == label)) for label in (0, 1)]
+        chosen = np.concatenate([rows[:_MOST_CENTRES_A_CLASS] for rows in by_class])
+        centres = view[chosen]
+        # With two more columns for the squared norms, one product gives the kernel's exponent.
+        extended = np.column_stack([-2 * centres, np.ones(len(centres)), np.vecdot(centres, centres)])
+        self.exponents_ = (-self.gamma / view.shape[1] * extended.T).astype(np.float32)
+        design = self._kernel(view).astype(float)
+        # The ridge on the diagonal keeps coefficients small enough for single precision.
+        penalty = design[chosen] + 1e-2 * np.eye(len(chosen))
         design -= np.average(design, axis=0, weights=weights)
         design *= np.sqrt(weights)[:, None]
-        self.kernel_ = np.linalg.solve(
-            design.T @ design + penalty, design.T @ (np.sqrt(weights) * (2 * y - 1))
-        )
+        targets = design.T @ (np.sqrt(weights) * (2 * y - 1))
+        self.kernel_ = np.linalg.solve(design.T @ design + penalty, targets).astype(np.float32)
+
+    def _kernel(self, view: np.ndarray) -> np.ndarray:
+        extended = np.column_stack([view, np.vecdot(view, view), np.ones(len(view), dtype=np.float32)])
+        exponents = extended @ self.exponents_
+        return np.exp(exponents, out=exponents)
 
     def _fit_trees(
         self, view: np.ndarray, y: np.ndarray, weights: np.ndarray, generator: np.random.RandomState
     ) -> None:
         # On labels of 0 and 1, a regression tree splits as a Gini tree does, and predicts with less work.
-        columns, targets = np.asfortranarray(view, dtype=np.float32), y.astype(float)
+        columns, targets = np.asfortranarray(view), y.astype(float)
         settings = {"min_samples_leaf": max(1, min(_LEAF_ROWS, len(y) // 20)), "max_features": "sqrt"}
         with config_context(skip_parameter_validation=True):
             self.trees_ = [
@@ -123,12 +139,10 @@ class Blend(ClassifierMixin, BaseEstimator):
             ]
 
     def _parts(self, view: np.ndarray) -> np.ndarray:
-        parts = [np.vecdot(view, self.linear_), rbf_expansion(view, self.centres_, self.kernel_, self.gamma_)]
-        if self.trees_:
-            rows = view.astype(np.float32)
-            parts.append(sum(tree.tree_.predict(rows).ravel() for tree in self.trees_))
-        return np.column_stack(parts)
-
-
-def _solver_for(view: np.ndarray) -> str:
-    return "newton-cholesky" if view.shape[1] <= 500 else "lbfgs"
+        parts = np.zeros((len(view), 3))
+        parts[:, 0] = np.vecdot(view, self.linear_)
+        for start in range(0, len(view), _CACHED_ROWS):
+            rows = slice(start, start + _CACHED_ROWS)
+            parts[rows, 1] = np.vecdot(self._kernel(view[rows]), self.kernel_)
+        parts[:, 2] = sum(tree.tree_.predict(view).ravel() for tree in self.trees_)
+        return parts

@@ -1,12 +1,14 @@
 """How results are stored in an AnnData. ``docs/anndata.md`` describes the format."""
 
-from collections.abc import Mapping
+import warnings
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from adasampling._inputs import is_anndata, stored_under
+from adasampling._messages import first_few
 from adasampling._ranking import Ranking
 from adasampling.errors import AdaSamplingError
 
@@ -29,6 +31,35 @@ def check_target(adata: Any, key: str, copy: bool) -> None:
             f"uns[{key!r}] holds something other than results of format {FORMAT_VERSION}. "
             "Choose another key_added."
         )
+
+
+def annotatable(data: Any) -> Any:
+    """Return an AnnData as it is, and a DataFrame as an AnnData with its text and truth values in obs."""
+    if is_anndata(data):
+        return data
+    from anndata import AnnData
+
+    numeric = np.array([dtype.kind == "f" for dtype in data.dtypes], dtype=bool)
+    obs = data.loc[:, ~numeric].set_axis(pd.Index(_texts(data.index), dtype=object))
+    if unusable := [name for name in obs.columns if "/" in name] or [*obs.columns[obs.columns.duplicated()]]:
+        raise AdaSamplingError(
+            f".h5ad cannot hold text columns named twice or with '/': {first_few(unusable)}."
+        )
+    for name in obs.columns[[dtype.kind != "b" for dtype in obs.dtypes]]:
+        obs = _categorical(obs, name)
+    var = pd.DataFrame(index=pd.Index(_texts(data.columns[numeric]), dtype=object))
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".* names are not unique")  # results are stored by position
+        return AnnData(data.loc[:, numeric].to_numpy(float), obs, var)
+
+
+def set_keys(key: str, names: Iterable[str]) -> dict[Any, str]:
+    """Return the key under which each set's ranking is stored."""
+    keys = pd.Series({name: f"{key}_{name}".replace("/", "_") for name in names})
+    if keys.duplicated().any():
+        clashing = first_few(keys.index[keys.duplicated(keep=False)])
+        raise AdaSamplingError(f"The sets {clashing} would share a key, since .h5ad cannot hold '/' in one.")
+    return keys.to_dict()
 
 
 def store_ranking(adata: Any, key: str, ranking: Ranking) -> None:
@@ -73,12 +104,12 @@ def store(
 
 def _categorical(table: pd.DataFrame, column: str) -> pd.DataFrame:
     values = table[column].astype("category").array
-    names = values.categories  # type: ignore[attr-defined]
+    names = values.categories
     if names.dtype.kind not in "biuf":
         # Plain objects are the one form of text that every supported anndata writes by default.
         values = pd.Categorical.from_codes(
             values.codes, pd.Index(_texts(names), dtype=object), values.ordered
-        )  # type: ignore[attr-defined]
+        )
     return table.assign(**{column: values})
 
 

@@ -11,6 +11,7 @@ __all__ = [
     "brca",
     "disease_genes",
     "disease_sets",
+    "files",
     "genes",
     "ionosphere",
     "paper_tables",
@@ -26,11 +27,15 @@ _DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent /
 _DISEASES = ("epileptic_encephalopathy", "dilated_cardiomyopathy", "als")
 
 
+def files() -> list[str]:
+    """Return the names of the bundled files."""
+    return sorted(file.name for file in _DATA.rglob("*.*"))
+
+
 def path(name: str) -> Path:
     """Return where a bundled file is, such as ``"brca.csv"`` or ``"als.2025.txt"``."""
-    files = {file.name: file for file in sorted(_DATA.rglob("*.*"))}
-    one_of("name", name, tuple(files))
-    return files[name]
+    one_of("name", name, tuple(files()))
+    return next(_DATA.rglob(name))
 
 
 def brca() -> pd.DataFrame:

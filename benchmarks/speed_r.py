@@ -4,10 +4,12 @@ import argparse
 import statistics
 import time
 import warnings
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from r_peer import Call, require_r, run_in_r, vector
+from tables import report
 
 import adasampling as ada
 
@@ -47,6 +49,17 @@ def work(options):
             yield "brca", brca(), classifier, 50, 1, 3
 
 
+def ranking():
+    """A default ``prioritize``, validation included, beside one ensemble of R's on the same genes."""
+    genes, rows = ada.datasets.genes(), {}
+    X = genes.fillna(genes.median()).to_numpy()
+    for name, known in ada.datasets.disease_sets().items():
+        [(r_seconds, _)] = run_in_r([Call("adaSample(Ps, Ns, X, X, C = 50)", X, genes.index.isin(known))])
+        seconds, _ = median_seconds(partial(ada.prioritize, genes, known, progress=False), 3)
+        rows[name] = {"R, s": f"{r_seconds:.1f}", "prioritize, s": f"{seconds:.1f}"}
+    report("A validated ranking beside one adaSample(C = 50)", "disease", rows)
+
+
 def median_seconds(call, repeats):
     seconds = []
     for _ in range(repeats):
@@ -59,7 +72,7 @@ def median_seconds(call, repeats):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kinase", type=Path, help="folder with insulin_sites.tsv.gz and insulin_Akt.txt")
-    parser.add_argument("--only", nargs="+", default=["genome", "insulin", "brca"])
+    parser.add_argument("--only", nargs="+", default=["genome", "insulin", "brca", "ranking"])
     options = parser.parse_args()
     print(require_r())
     warnings.simplefilter("ignore", ada.AdaSamplingWarning)
@@ -74,13 +87,15 @@ def main():
         code = f'adaSample(Ps, Ns, X, X, "{classifier}", C = {C}{extra})[, "P"]'
         [(r_seconds, theirs)] = run_in_r([Call(code, X, positive, repeats)])
         arguments = (positive, ~positive, X, X, classifier, 1, C, 1, weights)
-        seconds, ours = median_seconds(lambda arguments=arguments: ada.adaSample(*arguments), 5)
+        seconds, ours = median_seconds(partial(ada.adaSample, *arguments), 5)
         difference = f"{np.abs(ours['P'] - theirs).max():.0e}" if len(theirs) else "R failed"
         print(
             f"| {name} | {classifier} | {C} | {r_seconds:.3g} | {seconds:.3g} | {r_seconds / seconds:.1f}× "
             f"| {target}× | {difference} |",
             flush=True,
         )
+    if "ranking" in options.only:
+        ranking()
 
 
 if __name__ == "__main__":

@@ -41,12 +41,9 @@ def labelled_table(
     """With ``pos_label``, every other class is negative."""
     if labels is None:
         raise AdaSamplingError("data needs labels: a column's name, or the true class of each row.")
-    label_column = labels if isinstance(labels, str) else getattr(labels, "name", None)
     if isinstance(labels, str) and isinstance(data, pd.DataFrame) and labels not in data:
         raise AdaSamplingError(f"data has no column {labels!r}. It has: {first_few(data.columns, 40)}.")
-    # A label column left among the features would give every method the answer.
-    exclude = [label_column] if isinstance(label_column, str) else []
-    matrix = as_matrix(data, name="data", layer=layer, use_rep=use_rep, exclude=exclude).require_finite()
+    matrix = as_matrix(data, name="data", layer=layer, use_rep=use_rep, exclude=[labels]).require_finite()
     values = row_values(matrix, labels, "labels")
     if (missing := values.index[values.isna()]).size:
         raise AdaSamplingError(

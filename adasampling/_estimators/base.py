@@ -56,7 +56,7 @@ class PluginClassifier(ClassifierMixin, BaseEstimator):
             whole_number("max_samples", self.max_samples, minimum=2)
         # What an earlier fit left must not outlive a refit that fails, or that does not set it.
         for attribute in ("estimators_", "hidden_share_"):
-            vars(self).pop(attribute, None)
+            self.__dict__.pop(attribute, None)
         matrix = self._matrix(X, reset=True)
         if isinstance(y, str) and matrix.anndata is not None:
             y = row_values(matrix, y, "y")

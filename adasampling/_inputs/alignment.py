@@ -82,7 +82,8 @@ def _stored_in_anndata(key: str, matrix: LabelledMatrix, name: str) -> LabelledM
         )
     homes = dict.fromkeys(adata.layers, "layer") | dict.fromkeys(getattr(adata, slot), "use_rep")
     home = stored_under(homes, key, f"{matrix.name}, in its layers and {slot},")
-    return as_matrix(adata, name=name, axis=matrix.axis, **{home: key})
+    layer, use_rep = (key, None) if home == "layer" else (None, key)
+    return as_matrix(adata, name=name, axis=matrix.axis, layer=layer, use_rep=use_rep)
 
 
 def _reordering(given: pd.Index, wanted: pd.Index) -> np.ndarray | None:

@@ -35,7 +35,8 @@ def as_matrix(
     """Return ``data`` as a ``LabelledMatrix``, without copying it where that can be avoided.
 
     ``axis="var"`` makes the columns the rows. ``layer`` and ``use_rep`` pick a matrix of an AnnData.
-    Columns of a DataFrame in ``exclude`` are not features. Text columns are an error, unless ``skip_text``.
+    A DataFrame's columns in ``exclude``, by name or as Series, are not features: one that holds the labels
+    would give the answer away. Text columns are an error, unless ``skip_text``.
     """
     one_of("axis", axis, ("obs", "var"))
     if is_anndata(data):
@@ -83,7 +84,9 @@ def _from_frame(frame: pd.DataFrame, name: str, exclude: Collection[Any], skip_t
     numeric = np.array([dtype.kind in "biuf" for dtype in frame.dtypes], dtype=bool)
     for at in np.flatnonzero(frame.dtypes == np.dtype(object)):
         numeric[at] = pd.api.types.infer_dtype(frame.iloc[:, at]) in _NUMERIC_CONTENTS
-    wanted = ~frame.columns.isin(list(exclude)) if exclude else np.ones(len(numeric), dtype=bool)
+    wanted = ~frame.columns.isin(
+        [getattr(given, "name", given) for given in exclude if isinstance(given, str | pd.Series)]
+    )
     text = np.flatnonzero(wanted & ~numeric)
     for at in text:
         _refuse_stray_words(frame.iloc[:, at], name)
@@ -125,7 +128,7 @@ def _numeric_values(data: Any, name: str) -> Any:
         )
     try:
         if np.ma.isMaskedArray(data):
-            data = data.astype(np.float64).filled(np.nan)
+            data = np.ma.filled(data.astype(np.float64), np.nan)
         values = check_array(
             data if sparse.issparse(data) else np.asarray(data),
             accept_sparse="csr",

@@ -15,7 +15,7 @@ def caret_folds(labels: np.ndarray, k: int, rng: RRandom) -> np.ndarray:
     quantiles = np.quantile(labels, np.linspace(0, 1, np.clip(len(labels) // k, 2, 5)))
     split = ((quantiles > 0) & (quantiles < 1)).any()
     for group in (labels == 1, labels == 0) if split else (np.ones(len(labels), dtype=bool),):
-        repeats, spare = divmod(np.count_nonzero(group), k)
+        repeats, spare = divmod(int(group.sum()), k)
         if repeats:
             dealt = np.concatenate([np.tile(np.arange(1, k + 1), repeats), rng.sample(k, spare)])
             folds[group] = rng.sample(dealt)

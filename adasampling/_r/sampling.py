@@ -128,7 +128,7 @@ def _labelled_rows(train: LabelledMatrix, Ps: Any, Ns: Any) -> tuple[np.ndarray,
         ("in both Ps and Ns", counts[0] * counts[1] > 0),
     ):
         if odd.any():
-            rows = counted(np.count_nonzero(odd), "row")
+            rows = counted(int(odd.sum()), "row")
             warn(f"Found {rows} {where}, and used every mention, as R does: {first_few(train.rows[odd])}.")
     return positives, negatives
 

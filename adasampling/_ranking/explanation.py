@@ -32,7 +32,9 @@ def explain(
     features: Features, ensemble: Ensemble, positives: np.ndarray, rows: np.ndarray, n_jobs: int | None
 ) -> tuple[list[str], pd.Series]:
     """Name the features that lift each of ``rows`` most, and give each feature's share of all lifts."""
-    names = pd.Index([*features.columns.names, *(["motif"] if features.motif else [])], tupleize_cols=False)
+    names = pd.Index(
+        [*features.columns.cleaned.names, *(["motif"] if features.motif else [])], tupleize_cols=False
+    )
     total, texts = np.zeros(len(names)), []
     for lifts, values in _by_original_column(
         features, ensemble.X[rows], _lifts(ensemble, rows, n_jobs), positives, rows
@@ -67,8 +69,10 @@ def _by_original_column(
         return
     maps = np.column_stack([loadings, signature.direction(positives)])
     n_maps = maps.shape[1]
+    sums = np.array([signature.standardised(row[None])[0] @ maps for row in rows])
+    # One slope for all rows: a row's own would explode where its sum happens to be near 0.
+    slopes = (lifts[:, :n_maps] * sums).sum(axis=0) / (np.square(sums).sum(axis=0) + 1e-12)
+    weights = maps @ slopes
     for row, row_lifts, row_values in zip(rows, lifts, X, strict=True):
         standard = signature.standardised(row[None])[0]
-        sums = standard @ maps
-        rates = np.divide(row_lifts[:n_maps], sums, out=np.zeros(n_maps), where=sums != 0)
-        yield np.r_[standard * (maps @ rates), row_lifts[n_maps:]], np.r_[standard, row_values[n_maps:]]
+        yield np.r_[standard * weights, row_lifts[n_maps:]], np.r_[standard, row_values[n_maps:]]

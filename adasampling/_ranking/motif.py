@@ -45,7 +45,9 @@ class Motif:
         """Score every row. Each positive is scored by the motif of the others, as a new site would be."""
         counts, positions = self._counts(positives), np.arange(self._codes.shape[1])
         table = self._log_odds(counts)
-        scores = sum(table[position, self._codes[:, position]] for position in positions)
+        scores = np.zeros(len(self._codes))
+        for position in positions:
+            scores += table[position, self._codes[:, position]]
         for row in positives:
             scores[row] = self._log_odds(counts - self._counts(row[None]))[positions, self._codes[row]].sum()
         return scores
@@ -72,7 +74,7 @@ class Motif:
 
 
 def _checked_window(row: object, window: object) -> str:
-    text = "" if pd.isna(window) is True else str(window).strip()  # type: ignore[call-overload]
+    text = "" if pd.isna(window) is True else str(window).strip()
     if not _WINDOW.fullmatch(text):
         problem = "holds something other than letters and _ for padding"
     elif text and len(text) % 2 == 0:

@@ -45,16 +45,17 @@ class Ranking:
 
     @property
     def verdict(self) -> str:
-        """One sentence on whether the ranking can be trusted."""
+        """In plain words, whether the ranking can be trusted."""
         if self.validation.empty:
             return "Not validated: nothing here shows that this ranking is better than chance."
         used = self.validation.iloc[0]
         auroc = f"AUROC {used.auroc:.3f} (95% interval {used.auroc_low:.3f} to {used.auroc_high:.3f})"
         if not self.has_signal:
             return f"There is no evidence of signal: held-out positives rank no better than chance, {auroc}."
+        among = f"{self.settings['n_compared']:,} candidates"
         return (
-            f"Held-out positives rank better than chance: {auroc}, with {used.recall_at_100:.0%} of them in "
-            f"the top 100 of {self.settings['n_compared']:,}."
+            f"Held-out positives rank better than chance: {auroc}. "
+            f"Half of them come within the top {np.ceil(used.median_rank):,.0f} of {among}."
         )
 
     def summary(self) -> str:

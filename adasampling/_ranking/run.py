@@ -99,7 +99,7 @@ class Run:
             held_out=pd.DataFrame(by_method, index=table.ids[plan.positives[tested]]),
             importance=final.importance,
             motif=None if features.motif is None else features.motif.table(plan.positives),
-            left_out=features.columns.left_out,
+            left_out=features.columns.cleaned.left_out,
             notes=[*plan.notes, *_tie_notes(ranked), *table.cautions, *table.remarks],
             settings=settings
             | {
@@ -132,7 +132,9 @@ def _ranked_table(
     top_features[final.explained] = final.top_features
     order = np.argsort(-final.scores["score"].to_numpy(), kind="stable")
     ranked = final.scores.assign(
-        held_out_rank=held_out_rank, n_missing=table.features.columns.n_filled, top_features=top_features
+        held_out_rank=held_out_rank,
+        n_missing=table.features.columns.cleaned.n_filled,
+        top_features=top_features,
     ).iloc[order]
     ranked.insert(1, "rank", np.arange(1, n_rows + 1))
     ranked.insert(2, "known", known[order])

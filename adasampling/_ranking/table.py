@@ -43,10 +43,7 @@ def read_rows(options: SimpleNamespace, sets: list[Any]) -> Table:
         axis=options.axis,
         layer=options.layer,
         use_rep=options.use_rep,
-        # A column that holds the positives would give the answer away.
-        exclude=[
-            getattr(given, "name", given) for given in annotations if isinstance(given, str | pd.Series)
-        ],
+        exclude=annotations,
         skip_text=True,
     )
     merged, merged_into = merge_repeats(matrix.require_finite(allow_missing=True), options.duplicates)
@@ -76,20 +73,10 @@ def _group_codes(groups: pd.Series) -> np.ndarray:
 
 
 def _cautions(features: Features, ids: pd.Index) -> list[str]:
-    columns = features.columns
-    notes = [
-        f"Left out {counted(len(names), f'{why} column')}: {first_few(names, 10)}."
-        for why, names in columns.left_out.items()
-        if names
-    ]
-    if columns.n_filled.any():
-        notes.append(
-            f"Filled {counted(int(columns.n_filled.sum()), 'missing value')} in "
-            f"{counted(int(np.count_nonzero(columns.n_filled)), 'row')} with the column's median."
-        )
+    notes = features.columns.cleaned.notes
     if features.motif and features.motif.n_missing:
         notes.append(
-            f"Found no sequence for {counted(features.motif.n_missing, 'row')}, scored as a neutral motif."
+            f"Gave a neutral motif score to {counted(features.motif.n_missing, 'row')} with no sequence."
         )
     if ids.dtype.kind not in "iuf" and (dates := dates_among(ids)):
         notes.append(
@@ -103,7 +90,7 @@ def _remarks(features: Features, n_merged: int, duplicates: str) -> list[str]:
     columns, notes = features.columns, []
     if columns.loadings is not None:
         notes.append(
-            f"Reduced {len(columns.names):,} columns to {columns.loadings.shape[1]} principal components "
+            f"Reduced {len(columns.cleaned.names):,} columns to {columns.loadings.shape[1]} principal components "
             "and a signature of the positives."
         )
     if n_merged:

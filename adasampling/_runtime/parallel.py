@@ -1,6 +1,6 @@
 """Run independent tasks on threads, on processes, or on the backend that joblib is configured with."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
@@ -56,7 +56,7 @@ def _outcomes(
     n_jobs: int | None,
     prefer: str,
     scope: Scope,
-) -> Iterator[tuple[Result, list[Warning]]]:
+) -> Generator[tuple[Result, list[Warning]], None, None]:
     if scope.in_task or len(items) < 2:
         for item in items:
             if scope.abandoned and scope.abandoned.is_set():

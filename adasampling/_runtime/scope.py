@@ -81,7 +81,7 @@ class _ProcessSettings:
             else:
                 show_elsewhere(message, *details, **named)
 
-        warnings.showwarning = show  # type: ignore[assignment]
+        warnings.showwarning = show
 
 
 @lru_cache(maxsize=1)

@@ -17,13 +17,14 @@ _VARIANCE_FLOOR = 0.05
 _MOST_CENTRES_A_CLASS = 150
 _LEAF_ROWS = 10
 _FEWEST_ROWS_FOR_A_SPREAD = 30
-_SHARES = np.array([1, 2, 1])
+# Trees add the most variance between seeds, so they get the least say.
+_SHARES = np.array([2, 4, 1])
 _CACHED_ROWS = 512
 _FARTHEST = 1e6
 
 
 class Blend(ClassifierMixin, BaseEstimator):
-    """Ridge logistic regression, RBF kernel ridge regression and randomised trees, weighted 1 : 2 : 1.
+    """Ridge logistic regression, RBF kernel ridge regression and randomised trees, weighted 2 : 4 : 1.
 
     Both classes carry the same total weight, however many rows each has. Columns are standardised and
     partly decorrelated, so that a block of similar features, such as fifty tissues, does not drown the rest.

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import linalg, sparse
 
+from adasampling._features.moments import column_sums
 from adasampling._inputs import row_slices
 from adasampling._runtime import one_call, run_tasks
 
@@ -43,7 +44,7 @@ def principal_components(
     X = X.tocsr() if sparse.issparse(X) else X
     n_rows, n_columns = X.shape
     parts = _parts(X)
-    mean = np.sum(run_tasks(_column_sums, parts, X, n_jobs=n_jobs), axis=0) / n_rows
+    mean = column_sums(X) / n_rows
     divisor = np.ones((n_columns, 1)) if scale is None else np.reshape(scale, (n_columns, 1))
 
     def scatter_times(basis: np.ndarray) -> np.ndarray:
@@ -84,10 +85,6 @@ def _centred_blocks(X: Any, mean: np.ndarray, part: list[slice]) -> Iterator[tup
             yield X[rows].astype(np.float64, copy=False), mean
         else:
             yield X[rows] - mean, np.zeros_like(mean)
-
-
-def _column_sums(X: Any, part: list[slice]) -> np.ndarray:
-    return np.sum([np.ravel(X[rows].astype(np.float64, copy=False).sum(axis=0)) for rows in part], axis=0)
 
 
 def _scatter_times(X: Any, job: tuple[np.ndarray, np.ndarray], part: list[slice]) -> np.ndarray:

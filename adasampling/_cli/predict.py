@@ -1,0 +1,70 @@
+"""``adasampling predict``."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import adasampling as ada
+from adasampling._cli import options
+from adasampling._cli.options import COUNT, FILE
+from adasampling._cli.running import running
+
+
+@click.command(short_help="R's adaSample on files, with R's numbers.")
+@click.argument("train", type=FILE)
+@click.option("--positives", type=FILE, required=True, help="The ids of the positive rows.")
+@click.option("--negatives", type=FILE, help="The ids of the negative rows; all others by default.")
+@click.option("--test", type=FILE, help="The table to predict; TRAIN by default.")
+@click.option("--classifier", default="svm", help="A name that 'adasampling plugins' lists.")
+@click.option("--seed", type=int, default=1, help="R's s: the seed of the first member.")
+@click.option("--ensemble", type=COUNT, default=1, help="R's C: the number of members.")
+@click.option("--sample-factor", type=float, default=1.0, help="R's sampleFactor.")
+@options.privileged_option
+@options.running_options
+@options.key_option
+@options.table_options
+@options.list_options
+def predict(
+    train: Path,
+    positives: Path,
+    negatives: Path | None,
+    test: Path | None,
+    classifier: str,
+    seed: int,
+    ensemble: int,
+    sample_factor: float,
+    privileged: str | None,
+    output: Path | None,
+    key_added: str,
+) -> None:
+    """Give each row its probabilities P and N, as R's adaSample does for the same seed.
+
+    Ids must match exactly, and every column must be numeric and complete. To rank candidates from a table
+    with gaps or loosely spelt ids, use 'adasampling rank'.
+    """
+    from adasampling import _annotations, _io
+    from adasampling._cli import files
+    from adasampling._inputs import is_anndata
+
+    files.check_outputs(output)
+    known = files.ids(positives)
+    trained = files.table(train)
+    tested = trained if test is None else files.table(test, all_dropped=False)
+    rows = trained.obs_names if is_anndata(trained) else trained.index
+    others = ~rows.isin(known) if negatives is None else files.ids(negatives)
+    target = files.annotation_target(output, tested, key_added)
+    settings: dict[str, Any] = {
+        "classifier": classifier,
+        "s": seed,
+        "C": ensemble,
+        "sampleFactor": sample_factor,
+    }
+    extra = files.privileged(privileged, trained)
+    with running() as where:
+        result = ada.adaSample(known, others, trained, tested, privileged=extra, **settings | where)
+    if output is None or target is None:
+        _io.write_table(result, output)
+    else:
+        _annotations.store(target, key_added, "obs", result, "predict", {"params": settings})
+        _io.write_anndata(target, output)

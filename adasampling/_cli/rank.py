@@ -1,0 +1,112 @@
+"""``adasampling rank``."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import adasampling as ada
+from adasampling._cli import options
+from adasampling._cli.options import COUNT, FILE, given
+from adasampling._cli.running import running
+
+_RULES = ["error", "keep", "first", "mean", "median", "max", "sum"]
+
+
+@click.command(short_help="Rank candidates from a few known positives, with validation.")
+@click.argument("table", type=FILE)
+@click.option("--positives", type=FILE, help="The known ids, or a GMT file of several sets.")
+@click.option("--positives-column", metavar="NAME", help="Instead, a column of TRUE and FALSE.")
+@click.option("--sequence-column", "sequences", metavar="NAME", help="Windows from which to learn a motif.")
+@click.option("--group-column", "groups", metavar="NAME", help="Rows of a group are held out together.")
+@click.option("--group-by-protein", is_flag=True, help="Group sites by the protein in their ids.")
+@click.option("--background", type=FILE, help="Compare held-out positives with these ids only.")
+@click.option("--aliases", type=FILE, help="A table of aliases and their ids.")
+@click.option("--duplicates", type=click.Choice(_RULES), default="error", help="The rule for repeated ids.")
+@click.option("--cv", type=click.IntRange(min=0), default=5, help="Folds of validation; 0 for none.")
+@click.option("--report", type=FILE, help="Also write an HTML report.")
+@click.option("--top", type=COUNT, help="List only this many candidates of each ranking.")
+@options.axis_option
+@options.matrix_options
+@options.privileged_option
+@options.ensemble_options
+@options.seed_option
+@options.running_options
+@options.key_option
+@options.table_options
+@options.list_options
+def rank(
+    table: Path,
+    positives: Path | None,
+    positives_column: str | None,
+    group_by_protein: bool,
+    background: Path | None,
+    aliases: Path | None,
+    privileged: str | None,
+    cv: int,
+    report: Path | None,
+    top: int | None,
+    output: Path | None,
+    key_added: str,
+    **arguments: Any,
+) -> None:
+    """Rank every row of TABLE by its likeness to the known positives, and say how far to trust the ranking.
+
+    A GMT file gives one long table with a column 'set'. Scores order the rows, and are not probabilities.
+    """
+    if (positives is None) == (positives_column is None):
+        raise click.UsageError("Give either --positives or --positives-column.")
+    if group_by_protein and arguments["groups"]:
+        raise click.UsageError("Give either --group-column or --group-by-protein.")
+    from adasampling import _annotations, _io
+    from adasampling._cli import files
+
+    files.check_outputs(output)
+    files.check_outputs(report, (".html", ".htm"))
+    sets = positives and files.gene_sets(positives)
+    known = sets or (files.ids(positives) if positives else positives_column)
+    data = files.table(table, arguments["groups"])
+    target = files.annotation_target(output, data, key_added)
+    if top and target is not None:
+        raise click.UsageError("--top shortens a table, and an .h5ad file holds every row.")
+    keys = _annotations.set_keys(key_added, sets) if sets and target is not None else {None: key_added}
+    if group_by_protein:
+        arguments["groups"] = _proteins(data, arguments["axis"])
+    arguments = given(
+        **arguments,
+        background=background and files.ids(background),
+        aliases=files.aliases(aliases),
+        privileged=files.privileged(privileged, data),
+    ) | {"cv": cv or None}
+    with running() as where:
+        if sets:
+            rankings = ada.prioritize_sets(data, sets, **arguments | where)
+        else:
+            rankings = {None: ada.prioritize(data, known, **arguments | where)}
+
+    for name, ranking in rankings.items():
+        click.echo(f"\n{name}\n{ranking.summary()}" if sets else ranking.summary(), err=True)
+    if report:
+        ada.write_report(rankings, report, title=f"Ranking of {table.name}")
+    if output is None or target is None:
+        _io.write_table(_long_table(rankings, top), output)
+    else:
+        for name, ranking in rankings.items():
+            _annotations.store_ranking(target, keys[name], ranking)
+        _io.write_anndata(target, output)
+
+
+def _proteins(data: Any, axis: str) -> list[str]:
+    if hasattr(data, "obs_names"):
+        return ada.site_proteins(getattr(data, axis).index)
+    return ada.site_proteins(data.index if axis == "obs" else data.columns)
+
+
+def _long_table(rankings: dict[Any, "ada.Ranking"], top: int | None) -> Any:
+    import pandas as pd
+
+    parts = []
+    for name, ranking in rankings.items():
+        part = ranking.table[~ranking.table["known"]].head(top) if top else ranking.table
+        parts.append(part if name is None else part.assign(set=name)[["set", *part.columns]])
+    return pd.concat(parts)

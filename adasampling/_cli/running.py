@@ -1,0 +1,34 @@
+"""Where a command's work runs."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from adasampling._cli.options import kept
+from adasampling.errors import AdaSamplingError
+
+_SECONDS_TO_CONNECT = 10
+
+
+@contextmanager
+def running() -> Iterator[dict[str, Any]]:
+    """Yield ``n_jobs`` and ``progress``, inside the Dask backend if a scheduler was named."""
+    settings = kept("running")
+    if (address := settings.pop("scheduler")) is None:
+        yield settings
+        return
+    from joblib import parallel_config
+
+    with _client(address), parallel_config(backend="dask"):
+        yield settings
+
+
+def _client(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise AdaSamplingError("--scheduler needs Dask: pip install 'dask[distributed]'.") from None
+    try:
+        return Client(address, timeout=_SECONDS_TO_CONNECT)
+    except (OSError, ValueError) as error:
+        raise AdaSamplingError(f"Cannot reach a Dask scheduler at {address}: {error}") from None

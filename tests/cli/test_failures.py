@@ -1,0 +1,57 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import adasampling as ada
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("rank absent.csv --positives known.txt", "absent.csv"),
+        ("rank genes.csv --positives known.txt --classifier qda", "Unknown classifier 'qda'"),
+        ("rank genes.csv --positives known.txt --param depth=3", "depth"),
+        ("rank genes.csv --positives known.txt --drop-column x", "has no column 'x'"),
+        ("rank genes.csv --positives genes.csv --list-column x", "no column 'x'"),
+        ("rank genes.csv --positives known.txt --seed -1", "random_state"),
+        ("rank genes.csv --positives known.txt -o genes.csv", "one of the inputs"),
+        ("rank absent.csv --positives known.txt -o no/out.tsv", "there is no folder"),
+        ("rank absent.csv --positives known.txt --report out.pdf", "must end in .html"),
+        ("predict genes.csv --positives known.txt --privileged genes.csv", "cannot use privileged"),
+        ("relabel genes.csv --labels type", "'type'"),
+    ],
+)
+def test_a_failure_is_one_message_and_changes_no_file(run, command, message):
+    def files():
+        return {path: path.read_bytes() for path in Path().iterdir()}
+
+    before = files()
+    result = run(command, status=1)
+    assert message in result.stderr
+    assert (result.stderr.count("\n"), result.stdout, files()) == (1, "", before)
+
+
+def test_ctrl_c_ends_quietly(run, monkeypatch):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(ada, "prioritize", interrupt)
+    assert not run("rank genes.csv --positives known.txt -o out.tsv", status=130).output
+    assert not Path("out.tsv").exists()
+
+
+def test_a_closed_pipe_ends_quietly(run):
+    command = [sys.executable, *["-m", "adasampling", "predict", "genes.csv", "--positives", "known.txt"]]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+@pytest.mark.parametrize("arguments", ["--help", "rank --help", "plugins"])
+def test_help_and_listing_import_nothing_heavy(arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "adasampling", *arguments.split()]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "click" in imports
+    assert not [name for name in ("numpy", "pandas", "sklearn", "adasampling_classic") if name in imports]

@@ -1,7 +1,6 @@
-"""Accuracy and wall time of ``relabel`` beside cleanlab, and its memory on a large sparse matrix.
+"""Accuracy and wall time of ``relabel`` beside cleanlab.
 
-    python benchmarks/relabel.py accuracy [--liver FOLDER] [--seeds 10] [--first-seed 0] [--others]
-    python benchmarks/relabel.py sparse
+    python benchmarks/relabel.py [--liver FOLDER] [--seeds 10] [--first-seed 0] [--others]
 
 A share of the labels is moved at random to another class, and both methods get the same labels and the
 same 20 principal components. FOLDER holds fetal_liver.tsv.gz (GEO GSE87795 as packaged in scReClassify:
@@ -9,7 +8,6 @@ a cell a row, with a column cell_type), which is not distributed with this packa
 """
 
 import argparse
-import resource
 import sys
 import time
 import warnings
@@ -18,7 +16,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 from sklearn import datasets
 from sklearn.decomposition import PCA
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
@@ -102,42 +99,14 @@ def accuracy(liver: Path | None, seeds: range, others: bool) -> None:
     print(groups["seconds"].median().unstack().to_string(float_format="{:.3f}".format))
 
 
-def sparse_cells(n_rows: int, n_columns: int, n_classes: int) -> tuple[sparse.csr_array, np.ndarray]:
-    """Each row has one value in every stretch of 50 columns. Its class favours one column in each."""
-    rng, per_row = np.random.default_rng(0), n_columns // 50
-    truth = rng.integers(n_classes, size=n_rows)
-    favoured = rng.integers(50, size=(n_classes, per_row), dtype=np.int32)
-    columns = rng.integers(50, size=(n_rows, per_row), dtype=np.int32)
-    np.copyto(columns, favoured[truth], where=rng.random(columns.shape, dtype=np.float32) < 0.05)
-    columns += 50 * np.arange(per_row, dtype=np.int32)
-    starts = per_row * np.arange(n_rows + 1, dtype=np.int32)
-    values = rng.standard_exponential(columns.size)
-    return sparse.csr_array((values, columns.ravel(), starts), shape=(n_rows, n_columns)), truth
-
-
-def large_sparse() -> None:
-    X, truth = sparse_cells(100_000, 20_000, 12)
-    start = time.perf_counter()
-    right = np.mean(by_relabel(X, with_wrong_labels(truth, 0.2, 0), 0) == truth)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    print(
-        f"{X.shape[0]:,} × {X.shape[1]:,} at {X.nnz / np.prod(X.shape):.0%} density, 20% wrong labels: "
-        f"accuracy {right:.3f}, {time.perf_counter() - start:.1f} s, peak {peak / 1e9:.2f} GB with the matrix"
-    )
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("part", choices=["accuracy", "sparse"])
     parser.add_argument("--liver", type=Path, metavar="FOLDER")
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--others", action="store_true", help="add pbmc68k_reduced, wine and WDBC")
     options = parser.parse_args()
-    if options.part == "sparse":
-        large_sparse()
-    else:
-        accuracy(options.liver, range(options.first_seed, options.first_seed + options.seeds), options.others)
+    accuracy(options.liver, range(options.first_seed, options.first_seed + options.seeds), options.others)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,6 @@
 """R's wall time over ours, with default arguments, and the largest difference between the two outputs."""
 
 import argparse
-import statistics
-import time
 import warnings
 from functools import partial
 from pathlib import Path
@@ -10,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from r_peer import Call, require_r, run_in_r, vector
 from tables import report
+from timing import median_seconds
 
 import adasampling as ada
 
@@ -58,15 +57,6 @@ def ranking():
         seconds, _ = median_seconds(partial(ada.prioritize, genes, known, progress=False), 3)
         rows[name] = {"R, s": f"{r_seconds:.1f}", "prioritize, s": f"{seconds:.1f}"}
     report("A validated ranking beside one adaSample(C = 50)", "disease", rows)
-
-
-def median_seconds(call, repeats):
-    seconds = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        result = call()
-        seconds.append(time.perf_counter() - start)
-    return statistics.median(seconds), result
 
 
 def main():

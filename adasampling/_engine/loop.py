@@ -13,6 +13,9 @@ from adasampling._random import Stream
 from adasampling._registry.contract import Plugin
 from adasampling._runtime import run_tasks
 
+# Smaller fits spend their time in the interpreter, where threads only hold each other up.
+_FEWEST_ROWS_FOR_THREADS = 150
+
 
 @dataclass
 class Adaptation:
@@ -72,8 +75,15 @@ class Engine:
             feature_weights=self.feature_weights is not None,
         )
         extras = {"X_privileged": self.privileged, "feature_weights": self.feature_weights}
+        small = sum(pool.size or len(pool.rows) for pool in pools) < _FEWEST_ROWS_FOR_THREADS
         return run_tasks(
-            _fit_member, seeds, self.X, (self.plugin, pools, extras), n_jobs=self.n_jobs, bar=self.bar
+            _fit_member,
+            seeds,
+            self.X,
+            (self.plugin, pools, extras),
+            n_jobs=self.n_jobs,
+            prefer="one thread" if small else "threads",
+            bar=self.bar,
         )
 
 

@@ -54,17 +54,22 @@ def _alias_table(shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     order = np.concatenate([light, heavy[::-1]])
     # Everything below is by place in `order`.
     mass = scaled[order].tolist()
-    donors = list(range(n))
-    donor = len(light)
-    for place in range(n - 1):
-        donors[place] = donor
-        mass[donor] = left = mass[donor] + (mass[place] - 1)
+    donor, last_served = len(light), []
+    left = mass[donor]
+    for place, own in enumerate(mass):
+        if place == donor:  # those that remain are full, and need no alias
+            break
+        left += own - 1
         if left < 1:
+            mass[donor] = left
+            last_served.append(place)
             donor += 1
             if donor == n:
                 break
+            left = mass[donor]
+    donors = len(light) + np.searchsorted(np.array(last_served, dtype=np.intp), np.arange(n))
     cutoffs, aliases = np.empty(n), np.empty(n, dtype=np.intp)
-    cutoffs[order], aliases[order] = mass, order[donors]
+    cutoffs[order], aliases[order] = mass, order[np.where(donors < n, donors, np.arange(n))]
     return cutoffs, aliases
 
 

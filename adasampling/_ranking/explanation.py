@@ -13,12 +13,14 @@ from adasampling._ranking.method import Ensemble
 
 N_EXPLAINED = 100
 _FEATURES_NAMED = 3
+# Each member that is ranked on its own takes 16 bytes a row.
+_MOST_MEMBERS_RANKED = 20
 
 
 def scores_with_stability(ensemble: Ensemble, n_jobs: int | None) -> pd.DataFrame:
     """Return each row's score, and the 10th and 90th percentiles of the ranks that single members give it."""
-    by_member = map_blocks(_member_scores, ensemble.members, ensemble.X, n_jobs=n_jobs)
-    scores = by_member.mean(axis=1)
+    table = map_blocks(_mean_and_member_scores, ensemble.members, ensemble.X, n_jobs=n_jobs)
+    scores, by_member = table[:, 0].copy(), table[:, 1:]
     for member_scores in by_member.T:
         _, level, counts = np.unique(-member_scores, return_inverse=True, return_counts=True)
         member_scores[:] = (np.cumsum(counts) - counts // 2)[level]
@@ -46,8 +48,9 @@ def explain(
     return texts, importance.sort_values(ascending=False, kind="stable")
 
 
-def _member_scores(members: list[Member], block: Any, _: slice) -> np.ndarray:
-    return np.column_stack([member.fitted.probabilities(block)[:, 1] for member in members])
+def _mean_and_member_scores(members: list[Member], block: Any, _: slice) -> np.ndarray:
+    scores = [member.fitted.probabilities(block)[:, 1] for member in members]
+    return np.column_stack([np.mean(scores, axis=0), *scores[:_MOST_MEMBERS_RANKED]])
 
 
 def _lifts(ensemble: Ensemble, rows: np.ndarray, n_jobs: int | None) -> np.ndarray:

@@ -29,12 +29,13 @@ def run_tasks(
     items: Sequence[Any],
     *shared: Any,
     n_jobs: int | None,
-    prefer: Literal["threads", "processes"] = "threads",
+    prefer: Literal["threads", "processes", "one thread"] = "threads",
     bar: tqdm | None = None,
 ) -> list[Result]:
     """Return ``function(*shared, item)`` for each item, in order. Call it within ``one_call``.
 
-    Tasks that a task starts run one after another, so the cores are never oversubscribed.
+    Tasks that a task starts run one after another, so the cores are never oversubscribed. ``prefer``
+    applies where the caller has set neither ``n_jobs`` nor a joblib backend.
     """
     scope = current_scope.get()
     if n_jobs is not None and whole_number("n_jobs", n_jobs, minimum=None) == 0:
@@ -63,6 +64,8 @@ def _outcomes(
                 raise CancelledError
             yield function(*shared, item), []
         return
+    default_jobs = 1 if prefer == "one thread" else process_settings.free_threads
+    prefer = "threads" if prefer == "one thread" else prefer
     # Asked with a preference for threads, joblib reports one job where none was configured.
     backend, configured_jobs = get_active_backend(prefer=prefer)[0], get_active_backend()[1]
     if cluster.is_dask(backend) and n_jobs != 1:
@@ -71,7 +74,7 @@ def _outcomes(
         else:
             shared = tuple(cluster.send(backend.client, value, scope) for value in shared)
             configured_jobs = n_jobs = -1
-    n_jobs = int(n_jobs or configured_jobs or process_settings.free_threads)
+    n_jobs = int(n_jobs or configured_jobs or default_jobs)
     task = partial(_run_task, function, shared)
     if n_jobs == 1:
         yield from map(task, items)

@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 from adasampling import AdaSamplingError
 from adasampling.numerics import distance_blocks, two_columns
 from adasampling_classic.base import TwoClassPlugin
+from adasampling_classic.neighbours import kth_smallest
 
 _TIE = 1 + 1e-4
 
@@ -20,28 +21,27 @@ class KNN(TwoClassPlugin):
         if self.k < 1:
             raise AdaSamplingError(f"knn needs k of at least 1, not {self.k}.")
         self.classes_ = np.arange(2)
-        self.rows_, self.positive_ = X, (y == 1).astype(float)
+        self.rows_ = X
+        # One product with these counts a row's votes for P and its voters.
+        self.ballots_ = np.column_stack([y == 1, np.ones(len(y))]).astype(np.float32)
         return self
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
-        in_favour, voters = np.empty(len(X)), np.empty(len(X))
+        k, tallies = min(self.k, len(self.rows_)), np.empty((len(X), 2))
         for rows, distances, error in distance_blocks(X, self.rows_):
-            in_favour[rows], voters[rows], unsure = self._votes(distances, 3 * error)
+            limit = kth_smallest(distances, k) * _TIE
+            tallies[rows] = self._tally(distances, limit + 3 * error)
+            # Where more than k vote, the product's rounding may have let one in, so some are measured again.
+            crowded = np.flatnonzero(tallies[rows, 1] > k)
+            certain = self._tally(distances[crowded], (limit - 3 * error)[crowded])
+            unsure = rows.start + crowded[certain[:, 1] < tallies[rows.start + crowded, 1]]
             if len(unsure):
-                unsure += rows.start
                 exact = cdist(X[unsure], self.rows_, "sqeuclidean")
-                in_favour[unsure], voters[unsure], _ = self._votes(exact, np.zeros(len(unsure)))
+                tallies[unsure] = self._tally(exact, kth_smallest(exact, k) * _TIE)
         # R reports the winner's share. How that rounds decides later ties between sampling weights.
+        in_favour, voters = tallies.T
         against = voters - in_favour
         return two_columns(np.where(in_favour >= against, in_favour / voters, 1 - against / voters))
 
-    def _votes(self, distances: np.ndarray, error: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Return each row's votes for P, its voters, and the rows where ``error`` could change either."""
-        n_rows, n_neighbours = distances.shape
-        last = min(self.k, n_neighbours) - 1
-        limit = np.partition(distances, last, axis=1)[:, last] * _TIE
-        cells = np.flatnonzero(distances <= (limit + error)[:, None])
-        row, neighbour = np.divmod(cells, n_neighbours)
-        unsure = np.unique(row[distances.ravel()[cells] > (limit - error)[row]])
-        in_favour = np.bincount(row, self.positive_[neighbour], n_rows)
-        return in_favour, np.bincount(row, minlength=n_rows), unsure
+    def _tally(self, distances: np.ndarray, limit: np.ndarray) -> np.ndarray:
+        return (distances <= limit[:, None]).astype(np.float32) @ self.ballots_

@@ -1,6 +1,7 @@
 """``svm``: the RBF support vector machine of R's e1071, with libsvm's Platt scaling."""
 
 import warnings
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -35,7 +36,16 @@ class SVM(TwoClassPlugin):
         scaled = (X - self.mean_) / self.scale_
         solver = SvmSolver(scaled, gamma=1 / X.shape[1])
 
-        held_out = _held_out_decisions(solver, positive, rng or RRandom(1))
+        folds = _folds(len(y), rng or RRandom(1))
+        # A training fold of one class has no machine, and calls every row that class.
+        held_out = np.empty(len(y))
+        for tested, trained in folds:
+            held_out[tested] = 1 if positive[trained].any() else -1
+        folds = [(tested, trained) for tested, trained in folds if len(tested) and np.ptp(y[trained])]
+        whole, *partial = solver.solve([np.arange(len(y)), *(trained for _, trained in folds)], positive)
+        for (tested, _), solution in zip(folds, partial, strict=True):
+            held_out[tested] = solver.decide(tested, solution)
+
         n_positive = np.count_nonzero(positive)
         prior = np.log((n_positive + 1) / (len(y) - n_positive + 1))
         self.slope_, self.offset_ = fit_sigmoid(held_out, platt_targets(positive), start=prior)
@@ -44,7 +54,7 @@ class SVM(TwoClassPlugin):
                 "svm's Platt scaling came out reversed in at least one fit, which inverts its ranking, "
                 "as in R. This happens with few positives or no signal. classifier='rbf-svm' never reverses."
             )
-        support, self.coefficients_, self.intercept_ = solver.solve(np.arange(len(y)), positive)
+        support, self.coefficients_, self.intercept_ = whole
         self.support_vectors_ = scaled[support]
         return self
 
@@ -59,22 +69,16 @@ class SVM(TwoClassPlugin):
         return two_columns(positive.clip(_SMALLEST_PROBABILITY, 1 - _SMALLEST_PROBABILITY))
 
 
-def _held_out_decisions(solver: SvmSolver, positive: np.ndarray, rng: RRandom) -> np.ndarray:
-    n = len(positive)
+def _folds(n: int, rng: RRandom) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Return the tested and the training rows of each fold, in the shuffled order that R uses."""
     order = list(range(n))
     for at, jump in enumerate((rng.runif(n) * np.arange(n, 0, -1)).astype(int).tolist()):
         order[at], order[at + jump] = order[at + jump], order[at]
     shuffled = np.array(order)
-    decisions = np.empty(n)
-    for fold in range(_FOLDS):
-        start, stop = fold * n // _FOLDS, (fold + 1) * n // _FOLDS
-        tested, trained = shuffled[start:stop], np.concatenate([shuffled[:start], shuffled[stop:]])
-        n_positive = np.count_nonzero(positive[trained])
-        if n_positive in (0, len(trained)):
-            decisions[tested] = 1 if n_positive else -1
-        elif len(tested):
-            decisions[tested] = solver.decide(tested, solver.solve(trained, positive))
-    return decisions
+    return [
+        (shuffled[start:stop], np.concatenate([shuffled[:start], shuffled[stop:]]))
+        for start, stop in pairwise(fold * n // _FOLDS for fold in range(_FOLDS + 1))
+    ]
 
 
 def _warn(message: str) -> None:

@@ -8,6 +8,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 
 from adasampling import AdaSamplingError
 from adasampling.numerics import distance_blocks
+from adasampling_classic.neighbours import take_smallest
 
 
 class WeightedKNN(ClassifierMixin, BaseEstimator):
@@ -39,22 +40,11 @@ class WeightedKNN(ClassifierMixin, BaseEstimator):
         for rows, distances, error in distance_blocks(
             (X - centre) * stretch, (self.rows_ - centre) * stretch
         ):
-            found, reach = _take_smallest(distances, k + 1)
+            found, reach = take_smallest(distances, k + 1)
             nearest[rows] = found[:, :k]
             # A matrix product blurs exact ties, so rows with a close runner-up are measured again.
             tied = rows.start + np.flatnonzero(reach[:, k] <= reach[:, k - 1] + 4 * error)
             if len(tied):
                 exact = cdist(X[tied], self.rows_, "sqeuclidean", w=self.weights_)
-                nearest[tied] = _take_smallest(exact, k)[0]
+                nearest[tied] = take_smallest(exact, k)[0]
         return nearest
-
-
-def _take_smallest(distances: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """Strike out each row's smallest distances, earlier ones first, and return their places and values."""
-    each_row = np.arange(len(distances))
-    places, values = np.empty((count, len(distances)), dtype=np.intp), np.empty((count, len(distances)))
-    for taken in range(count):
-        places[taken] = distances.argmin(axis=1)
-        values[taken] = distances[each_row, places[taken]]
-        distances[each_row, places[taken]] = np.inf
-    return places.T, values.T

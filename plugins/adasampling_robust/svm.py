@@ -48,14 +48,14 @@ class RbfSVM(ClassifierMixin, BaseEstimator):
         self.intercepts_, self.slopes_, self.offsets_ = np.empty((3, len(self.pairs_)))
         for pair, (first, second) in enumerate(self.pairs_):
             rows, positive = np.flatnonzero((labels == first) | (labels == second)), labels == second
-            solution = solver.solve(rows, positive)
-            coefficients[solution.support, pair], self.intercepts_[pair] = solution[1:]
-            decisions = solver.decide(rows, solution)
-            for fold in range(_FOLDS):
-                tested = folds[rows] == fold
-                # A class's only row cannot be held out, and keeps its training decision.
-                if tested.any() and len(np.unique(positive[rows[~tested]])) == 2:
-                    decisions[tested] = solver.decide(rows[tested], solver.solve(rows[~tested], positive))
+            # A class's only row cannot be held out, and keeps its training decision.
+            held_out = [folds[rows] == fold for fold in range(_FOLDS)]
+            held_out = [tested for tested in held_out if tested.any() and np.ptp(labels[rows[~tested]])]
+            whole, *partial = solver.solve([rows, *(rows[~tested] for tested in held_out)], positive)
+            coefficients[whole.support, pair], self.intercepts_[pair] = whole[1:]
+            decisions = solver.decide(rows, whole)
+            for tested, solution in zip(held_out, partial, strict=True):
+                decisions[tested] = solver.decide(rows[tested], solution)
             self.slopes_[pair], self.offsets_[pair] = _rising_sigmoid(decisions, positive[rows])
         support = coefficients.any(axis=1)
         self.support_vectors_ = scaled[support]

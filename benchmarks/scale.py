@@ -85,7 +85,8 @@ def by_ranking(X, labelled):
 
 
 def by_single_iter(X, labelled):
-    return ada.singleIter(labelled, ~labelled, X)["P"]
+    negative = np.arange(len(X)) >= 2 * labelled.sum()
+    return ada.singleIter(labelled, negative, X)["P"]
 
 
 def many_positives(score, n_positives):

@@ -58,9 +58,9 @@ def beside_the_machine():
         seconds, _ = median_seconds(partial(model.decision_function, X), 7)
     least = n_values * (2 * X.shape[1] / flops + 1 / powers)
     print(
-        f"\nOne core multiplies at {flops / 1e9:.0f} GFLOP/s and takes {powers / 1e6:.0f} million exponentials "
-        f"a second. That allows {least:.2f} s for {n_values / 1e6:.0f} million kernel values, and svm takes "
-        f"{seconds:.2f} s: {least / seconds:.0%} of the machine's rate."
+        f"\nOne core multiplies at {flops / 1e9:.0f} GFLOP/s and takes {powers / 1e6:.0f} million "
+        f"exponentials a second. That allows {least:.2f} s for {n_values / 1e6:.0f} million kernel values, "
+        f"and svm takes {seconds:.2f} s: {least / seconds:.0%} of the machine's rate."
     )
 
 

@@ -1,6 +1,6 @@
 """Read the user's table once, for any number of sets of positives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import SimpleNamespace
 from typing import Any
 
@@ -22,6 +22,7 @@ class Table:
     """The rows to rank. Where repeated ids are merged, there are fewer than in ``matrix``."""
 
     matrix: LabelledMatrix
+    """Without its values, so that those read from a backed file do not stay in memory."""
     ids: pd.Index
     merged_into: np.ndarray
     duplicates: str
@@ -61,8 +62,9 @@ def read_rows(options: SimpleNamespace, sets: list[Any]) -> Table:
     if not len(features.weights):
         raise AdaSamplingError(" ".join(["data has no numeric column that varies.", *cautions]))
     remarks = _remarks(features, matrix.n_rows - merged.n_rows, options.duplicates)
+    names_only = replace(matrix, values=np.empty((matrix.n_rows, 0)))
     return Table(
-        matrix, merged.rows, merged_into, options.duplicates, matcher, groups, features, cautions, remarks
+        names_only, merged.rows, merged_into, options.duplicates, matcher, groups, features, cautions, remarks
     )
 
 
@@ -76,7 +78,7 @@ def _cautions(features: Features, ids: pd.Index) -> list[str]:
     notes = features.columns.cleaned.notes
     if features.motif and features.motif.n_missing:
         notes.append(
-            f"Gave a neutral motif score to {counted(features.motif.n_missing, 'row')} with no sequence."
+            f"Scored {counted(features.motif.n_missing, 'row')} with no sequence as a neutral motif."
         )
     if ids.dtype.kind not in "iuf" and (dates := dates_among(ids)):
         notes.append(
@@ -90,8 +92,8 @@ def _remarks(features: Features, n_merged: int, duplicates: str) -> list[str]:
     columns, notes = features.columns, []
     if columns.loadings is not None:
         notes.append(
-            f"Reduced {len(columns.cleaned.names):,} columns to {columns.loadings.shape[1]} principal components "
-            "and a signature of the positives."
+            f"Reduced {len(columns.cleaned.names):,} columns to {columns.loadings.shape[1]} principal "
+            "components and a signature of the positives."
         )
     if n_merged:
         notes.append(f"Merged {counted(n_merged, 'row')} into others of the same id, by {duplicates!r}.")

@@ -1,0 +1,73 @@
+"""What has been released keeps working. ``python tests/test_public_api.py`` pins what is new."""
+
+import ast
+import inspect
+import json
+from pathlib import Path
+
+import pytest
+
+import adasampling as ada
+import adasampling_spupil
+from adasampling._cli import main
+
+PINNED = Path(__file__).with_name("public_api.json")
+
+
+def public_objects():
+    for module in (
+        ada,
+        ada.datasets,
+        ada.metrics,
+        ada.numerics,
+        ada.pl,
+        ada.testing,
+        ada.tl,
+        adasampling_spupil,
+    ):
+        for name in module.__all__:
+            if not inspect.ismodule(value := getattr(module, name)):
+                yield f"{module.__name__}.{name}", value
+
+
+def parameters(function):
+    listed = inspect.signature(function).parameters.values()
+    described = [(p.kind is p.KEYWORD_ONLY, str(p.replace(annotation=p.empty))) for p in listed]
+    return ["*" * by_name + text for by_name, text in described]
+
+
+def surface():
+    """Map each name to its parameters, fields or flags. A star marks a keyword-only parameter."""
+    found = {}
+    for name, value in public_objects():
+        found[name] = [] if inspect.isclass(value) and issubclass(value, Exception) else parameters(value)
+        for method, function in (
+            inspect.getmembers(value, inspect.isfunction) if inspect.isclass(value) else ()
+        ):
+            if not method.startswith("_") and function.__module__.startswith("adasampling"):
+                found[f"{name}.{method}"] = parameters(function)
+    for name, command in main.commands.items():
+        found[f"adasampling {name}"] = [f"*{flag}" for option in command.params for flag in option.opts]
+    found["classifiers"] = [f"*{name}" for name in ada.available_classifiers()]
+    return found
+
+
+@pytest.mark.parametrize(("name", "pinned"), json.loads(PINNED.read_text()).items())
+def test_a_released_call_still_works(name, pinned):
+    current = surface()[name]
+    by_position = [parameter for parameter in pinned if not parameter.startswith("*")]
+    assert current[: len(by_position)] == by_position
+    assert set(pinned) <= set(current)
+
+
+def test_everything_public_is_pinned_documented_and_typed():
+    assert surface().keys() == json.loads(PINNED.read_text()).keys()
+    manual = (Path(__file__).parents[1] / "docs" / "api.md").read_text("utf-8")
+    assert not [name for name, _ in public_objects() if name.rpartition(".")[2] not in manual]
+    stub = ast.parse(Path(ada.__file__).with_suffix(".pyi").read_text())
+    assert {alias.name for node in stub.body for alias in getattr(node, "names", [])} == set(ada.__all__)
+
+
+if __name__ == "__main__":
+    lines = [f"{json.dumps(name)}: {json.dumps(listed)}" for name, listed in surface().items()]
+    PINNED.write_text("{\n" + ",\n".join(lines) + "\n}\n")

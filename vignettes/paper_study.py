@@ -69,12 +69,11 @@ plt.show()
 # a part of the upper cloud. Adaptive sampling moves the boundary to between the clouds.
 
 # %%
-figure, axes = plt.subplots(2, 4, figsize=(13, 6.8), sharex=True, sharey=True, layout="constrained")
+figure, axes = plt.subplots(2, 4, figsize=(13, 6.8), sharex="col", sharey="col", layout="constrained")
 for row, (method, models) in zip(axes, [("Baseline", baseline), ("AdaSingle", adaptive)], strict=True):
     for ax, ((scenario, name), model) in zip(row, models.items(), strict=True):
         pl.decision_boundary(model, *scenarios[scenario], ax=ax, legend=ax is axes[0, 0])
         ax.set_title(f"{method}: {name}, {scenario}")
-        ax.label_outer()
 plt.show()
 
 # %% [markdown]

@@ -81,7 +81,8 @@ def prioritize(
     classifier, classifier_params
         A name from ``available_classifiers()`` or an unfitted classifier; ``"blend"`` by default.
     n_estimators, n_rounds
-        Members of the ensemble, and adaptive rounds. ``"auto"`` lets held-out positives decide.
+        Members of the ensemble (at most 15 in a fold of the validation), and adaptive rounds. ``"auto"``
+        lets held-out positives decide.
     sample_factor, max_samples
         Unlabeled rows drawn for each positive (by default one, or what the classifier asks for), and the
         most rows in one sample.

@@ -53,9 +53,11 @@ class Motif:
         return scores
 
     def table(self, positives: np.ndarray) -> pd.DataFrame:
-        """Return each residue's contribution to the score, by position from the centre."""
+        """Return what each residue adds to the positives' mean score, by position from the centre."""
         positions = pd.Index(np.arange(self._codes.shape[1]) - self._codes.shape[1] // 2, name="position")
-        return pd.DataFrame(self._log_odds(self._counts(positives))[:, :-1], positions, list(RESIDUES))
+        counts = self._counts(positives)
+        shares = counts / len(positives)
+        return pd.DataFrame(shares * self._log_odds(counts)[:, :-1], positions, list(RESIDUES))
 
     def _counts(self, rows: np.ndarray) -> np.ndarray:
         columns = self._codes[rows].T

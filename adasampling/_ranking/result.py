@@ -28,7 +28,7 @@ class Ranking:
     importance: pd.Series
     """Each feature's share of what lifts the top candidates."""
     motif: pd.DataFrame | None
-    """With ``sequences``, each residue's contribution to the motif score, by position."""
+    """With ``sequences``, what each residue adds to the positives' mean motif score, by position."""
     left_out: dict[str, list[Any]]
     """The text, empty and constant columns that were not used."""
     notes: list[str]
@@ -55,7 +55,7 @@ class Ranking:
         among = f"{self.settings['n_compared']:,} candidates"
         return (
             f"Held-out positives rank better than chance: {auroc}. "
-            f"Half of them come within the top {np.ceil(used.median_rank):,.0f} of {among}."
+            f"Half of them come within the top {used.median_rank:,.0f} of {among}."
         )
 
     def summary(self) -> str:

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 from matplotlib.patches import PathPatch
 from matplotlib.textpath import TextPath
-from matplotlib.ticker import PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 from matplotlib.transforms import Affine2D
 
 from adasampling._messages import whole_number
@@ -29,12 +29,13 @@ def recovery(ranking: Ranking, *, ax: Axes | None = None) -> Axes:
         label = f"{plain(method)} (AUROC {ranking.validation['auroc'][method]:.3f})"
         ax.step(np.r_[1, np.sort(ranks), last], found, where="post", color=colour, label=label, zorder=layer)
     depth = np.geomspace(1, last, 100)
-    ax.plot(depth, depth / last, color=GREY, linestyle=":", label="chance")
+    ax.plot(depth, depth / last, color=GREY, linestyle=":")
+    ax.annotate("chance", (0.2 * last, 0.2), (3, -9), textcoords="offset points", color=GREY, size="small")
     ax.set(xscale="log", xlim=(1, last), ylim=(0, 1.02), xlabel="Top candidates looked at")
     ax.set_ylabel("Held-out positives found")
     ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
-    ax.legend(frameon=False)
+    _legend_above(ax)
     return ax
 
 
@@ -63,7 +64,7 @@ def score_distribution(ranking: Ranking, *, ax: Axes | None = None) -> Axes:
         ax.stairs(shares, edges, fill=True, alpha=0.6, color=colour, label=f"{label} ({len(scores):,})")
     ax.set(xlabel="Score (not a probability)", ylabel="Share of the group")
     ax.yaxis.set_major_formatter(PercentFormatter(1))
-    ax.legend(frameon=False)
+    _legend_above(ax)
     return ax
 
 
@@ -74,12 +75,13 @@ def feature_importance(ranking: Ranking, n: int = 15, *, ax: Axes | None = None)
     ax.barh(np.arange(len(top)), top.to_numpy(), color=BLUE)
     ax.set_yticks(np.arange(len(top)), map(tick_label, top.index))
     ax.set(ylim=(max(len(top), 5) - 0.5, -0.5), xlabel="Share of the top candidates' lift")
-    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    ax.xaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
     return ax
 
 
 def motif(ranking: Ranking, *, ax: Axes | None = None) -> Axes:
-    """Draw the learnt motif as a logo: a letter is as tall as what it adds to the motif score."""
+    """Draw the learnt motif as a logo: a letter is as tall as what it adds to the positives' mean score."""
     if ranking.motif is None:
         raise AdaSamplingError("This ranking has no motif, because no sequences were given.")
     ax = axes_for(ax, (5.5, 3))
@@ -100,5 +102,12 @@ def motif(ranking: Ranking, *, ax: Axes | None = None) -> Axes:
     reach = favoured.index.max()
     ax.set(xlim=(-reach - 0.6, reach + 0.6), ylim=(0, 1.03 * favoured.sum(axis=1).max() or 1))
     ax.set_xticks(favoured.index[favoured.index % (1 if reach < 9 else 5) == 0])
-    ax.set(xlabel="Position from the site", ylabel="Weighted log-odds")
+    ax.set(xlabel="Position from the site", ylabel="Frequency × log-odds")
     return ax
+
+
+def _legend_above(ax: Axes) -> None:
+    """Inside the axes, no corner is free for every ranking."""
+    ax.legend(
+        frameon=False, loc="lower left", bbox_to_anchor=(0, 1), ncols=2, fontsize="small", columnspacing=1
+    )

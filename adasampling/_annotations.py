@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from adasampling._inputs import is_anndata, stored_under
-from adasampling._messages import first_few
+from adasampling._messages import first_few, warn
 from adasampling._ranking import Ranking
 from adasampling.errors import AdaSamplingError
 
@@ -33,24 +33,35 @@ def check_target(adata: Any, key: str, copy: bool) -> None:
         )
 
 
-def annotatable(data: Any) -> Any:
-    """Return an AnnData as it is, and a DataFrame as an AnnData with its text and truth values in obs."""
+def check_label_key(label_key: Any, key: str) -> None:
+    if not isinstance(label_key, str):
+        raise AdaSamplingError(
+            "label_key must name a column. adasampling.relabel takes the labels themselves."
+        )
+    if label_key in (f"{key}_{name}" for name in ("suggested", "confidence", "flagged")):
+        raise AdaSamplingError(
+            f"The result would replace the labels in {label_key!r}. Choose another key_added."
+        )
+
+
+def annotatable(data: Any, annotations: Iterable[str | None]) -> Any:
+    """Return an AnnData as it is, and a DataFrame as one with its text and ``annotations`` in obs."""
     if is_anndata(data):
         return data
     from anndata import AnnData
 
-    numeric = np.array([dtype.kind == "f" for dtype in data.dtypes], dtype=bool)
+    numeric = np.array([dtype.kind in "fb" for dtype in data.dtypes]) & ~data.columns.isin(list(annotations))
     obs = data.loc[:, ~numeric].set_axis(pd.Index(_texts(data.index), dtype=object))
     if unusable := [name for name in obs.columns if "/" in name] or [*obs.columns[obs.columns.duplicated()]]:
         raise AdaSamplingError(
             f".h5ad cannot hold text columns named twice or with '/': {first_few(unusable)}."
         )
-    for name in obs.columns[[dtype.kind != "b" for dtype in obs.dtypes]]:
+    for name in obs.columns[[dtype.kind not in "fb" for dtype in obs.dtypes]]:
         obs = _categorical(obs, name)
     var = pd.DataFrame(index=pd.Index(_texts(data.columns[numeric]), dtype=object))
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".* names are not unique")  # results are stored by position
-        return AnnData(data.loc[:, numeric].to_numpy(float), obs, var)
+        return AnnData(data.loc[:, numeric].to_numpy(float, na_value=np.nan), obs, var)
 
 
 def set_keys(key: str, names: Iterable[str]) -> dict[Any, str]:
@@ -97,6 +108,9 @@ def store(
     adata: Any, key: str, axis: str, columns: pd.DataFrame, section: str, record: dict[str, Any]
 ) -> None:
     """Columns go in by position, since names may repeat. Other sections under the same key are kept."""
+    taken = [f"{key}_{name}" for name in columns if f"{key}_{name}" in getattr(adata, axis)]
+    if taken and section not in adata.uns.get(key, {}):
+        warn(f"Replaced {first_few(taken)} in {axis}. Another key_added would have kept them.")
     for name, values in columns.items():
         getattr(adata, axis)[f"{key}_{name}"] = values.array
     adata.uns[key] = {**adata.uns.get(key, {}), "format_version": FORMAT_VERSION, section: record}

@@ -73,7 +73,7 @@ def paper_tables() -> pd.DataFrame:
 
 def genes() -> pd.DataFrame:
     """19,324 human genes by symbol: 12 gnomAD constraint columns and 53 GTEx tissues, with gaps."""
-    return pd.read_csv(path("genes_gnomad_gtex.tsv.gz"), sep="\t", index_col=0, float_precision="round_trip")
+    return pd.read_csv(path("genes_gnomad_gtex.tsv.gz"), sep="\t", index_col=0)
 
 
 def disease_sets(release: int = 2025) -> dict[str, list[str]]:
@@ -88,6 +88,7 @@ def disease_genes() -> list[str]:
 
 
 def _uci(name: str, positive: str, negative: str) -> pd.DataFrame:
-    table = pd.read_csv(path(f"{name}.csv"), index_col=0, float_precision="round_trip").rename_axis(None)
+    # Converted from text, because older pandas may parse the last bit differently from R.
+    table = pd.read_csv(path(f"{name}.csv"), index_col=0, dtype=str).astype(float).rename_axis(None)
     table["cla"] = np.where(table.pop("truth") == 1, positive, negative)
     return table

@@ -3,9 +3,8 @@
 from typing import TYPE_CHECKING, Any
 
 from adasampling import _ranking, _relabel
-from adasampling._annotations import check_target, store_ranking, store_relabelling
+from adasampling._annotations import check_label_key, check_target, store_ranking, store_relabelling
 from adasampling._runtime import one_call
-from adasampling.errors import AdaSamplingError
 
 if TYPE_CHECKING:
     from anndata import AnnData
@@ -40,10 +39,7 @@ def relabel(
     ``uns[key_added]["relabel"]`` gets the settings. With ``copy=True`` an annotated copy is returned.
     """
     check_target(adata, key_added, copy)
-    if not isinstance(label_key, str):
-        raise AdaSamplingError(
-            "label_key must name a column of obs. adasampling.relabel takes the labels themselves."
-        )
+    check_label_key(label_key, key_added)
     result = _relabel.relabel(adata, label_key, **options)
     target = _copied(adata) if copy else adata
     store_relabelling(target, key_added, result, label_key, options.get("axis", "obs"))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from adasampling import datasets
-from adasampling._inputs import as_matrix, binary_labels, class_labels, row_values
+from adasampling._inputs import as_matrix, binary_labels, class_labels, row_values, stored_under
 from adasampling._messages import first_few, quote
 from adasampling.errors import AdaSamplingError
 
@@ -41,8 +41,8 @@ def labelled_table(
     """With ``pos_label``, every other class is negative."""
     if labels is None:
         raise AdaSamplingError("data needs labels: a column's name, or the true class of each row.")
-    if isinstance(labels, str) and isinstance(data, pd.DataFrame) and labels not in data:
-        raise AdaSamplingError(f"data has no column {labels!r}. It has: {first_few(data.columns, 40)}.")
+    if isinstance(labels, str) and isinstance(data, pd.DataFrame):
+        stored_under(data, labels, "data", "column ")
     matrix = as_matrix(data, name="data", layer=layer, use_rep=use_rep, exclude=[labels]).require_finite()
     values = row_values(matrix, labels, "labels")
     if (missing := values.index[values.isna()]).size:

@@ -11,6 +11,7 @@ from adasampling._cli.listings import datasets, plugins
 from adasampling._cli.predict import predict
 from adasampling._cli.rank import rank
 from adasampling._cli.relabel import relabel
+from adasampling._cli.wording import for_command_line
 from adasampling.errors import AdaSamplingError
 
 _INTERRUPTED = 130
@@ -25,7 +26,7 @@ class _Commands(click.Group):
                 warnings.showwarning = _show_warning
                 return super().invoke(ctx)
         except AdaSamplingError as error:
-            raise click.ClickException(str(error)) from None
+            raise click.ClickException(for_command_line(error)) from None
         except MemoryError as error:
             raise click.ClickException(f"There is not enough memory. {error}") from None
         except KeyboardInterrupt:
@@ -33,7 +34,7 @@ class _Commands(click.Group):
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    click.echo(f"Warning: {message}", err=True)
+    click.echo(f"Warning: {for_command_line(message)}", err=True)
 
 
 @click.group(

@@ -56,7 +56,7 @@ def benchmark(
 
     files.check_outputs(output, _io.TABLE_SUFFIXES)
     if table is not None:
-        data = files.table(table, labels)
+        data = files.features(files.table(table, labels))
         pos_label = _positive_class(data, labels, positive)
         arguments |= {"data": data, "labels": labels, "pos_label": pos_label, "name": table.name}
     with running() as where:
@@ -68,7 +68,9 @@ def _positive_class(data: Any, labels: str | None, positive: str | None) -> Any:
     """Find the class that was typed among the column's values, whatever type they have."""
     from adasampling._inputs import stored_under
 
-    column = stored_under(data.obs if hasattr(data, "obs_names") else data, str(labels), "The table")
+    column = stored_under(
+        data.obs if hasattr(data, "obs_names") else data, str(labels), "The table", "column "
+    )
     classes = {str(value): value for value in column.dropna().unique()}
     usual = [name for name in classes if len(classes) == 2 and name.upper() in ("1", "1.0", "TRUE")]
     if positive is None and len(usual) != 1:

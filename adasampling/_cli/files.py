@@ -1,7 +1,7 @@
 """The files of a command: the readers and writers, driven by its flags."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -29,18 +29,35 @@ def check_outputs(output: Path | None, suffixes: tuple[str, ...] = RESULT_SUFFIX
             raise AdaSamplingError(f"Cannot write {output}: it is one of the inputs. Choose another name.")
 
 
-def table(path: Path, *text_columns: str | None, all_dropped: bool = True) -> Any:
-    """Read the command's table. ``text_columns`` stay text, and ``--drop-column`` is applied."""
+def table(path: Path, *text_columns: str | None) -> Any:
+    """Read the command's main table whole. ``text_columns``, and those to be dropped, stay text."""
+    dropped = kept("table")["dropped"]
+    data = other_table(path, *filter(None, text_columns), *dropped)
+    if is_anndata(data) and (absent := [name for name in dropped if name not in data.var_names]):
+        raise AdaSamplingError(f"{path} has no column {first_few(absent)}.")
+    return data
+
+
+def other_table(path: Path, *text_columns: str) -> Any:
     options = kept("table")
-    dropped = options.pop("dropped")
-    options["text_columns"] = [*options["text_columns"], *filter(None, text_columns)]
-    data = _io.read_data(path, **options)
-    columns = data.var_names if is_anndata(data) else data.columns
-    if all_dropped and (absent := [name for name in dropped if name not in columns]):
-        raise AdaSamplingError(f"{path} has no column {first_few(absent)}. It has: {first_few(columns, 40)}.")
-    if not dropped:
+    del options["dropped"]
+    data = _io.read_data(path, **options | {"text_columns": [*options["text_columns"], *text_columns]})
+    if not is_anndata(data):
+        # The reader has settled what is text. As categories, it is not taken for damaged numbers again.
+        for place in (place for place, dtype in enumerate(data.dtypes) if dtype.kind == "O"):
+            data.isetitem(place, data.iloc[:, place].astype("category"))
+    return data
+
+
+def features(data: Any) -> Any:
+    """Apply ``--drop-column``."""
+    if not (dropped := kept("table")["dropped"]):
         return data
-    return data[:, ~columns.isin(dropped)].copy() if is_anndata(data) else data.loc[:, ~columns.isin(dropped)]
+    return (
+        data[:, ~data.var_names.isin(dropped)]
+        if is_anndata(data)
+        else data.loc[:, ~data.columns.isin(dropped)]
+    )
 
 
 def privileged(source: str | None, data: Any) -> Any:
@@ -69,12 +86,13 @@ def gene_sets(path: Path) -> dict[str, list[str]] | None:
         return _io.read_gene_sets(path, encoding=options["encoding"])
 
 
-def annotation_target(output: Path | None, data: Any, key: str) -> Any:
+def annotation_target(output: Path | None, data: Any, keys: Iterable[str], *annotations: str | None) -> Any:
     """Return the AnnData that an ``.h5ad`` output will be made of, or None for any other output."""
     if output is None or output.suffix.lower() != ".h5ad":
         return None
-    target = annotatable(data)
-    check_target(target, key, copy=False)
+    target = annotatable(data, annotations)
+    for key in keys:
+        check_target(target, key, copy=False)
     return target
 
 

@@ -49,11 +49,14 @@ def predict(
 
     files.check_outputs(output)
     known = files.ids(positives)
-    trained = files.table(train)
-    tested = trained if test is None else files.table(test, all_dropped=False)
+    whole = files.table(train)
+    trained = tested = files.features(whole)
+    if test is not None:
+        whole = files.other_table(test)
+        tested = files.features(whole)
     rows = trained.obs_names if is_anndata(trained) else trained.index
     others = ~rows.isin(known) if negatives is None else files.ids(negatives)
-    target = files.annotation_target(output, tested, key_added)
+    target = files.annotation_target(output, whole, [key_added])
     settings: dict[str, Any] = {
         "classifier": classifier,
         "s": seed,

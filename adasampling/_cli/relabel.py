@@ -32,9 +32,11 @@ def relabel(table: Path, labels: str, output: Path | None, key_added: str, **arg
 
     files.check_outputs(output)
     data = files.table(table, labels)
-    target = files.annotation_target(output, data, key_added)
+    target = files.annotation_target(output, data, [key_added])
+    if target is not None:
+        _annotations.check_label_key(labels, key_added)
     with running() as where:
-        result = ada.relabel(data, labels, **given(**arguments) | where)
+        result = ada.relabel(files.features(data), labels, **given(**arguments) | where)
     click.echo(f"Flagged {result['flagged'].sum():,} of {len(result):,} rows.", err=True)
     if output is None or target is None:
         _io.write_table(result, output)

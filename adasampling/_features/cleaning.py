@@ -53,7 +53,9 @@ def cleaned_columns(matrix: LabelledMatrix) -> tuple[Any, Cleaned]:
     if np.isnan((values.data if sparse.issparse(values) else values).min(initial=0)):
         values = values.copy() if values is matrix.values else values
         n_filled += _fill_sparse(values) if sparse.issparse(values) else _fill_dense(values)
-    return values, Cleaned(matrix.columns[usable], left_out, n_filled)
+    return _tamed(values, lowest[usable], highest[usable]), Cleaned(
+        matrix.columns[usable], left_out, n_filled
+    )
 
 
 def dense_columns(values: Any) -> Iterator[np.ndarray]:
@@ -61,6 +63,23 @@ def dense_columns(values: Any) -> Iterator[np.ndarray]:
         return iter(values.T)
     by_column = values.tocsc()
     return (by_column[:, [place]].toarray().ravel() for place in range(values.shape[1]))
+
+
+def _tamed(values: Any, lowest: np.ndarray, highest: np.ndarray) -> Any:
+    """Bring to about 1 the columns whose size or offset would drown them in single precision, or overflow."""
+    size = np.maximum(np.abs(lowest), np.abs(highest)).astype(float)
+    offset = highest / size - lowest / size < 1e-4
+    extreme = offset | (np.abs(np.log10(size)) > 12)
+    if not extreme.any():
+        return values
+    shift, scale = np.where(offset, lowest, 0), np.where(extreme, size, 1)
+    scale[offset] = highest[offset] - lowest[offset]
+    if not sparse.issparse(values):
+        return (values - shift) / scale
+    # A column with an offset holds no zero, so all its values are stored.
+    values = values.astype(float)
+    values.data = (values.data - shift[values.indices]) / scale[values.indices]
+    return values
 
 
 def _fill_dense(values: np.ndarray) -> np.ndarray:

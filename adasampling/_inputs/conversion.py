@@ -15,6 +15,11 @@ from adasampling._messages import first_few, one_of, quote
 from adasampling.errors import AdaSamplingError
 
 _NUMERIC_CONTENTS = {"integer", "floating", "mixed-integer-float", "boolean", "decimal", "empty"}
+_CHROMOSOMES = ["X", "Y", "W", "Z", "M", "MT"]
+
+
+class _NotNumericError(AdaSamplingError, TypeError):
+    """scikit-learn expects its estimators to raise a TypeError for objects among numbers."""
 
 
 def is_anndata(data: object) -> bool:
@@ -40,7 +45,7 @@ def as_matrix(
     """
     one_of("axis", axis, ("obs", "var"))
     if is_anndata(data):
-        return _from_anndata(data, name, axis, layer, use_rep)
+        return _from_anndata(data, name, axis, layer, use_rep, exclude=exclude, skip_text=skip_text)
     if layer is not None or use_rep is not None:
         raise AdaSamplingError(f"layer and use_rep pick a matrix of an AnnData, and {name} is not one.")
     if isinstance(data, pd.DataFrame):
@@ -50,20 +55,25 @@ def as_matrix(
     return _transposed(matrix) if axis == "var" else matrix
 
 
-def stored_under(mapping: Mapping[str, Any], key: str, where: str) -> Any:
-    keys = [present for present in mapping if present is not None]
+def stored_under(mapping: Mapping[str, Any], key: str, where: str, kind: str = "") -> Any:
+    keys = [name for name in mapping if name is not None]
     if key not in keys:
-        raise AdaSamplingError(f"{where} has no {quote(key)}. It has: {first_few(keys, 40) or 'nothing'}.")
+        present = first_few(keys, 40) or "nothing"
+        raise AdaSamplingError(f"{where} has no {kind}{quote(key)}. It has: {present}.")
     return mapping[key]
 
 
-def _from_anndata(adata: Any, name: str, axis: str, layer: str | None, use_rep: str | None) -> LabelledMatrix:
+def _from_anndata(
+    adata: Any, name: str, axis: str, layer: str | None, use_rep: str | None, **of_frames: Any
+) -> LabelledMatrix:
     if layer is not None and use_rep is not None:
         raise AdaSamplingError("Give either layer or use_rep, not both.")
     annotations = getattr(adata, axis)
     if use_rep not in (None, "X"):
         stored = stored_under(getattr(adata, f"{axis}m"), str(use_rep), f"{name}.{axis}m")
-        matrix = replace(as_matrix(stored, name=f"{name}.{axis}m[{use_rep!r}]"), row_ids=annotations.index)
+        matrix = replace(
+            as_matrix(stored, name=f"{name}.{axis}m[{use_rep!r}]", **of_frames), row_ids=annotations.index
+        )
     else:
         stored = adata.X if layer is None else stored_under(adata.layers, layer, f"{name}.layers")
         if stored is None:
@@ -84,16 +94,16 @@ def _from_frame(frame: pd.DataFrame, name: str, exclude: Collection[Any], skip_t
     numeric = np.array([dtype.kind in "biuf" for dtype in frame.dtypes], dtype=bool)
     for at in np.flatnonzero(frame.dtypes == np.dtype(object)):
         numeric[at] = pd.api.types.infer_dtype(frame.iloc[:, at]) in _NUMERIC_CONTENTS
-    wanted = ~frame.columns.isin(
-        [getattr(given, "name", given) for given in exclude if isinstance(given, str | pd.Series)]
-    )
+    wanted = np.ones(len(numeric), dtype=bool)
+    for given in exclude:
+        wanted[_places_of(given, frame)] = False
     text = np.flatnonzero(wanted & ~numeric)
     for at in text:
         _refuse_stray_words(frame.iloc[:, at], name)
     if len(text) and not skip_text:
         raise AdaSamplingError(
             f"{name} has columns that are not numeric: {first_few(frame.columns[text])}. "
-            "Leave them out, or make the one with the row names the index."
+            "Leave them out (--drop-column), or make the one with the row names the index (--id-column)."
         )
     features = frame if (wanted & numeric).all() else frame.iloc[:, np.flatnonzero(wanted & numeric)]
     if not features.shape[1] and not skip_text:
@@ -106,17 +116,29 @@ def _from_frame(frame: pd.DataFrame, name: str, exclude: Collection[Any], skip_t
     )
 
 
+def _places_of(given: Any, frame: pd.DataFrame) -> list[int]:
+    """Return the columns that a name or a Series stands for. A Series may share a name by chance."""
+    if not isinstance(given, str | pd.Series):
+        return []
+    named = [at for at, column in enumerate(frame.columns) if column == getattr(given, "name", given)]
+    if isinstance(given, str) or not named:
+        return named
+    in_order = given.reindex(frame.index) if given.index.is_unique else given
+    return [at for at in named if frame.iloc[:, at].equals(in_order)]
+
+
 def _refuse_stray_words(column: pd.Series, name: str) -> None:
     """A column of numbers with a few words in it is a damaged feature, not a text column."""
     if column.dtype.kind != "O" or isinstance(column.dtype, pd.CategoricalDtype):
         return
     present = column.dropna()
     is_word = pd.to_numeric(present.astype(str), errors="coerce").isna().to_numpy()
-    if 0 < is_word.sum() < len(present) / 2:
+    if 0 < is_word.sum() < len(present) / 2 and not present[is_word].isin(_CHROMOSOMES).all():
         at = int(is_word.argmax())
         raise AdaSamplingError(
             f"Column {quote(column.name)} of {name} holds numbers, but has the text "
-            f"{quote(present.iloc[at])} in row {quote(present.index[at])}."
+            f"{quote(present.iloc[at])} in row {quote(present.index[at])}. Correct it or, if the "
+            "column is no feature, drop it or make it categorical."
         )
 
 
@@ -129,14 +151,15 @@ def _numeric_values(data: Any, name: str) -> Any:
     try:
         if np.ma.isMaskedArray(data):
             data = np.ma.filled(data.astype(np.float64), np.nan)
+        data = data if sparse.issparse(data) else np.asarray(data)
         values = check_array(
-            data if sparse.issparse(data) else np.asarray(data),
+            np.where(pd.isna(data), np.nan, data) if data.dtype == object else data,
             accept_sparse="csr",
             dtype=[np.float64, np.float32],
             ensure_all_finite=False,
         )
-    except ValueError as error:
-        raise AdaSamplingError(f"{name} is not a numeric table: {error}") from None
+    except (TypeError, ValueError) as error:
+        raise _NotNumericError(f"{name} is not a numeric table: {error}") from None
     if sparse.issparse(values) and not values.has_canonical_format:
         values = values.copy()
         values.sum_duplicates()
@@ -144,10 +167,7 @@ def _numeric_values(data: Any, name: str) -> Any:
 
 
 def _transposed(matrix: LabelledMatrix) -> LabelledMatrix:
-    if matrix.text_columns:
-        raise AdaSamplingError(
-            f"With axis='var' the columns of {matrix.name} are its rows, so all must be numeric, "
-            f"and these are not: {first_few(matrix.text_columns)}."
-        )
     values = matrix.values.T.tocsr() if sparse.issparse(matrix.values) else matrix.values.T
-    return LabelledMatrix(values, matrix.column_ids, matrix.row_ids, matrix.name, axis="var")
+    return LabelledMatrix(
+        values, matrix.column_ids, matrix.row_ids, matrix.name, axis="var", text_columns=matrix.text_columns
+    )

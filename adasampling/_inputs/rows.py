@@ -27,7 +27,7 @@ def select_rows(matrix: LabelledMatrix, selection: Any, name: str) -> np.ndarray
     elif isinstance(selection, np.ndarray) and selection.ndim != 1:
         raise AdaSamplingError(f"{name} must be one-dimensional, but has shape {selection.shape}.")
     elif matrix.row_ids is None:
-        positions = _checked_positions(matrix, np.asarray(selection), name)
+        positions = _checked_positions(matrix, pd.Series(list(selection)).to_numpy(), name)
     else:
         positions = positions_of(pd.Index(selection), matrix.row_ids, name, matrix.name)
     if not len(positions):
@@ -37,6 +37,8 @@ def select_rows(matrix: LabelledMatrix, selection: Any, name: str) -> np.ndarray
 
 def as_mask(matrix: LabelledMatrix, selection: Any, name: str) -> np.ndarray | None:
     """Return ``selection`` as one boolean a row, or None if it is not a mask."""
+    if isinstance(getattr(selection, "dtype", None), pd.CategoricalDtype):
+        selection = selection.astype(object)
     if not len(selection) or pd.api.types.infer_dtype(selection) != "boolean":
         return None
     mask = row_values(matrix, selection, name)
@@ -52,16 +54,20 @@ def row_values(matrix: LabelledMatrix, values: Any, name: str) -> pd.Series:
         if matrix.annotations is None:
             raise AdaSamplingError(f"{name} names a column, but {matrix.name} has no annotation columns.")
         where = matrix.name if matrix.anndata is None else f"{matrix.name}.{matrix.axis}"
-        column = stored_under(matrix.annotations, values, where)
+        column = stored_under(matrix.annotations, values, where, "column ")
         if column.ndim != 1:
             raise AdaSamplingError(f"{where} has more than one column named {values!r}.")
         return column
     by_name = isinstance(values, Mapping) or (
-        isinstance(values, pd.Series) and matrix.row_ids is not None and not _is_unnamed(values.index)
+        isinstance(values, pd.Series)
+        and matrix.row_ids is not None
+        and _has_row_names(values.index, matrix.row_ids)
     )
-    if not by_name and np.ndim(values) != 1:
+    if not by_name and (not pd.api.types.is_list_like(values, False) or getattr(values, "ndim", 1) != 1):
         raise AdaSamplingError(f"{name} must be a column's name, or one value for each row of {matrix.name}.")
     series = pd.Series(values)
+    if series.dtype == object and not all(map(pd.api.types.is_hashable, series)):
+        raise AdaSamplingError(f"{name} must hold single values, such as text or numbers, not lists.")
     if by_name and not series.index.equals(matrix.rows):
         series = series.iloc[positions_of(matrix.rows, series.index, matrix.name, name)]
     if len(series) != matrix.n_rows:
@@ -89,8 +95,10 @@ def positions_of(wanted: pd.Index, ids: pd.Index, name: str, owner: str) -> np.n
     return positions
 
 
-def _is_unnamed(index: pd.Index) -> bool:
-    return isinstance(index, pd.RangeIndex) and index.start == 0 and index.step == 1
+def _has_row_names(index: pd.Index, row_ids: pd.Index) -> bool:
+    """pandas' default index means "in order", unless the rows carry those very numbers in another order."""
+    is_default = isinstance(index, pd.RangeIndex) and index.start == 0 and index.step == 1
+    return not is_default or (row_ids.dtype.kind in "iu" and row_ids.sort_values().equals(index))
 
 
 def _checked_positions(matrix: LabelledMatrix, positions: np.ndarray, name: str) -> np.ndarray:

@@ -62,7 +62,9 @@ def _choose(objects: dict[str, Any], name: str | None, vectors: bool) -> Any:
     }
     kinds = "data frame, matrix or vector" if vectors else "data frame or matrix"
     if not usable:
-        raise AdaSamplingError(f"it holds no {kinds}. In R, convert the object with as.data.frame().")
+        raise AdaSamplingError(
+            f"it holds no {kinds}. In R, convert it with as.data.frame(). A vector of ids is for read_ids."
+        )
     if len(usable) == 1 and (name is None or "" in usable):
         return next(iter(usable.values()))
     if name not in usable:

@@ -17,8 +17,8 @@ from adasampling.errors import AdaSamplingError
 def weightedKNN(train_mat: Any, test_mat: Any, cl: Any, k: int = 3, weights: Any = None) -> pd.DataFrame:
     """Return each class's share of the ``k`` nearest training rows, one column a class, in sorted order.
 
-    ``cl`` has one class for each row of ``train_mat``. The squared distance weighs each feature by
-    ``weights`` (all 1 by default), and a tie goes to the earlier training row.
+    ``cl`` has one class for each row of ``train_mat``; categories sort as R's levels do. The squared distance
+    weighs each feature by ``weights`` (all 1 by default), and a tie goes to the earlier training row.
     """
     train = as_matrix(train_mat, name="train_mat").require_finite()
     test = as_matrix(test_mat, name="test_mat").require_finite()
@@ -27,9 +27,9 @@ def weightedKNN(train_mat: Any, test_mat: Any, cl: Any, k: int = 3, weights: Any
         raise AdaSamplingError(f"cl has no class for the rows {first_few(labels.index[labels.isna()])}.")
     if (k := whole_number("k", k)) > train.n_rows:
         raise AdaSamplingError(f"k is {k}, but train_mat has only {counted(train.n_rows, 'row')}.")
-    codes, classes = pd.factorize(labels.to_numpy(), sort=True)
+    codes, classes = pd.factorize(labels, sort=True)
     plugin = Plugin("adasampling:wKNN", {"k": k})
     engine = Engine(plugin, train.values, feature_weights=feature_weights_for(weights, train, "weights"))
     members = engine.fit([Pool(np.arange(train.n_rows), codes)], [1])
     shares = mean_probabilities(members, aligned_columns(test, train), n_jobs=None)
-    return pd.DataFrame(shares, index=test.rows.copy(), columns=classes)
+    return pd.DataFrame(shares, index=test.rows.copy(), columns=list(classes))

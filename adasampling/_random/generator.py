@@ -26,9 +26,11 @@ class RRandom:
         generator._stream = stream
         return generator
 
-    def runif(self, n: int) -> np.ndarray:
-        """Return ``n`` uniform numbers between 0 and 1, as R's ``runif(n)``."""
-        return self._stream.uniforms(whole_number("n", n, minimum=0))
+    def runif(self, n: int, min: float = 0.0, max: float = 1.0) -> np.ndarray:
+        """Return ``n`` uniform numbers between ``min`` and ``max``, as R's ``runif``."""
+        if not -np.inf < min < max < np.inf:
+            raise AdaSamplingError(f"min must be below max, and both finite, not {min} and {max}.")
+        return min + (max - min) * self._stream.uniforms(whole_number("n", n, minimum=0))
 
     def sample(
         self,

@@ -12,9 +12,10 @@ import pandas as pd
 from adasampling._engine import DEFAULT_MAX_SAMPLES, spawn_seeds
 from adasampling._messages import counted, positive_number, quote, warn, whole_number
 from adasampling._ranking.method import Method
-from adasampling._ranking.plan import Plan, find_rows, plan_set
+from adasampling._ranking.plan import Plan, plan_set
 from adasampling._ranking.result import Ranking
 from adasampling._ranking.run import Run
+from adasampling._ranking.selection import find_rows
 from adasampling._ranking.table import read_rows
 from adasampling._registry.contract import Plugin
 from adasampling._runtime import one_call
@@ -87,7 +88,7 @@ def prioritize(
         Unlabeled rows drawn for each positive (by default one, or what the classifier asks for), and the
         most rows in one sample.
     cv
-        A number of folds, None for no validation, or a mapping from positive id to fold.
+        A number of folds, None or 0 for no validation, or a mapping from positive id to fold.
     random_state, n_jobs, progress
         The seed; the number of cores (all by default); whether to show a bar (by default, on a terminal).
     """
@@ -101,8 +102,9 @@ def prioritize(
 def prioritize_sets(data: Any, sets: Mapping[Any, Any], **options: Any) -> dict[Any, Ranking]:
     """Rank one table for many sets of positives, preparing it once. The options are those of ``prioritize``.
 
-    Each ranking equals what ``prioritize`` gives for that set. A set that cannot be used is left out with
-    a warning, and it is an error only if none can.
+    Each ranking equals what ``prioritize`` gives for that set, except that a column named by any set is a
+    feature for none. A set that cannot be used is left out with a warning, unless all are, which is
+    an error.
     """
     if not isinstance(sets, Mapping) or not sets:
         raise AdaSamplingError("sets must map at least one name to its positives, as read_gene_sets gives.")
@@ -129,7 +131,7 @@ def _rank_sets(
     methods = _methods(options)
     cv = options.cv
     if cv is not None and not isinstance(cv, Mapping | pd.Series):
-        cv = whole_number("cv", cv, minimum=2)
+        cv = whole_number("cv", cv, minimum=2) if cv else None
     fit_seed, fold_seed = spawn_seeds(options.random_state, 2)
     table = read_rows(options, sets)
     background = None

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from scipy.special import ndtri
 
 from adasampling._features import Cleaned, cleaned_columns, dense_columns, principal_components
@@ -22,6 +23,15 @@ class Columns:
     signature: Signature | None = None
     loadings: np.ndarray | None = None
 
+    def marking(self, rows: np.ndarray) -> pd.Index:
+        """Return the columns that have one value in these rows, and another in all the others."""
+        if self.signature is None:
+            z_scores = self.values[rows].mean(axis=0, dtype=float)
+        else:
+            z_scores = self.signature.direction(rows) * self.signature.scale / self.signature.deviation
+        correlations = z_scores * np.sqrt(len(rows) / (len(self.values) - len(rows)))
+        return self.cleaned.names[np.abs(correlations) > 1 - 1e-6]
+
 
 def prepare_columns(matrix: LabelledMatrix, n_jobs: int | None) -> Columns:
     values, cleaned = cleaned_columns(matrix)
@@ -34,7 +44,9 @@ def prepare_columns(matrix: LabelledMatrix, n_jobs: int | None) -> Columns:
     # Single precision halves the memory, and makes float32 and float64 data rank alike.
     values = values.astype(np.float32, copy=False)
     signature = Signature(values)
-    components = principal_components(values, N_COMPONENTS, scale=signature.scale, n_jobs=n_jobs)
+    # With nearly as many components as rows, every row would be equally far from every other.
+    n_components = min(N_COMPONENTS, max(2, matrix.n_rows // 10))
+    components = principal_components(values, n_components, scale=signature.scale, n_jobs=n_jobs)
     scores = components.scores / components.scores.std(axis=0)
     return Columns(scores.astype(np.float32), cleaned, signature, components.loadings)
 

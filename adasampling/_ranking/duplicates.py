@@ -1,6 +1,7 @@
 """What becomes of rows that share an id."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,10 +15,16 @@ from adasampling.errors import AdaSamplingError
 RULES = ("error", "keep", "first", "mean", "median", "max", "sum")
 
 
+def shared_codes(values: Any) -> np.ndarray:
+    """Number values as they first appear. A missing one is shared with no other."""
+    codes, names = pd.factorize(values)
+    return pd.factorize(np.where(codes < 0, len(names) + np.arange(len(codes)), codes))[0]
+
+
 def refuse_repeats(ids: pd.Index) -> None:
-    if ids.is_unique:
+    repeated = ids[ids.duplicated()].unique().dropna()
+    if repeated.empty:
         return
-    repeated = ids[ids.duplicated()].unique()
     dates = dates_among(repeated)
     raise AdaSamplingError(
         f"The table has {counted(len(repeated), 'repeated id')}: {first_few(repeated, 10)}. "
@@ -31,11 +38,11 @@ def merge_repeats(matrix: LabelledMatrix, rule: str) -> tuple[LabelledMatrix, np
     """Return the matrix with one row an id, and the row of it that each original row went into."""
     if rule in ("error", "keep") or matrix.rows.is_unique:
         return matrix, np.arange(matrix.n_rows)
-    merged_into, _ = pd.factorize(matrix.rows, use_na_sentinel=False)
+    merged_into = shared_codes(matrix.rows)
     first_rows = np.unique(merged_into, return_index=True)[1]
     values = matrix.values[first_rows]
     if rule != "first":
-        shared = matrix.rows.duplicated(keep=False)
+        shared = np.bincount(merged_into)[merged_into] > 1
         groups = pd.DataFrame(replace(matrix, values=matrix.values[shared]).dense()).groupby(
             merged_into[shared]
         )

@@ -17,8 +17,8 @@ _RESIDUE = r"p?(?P<residue>ser|thr|tyr|[sty])"
 _SITE_SPELLINGS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"(?P<protein>[^;]+?) ?[;_] ?(?:{_RESIDUE})?(?P<position>\d+) ?;?",
-        rf"(?P<protein>[^;]+?) ?[-: (]{_RESIDUE}(?P<position>\d+)\)?",
+        rf"(?P<protein>[^;]+?) ?[;_] ?(?:{_RESIDUE})?(?P<position>\d+)(?:-p|[sty])? ?;?",
+        rf"(?P<protein>[^;]+?) ?[-.: (]{_RESIDUE}(?P<position>\d+)(?:-p|[sty])?\)?",
         # PhosR: accession;gene;site;window
         rf"[^;]*;(?P<protein>[^;]+);{_RESIDUE}(?P<position>\d+);[a-z_]*;?",
     )
@@ -42,7 +42,7 @@ class Matches:
 
 class IdMatcher:
     def __init__(self, ids: pd.Index, aliases: Any = None) -> None:
-        self._ids = ids.unique()
+        self._ids = ids.to_flat_index().unique().dropna().astype(object)
         self._lookups: dict[Callable[[Any], Hashable], dict[Hashable, list[Any]]] = {}
         self._other_names = _other_names(aliases)
 
@@ -148,7 +148,7 @@ def _other_names(aliases: Any) -> dict[str, list[Any]]:
     pairs = [
         (alias, target)
         for alias, targets in entries
-        for target in (targets if isinstance(targets, list | set) else [targets])
+        for target in (targets if pd.api.types.is_list_like(targets) else [targets])
         if not pd.isna(alias) and not pd.isna(target)
     ]
     owners: dict[str, list[Any]] = defaultdict(list)

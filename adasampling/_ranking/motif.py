@@ -28,8 +28,6 @@ _PSEUDO_COUNTS = 10
 class Motif:
     """The windows of a table, aligned on their central residues."""
 
-    name = "motif"
-
     def __init__(self, windows: pd.Series) -> None:
         texts = [_checked_window(row, window) for row, window in windows.items()]
         width = max(map(len, texts))
@@ -76,7 +74,9 @@ class Motif:
 
 
 def _checked_window(row: object, window: object) -> str:
-    text = "" if pd.isna(window) is True else str(window).strip()
+    text = "" if pd.isna(window) is True else str(window)
+    # MaxQuant lists a window for each protein of a group, the leading one first.
+    text = text.partition(";")[0].strip()
     if not _WINDOW.fullmatch(text):
         problem = "holds something other than letters and _ for padding"
     elif text and len(text) % 2 == 0:

@@ -51,7 +51,8 @@ class Ranking:
         used = self.validation.iloc[0]
         auroc = f"AUROC {used.auroc:.3f} (95% interval {used.auroc_low:.3f} to {used.auroc_high:.3f})"
         if not self.has_signal:
-            return f"There is no evidence of signal: held-out positives rank no better than chance, {auroc}."
+            tested = counted(len(self.held_out), "held-out positive")
+            return f"There is no evidence of signal: with {tested}, {auroc} is not clearly above chance."
         among = f"{self.settings['n_compared']:,} candidates"
         return (
             f"Held-out positives rank better than chance: {auroc}. "
@@ -61,9 +62,13 @@ class Ranking:
     def summary(self) -> str:
         """Return the counts, the validation table and the verdict as text."""
         known = counted(int(self.table["known"].sum()), "known positive")
+        features = counted(self.settings["n_features"], "column")
+        features += f" as {count} components" if (count := self.settings["n_components"]) else ""
+        features += "" if self.motif is None else " and a motif"
+        rounds = counted(self.settings["n_rounds"], "adaptive round")
         lines = [
-            f"Ranked {counted(len(self.table), 'row')} from {known}, with {self.settings['classifier']} and "
-            f"{counted(self.settings['n_rounds'], 'adaptive round')}. Scores are not probabilities."
+            f"Ranked {counted(len(self.table), 'row')} from {known}, on {features}.",
+            f"Used {self.settings['classifier']} with {rounds}. Scores are not probabilities.",
         ]
         if not self.validation.empty:
             shown = self.validation.rename_axis(None)

@@ -89,7 +89,7 @@ class Run:
         tested = plan.folds != NEVER_HELD_OUT
         by_method = {m.name: row[tested] for m, row in zip(self.methods, ranks, strict=True) if fold_ranks}
         ranked, order = _ranked_table(table, plan, final, ranks[0])
-        features = table.features
+        features, loadings = table.features, table.features.columns.loadings
         return Ranking(
             table=ranked,
             validation=summarise(by_method, plan.groups[tested], plan.n_compared),
@@ -108,6 +108,8 @@ class Run:
                 "n_folds": len(fold_ranks),
                 "n_positives": len(plan.positives),
                 "n_compared": plan.n_compared,
+                "n_features": len(features.columns.cleaned.names),
+                "n_components": 0 if loadings is None else loadings.shape[1],
             },
             table_rows=np.argsort(order)[table.merged_into],
         )

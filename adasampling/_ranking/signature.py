@@ -12,11 +12,10 @@ from adasampling._inputs import row_slices
 class Signature:
     """How much a row's standardised values resemble the mean of the positives."""
 
-    name = "signature"
-
     def __init__(self, values: Any) -> None:
         self._values = values
         self._mean, variance = column_moments(values)
+        self.deviation = np.sqrt(variance) + np.finfo(float).tiny
         # A gene seen in two cells must not count as much as one that varies everywhere.
         self.scale = np.sqrt(variance + 0.1 * np.median(variance) + np.finfo(float).tiny)
 

@@ -10,7 +10,7 @@ import pandas as pd
 from adasampling._inputs import LabelledMatrix, as_matrix, as_privileged, row_values
 from adasampling._messages import counted, first_few, one_of
 from adasampling._ranking.columns import prepare_columns
-from adasampling._ranking.duplicates import RULES, merge_repeats
+from adasampling._ranking.duplicates import RULES, merge_repeats, shared_codes
 from adasampling._ranking.features import Features
 from adasampling._ranking.identifiers import IdMatcher, dates_among
 from adasampling._ranking.motif import Motif
@@ -51,11 +51,12 @@ def read_rows(options: SimpleNamespace, sets: list[Any]) -> Table:
     first_rows = np.unique(merged_into, return_index=True)[1]
     motif = privileged = groups = None
     if options.sequences is not None:
-        motif = Motif(row_values(matrix, options.sequences, "sequences").iloc[first_rows])
+        windows = row_values(matrix, options.sequences, "sequences").astype(object)
+        motif = Motif(windows.groupby(merged_into).first().set_axis(merged.rows))
     if options.privileged is not None:
         privileged = as_privileged(options.privileged, matrix)[first_rows]
     if options.groups is not None:
-        groups = _group_codes(row_values(matrix, options.groups, "groups").iloc[first_rows])
+        groups = shared_codes(row_values(matrix, options.groups, "groups").iloc[first_rows])
     matcher = IdMatcher(merged.rows, options.aliases)
     features = Features(prepare_columns(merged, options.n_jobs), motif, privileged)
     cautions = _cautions(features, merged.rows)
@@ -66,12 +67,6 @@ def read_rows(options: SimpleNamespace, sets: list[Any]) -> Table:
     return Table(
         names_only, merged.rows, merged_into, options.duplicates, matcher, groups, features, cautions, remarks
     )
-
-
-def _group_codes(groups: pd.Series) -> np.ndarray:
-    codes, names = pd.factorize(groups)
-    # A row without a group stands alone.
-    return np.where(codes < 0, len(names) + np.arange(len(codes)), codes)
 
 
 def _cautions(features: Features, ids: pd.Index) -> list[str]:

@@ -1,5 +1,6 @@
 """``relabel``."""
 
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from adasampling._inputs import as_matrix, row_values
 from adasampling._messages import first_few, warn, whole_number
 from adasampling._registry.contract import Plugin
 from adasampling._relabel.features import prepared_features
-from adasampling._relabel.labels import read_labels
+from adasampling._relabel.labels import columns_like, read_labels
 from adasampling._relabel.posterior import class_posterior
 from adasampling._relabel.rare import swallowed_classes
 from adasampling._relabel.sampling import HeldOutScheme
@@ -73,6 +74,10 @@ def relabel(
         data, name="data", axis=axis, layer=layer, use_rep=use_rep, exclude=[labels], skip_text=True
     )
     given = read_labels(row_values(matrix, labels, "labels"))
+    if len(copies := columns_like(given, matrix)):
+        warn(
+            f"The column {first_few(copies)} repeats the labels, and so vouches for wrong ones too. Drop it."
+        )
     features = prepared_features(matrix, n_components, n_jobs)
     with progress_bar(progress, n_rounds + n_estimators, "fit") as bar:
         _, members = Engine(plugin, features.values, n_jobs=n_jobs, bar=bar).run(
@@ -104,7 +109,7 @@ def relabel(
         "n_components": features.n_components,
         "n_estimators": n_estimators,
         "n_rounds": n_rounds,
-        "random_state": random_state if isinstance(random_state, int) else "given",
+        "random_state": int(random_state) if isinstance(random_state, Integral) else "given",
         "n_filled": features.n_filled,
         "noise_rate": noise.rate,
     }

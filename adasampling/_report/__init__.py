@@ -4,7 +4,7 @@ import base64
 import io
 import platform
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from importlib.metadata import version
 from os import PathLike
 from typing import Any
@@ -21,9 +21,16 @@ _LIBRARIES = ("adasampling", "numpy", "scipy", "scikit-learn", "pandas")
 
 
 def write_report(
-    rankings: Ranking | Mapping[Any, Ranking], path: str | PathLike[str], *, title: str = "Ranking report"
+    rankings: Ranking | Mapping[Any, Ranking],
+    path: str | PathLike[str],
+    *,
+    title: str = "Ranking report",
+    notes: Iterable[str] = (),
 ) -> None:
-    """Write the result of ``prioritize`` or ``prioritize_sets`` to a self-contained ``.html`` file."""
+    """Write the result of ``prioritize`` or ``prioritize_sets`` to a self-contained ``.html`` file.
+
+    ``notes`` are shown under the title.
+    """
     check_output(path, (".html", ".htm"))
     named = rankings if isinstance(rankings, Mapping) else {None: rankings}
     if not named or not all(isinstance(ranking, Ranking) for ranking in named.values()):
@@ -33,6 +40,7 @@ def write_report(
     )
     page = environment.get_template("report.html").render(
         title=title,
+        notes=list(notes),
         rankings=named,
         picture=_picture,
         pl=pl,

@@ -69,7 +69,10 @@ class _ProcessSettings:
 
     def _apply(self) -> None:
         blas, cores = _machine(len(sys.modules))
-        self.free_threads = min([cores, *(library["num_threads"] for library in blas.info())])
+        # The user's limit applies to every library, whereas cvxopt's is built with one thread anyway.
+        self.free_threads = min(
+            cores, max((library["num_threads"] for library in blas.info()), default=cores)
+        )
         self._restore.enter_context(blas.limit(limits=1))
         self._restore.enter_context(warnings.catch_warnings())
         warnings.simplefilter("always")

@@ -22,8 +22,8 @@ def label_changes(result: Any, *, key: str = "adasampling", ax: Axes | None = No
     table = stored_relabelling(result, key) if is_anndata(result) else result
     if not isinstance(table, pd.DataFrame) or not {"label", "suggested"} <= set(table.columns):
         raise AdaSamplingError("label_changes takes the result of relabel, or an AnnData after tl.relabel.")
-    given, suggested = (table[column].to_numpy(dtype=object) for column in ("label", "suggested"))
-    has_label = np.array([not pd.isna(label) and bool(str(label).strip()) for label in given])
+    given, suggested = (np.array([*map(_as_text, table[column])]) for column in ("label", "suggested"))
+    has_label = given != ""
     classes = pd.Series([*given[has_label], *suggested], dtype=object).value_counts().index
     counts = np.zeros((len(classes) + (not has_label.all()), len(classes)), dtype=int)
     np.add.at(
@@ -44,3 +44,7 @@ def label_changes(result: Any, *, key: str = "adasampling", ax: Axes | None = No
     ax.set_yticks(range(len(counts)), names[: len(counts)])
     ax.set(xlabel="Suggested", ylabel="Given")
     return ax
+
+
+def _as_text(label: Any) -> str:
+    return "" if pd.isna(label) is True or not str(label).strip() else str(label)

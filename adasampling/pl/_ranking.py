@@ -20,6 +20,7 @@ _RESIDUE_COLOURS = (
 
 def recovery(ranking: Ranking, *, ax: Axes | None = None) -> Axes:
     """Plot the share of held-out positives found among the top candidates, beside the baseline and chance."""
+    _require_ranking(ranking)
     if ranking.validation.empty:
         raise AdaSamplingError("This ranking was not validated, so it has no held-out positives to plot.")
     ax = axes_for(ax)
@@ -41,6 +42,7 @@ def recovery(ranking: Ranking, *, ax: Axes | None = None) -> Axes:
 
 def top_candidates(ranking: Ranking, n: int = 20, *, ax: Axes | None = None) -> Axes:
     """Plot the rank of the best ``n`` candidates, with the range of ranks that single members give them."""
+    _require_ranking(ranking)
     top = ranking.table[~ranking.table["known"]].head(whole_number("n", n))
     ax = axes_for(ax, (5.5, 1 + 0.2 * len(top)))
     places = np.arange(len(top))
@@ -55,6 +57,7 @@ def top_candidates(ranking: Ranking, n: int = 20, *, ax: Axes | None = None) -> 
 
 def score_distribution(ranking: Ranking, *, ax: Axes | None = None) -> Axes:
     """Plot the scores of the unlabeled rows and of the known positives, which were trained on."""
+    _require_ranking(ranking)
     ax = axes_for(ax)
     table = ranking.table
     edges = np.histogram_bin_edges(table["score"], 30)
@@ -70,6 +73,7 @@ def score_distribution(ranking: Ranking, *, ax: Axes | None = None) -> Axes:
 
 def feature_importance(ranking: Ranking, n: int = 15, *, ax: Axes | None = None) -> Axes:
     """Plot the ``n`` features that lift the top candidates most."""
+    _require_ranking(ranking)
     top = ranking.importance.head(whole_number("n", n))
     ax = axes_for(ax, (5.5, 1 + 0.22 * len(top)))
     ax.barh(np.arange(len(top)), top.to_numpy(), color=BLUE)
@@ -82,6 +86,7 @@ def feature_importance(ranking: Ranking, n: int = 15, *, ax: Axes | None = None)
 
 def motif(ranking: Ranking, *, ax: Axes | None = None) -> Axes:
     """Draw the learnt motif as a logo: a letter is as tall as what it adds to the positives' mean score."""
+    _require_ranking(ranking)
     if ranking.motif is None:
         raise AdaSamplingError("This ranking has no motif, because no sequences were given.")
     ax = axes_for(ax, (5.5, 3))
@@ -111,3 +116,11 @@ def _legend_above(ax: Axes) -> None:
     ax.legend(
         frameon=False, loc="lower left", bbox_to_anchor=(0, 1), ncols=2, fontsize="small", columnspacing=1
     )
+
+
+def _require_ranking(ranking: object) -> None:
+    if not isinstance(ranking, Ranking):
+        raise AdaSamplingError(
+            f"This plot takes one Ranking, not a {type(ranking).__name__}. "
+            "adasampling.prioritize returns one, for an AnnData too."
+        )

@@ -6,11 +6,11 @@ import numpy as np
 from scipy.special import expit
 from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.linear_model import LogisticRegression
 from sklearn.tree import ExtraTreeRegressor
 
-from adasampling import RRandom
+from adasampling import AdaSamplingError, RRandom
 from adasampling.numerics import column_scaling, two_columns
+from adasampling_robust.penalty import ridge_logistic
 
 # Added to each variance before decorrelating, so that directions of pure noise are not blown up.
 _VARIANCE_FLOOR = 0.05
@@ -47,6 +47,11 @@ class Blend(ClassifierMixin, BaseEstimator):
         feature_weights: np.ndarray | None = None,
         rng: RRandom | None = None,
     ) -> Self:
+        if not (self.C > 0 and self.gamma > 0 and self.n_trees >= 0):
+            raise AdaSamplingError(
+                "blend needs C and gamma above 0 and n_trees of at least 0, "
+                f"not {self.C}, {self.gamma} and {self.n_trees}."
+            )
         self.classes_ = np.arange(2)
         counts = np.bincount(y)
         weights = (counts.min() / counts)[y]
@@ -56,7 +61,7 @@ class Blend(ClassifierMixin, BaseEstimator):
         generator = np.random.RandomState(int((rng or RRandom(1)).runif(1)[0] * 2**32))
         solver = "newton-cholesky" if view.shape[1] <= 500 else "lbfgs"
         with config_context(assume_finite=True):
-            linear = LogisticRegression(C=self.C, max_iter=500, solver=solver)
+            linear = ridge_logistic(self.C, max_iter=500, solver=solver)
             self.linear_ = linear.fit(view.astype(float), y, weights).coef_[0].astype(np.float32)
         self._fit_kernel(view, y, weights, generator)
         self._fit_trees(view, y, weights, generator)

@@ -5,9 +5,9 @@ from typing import Self
 import numpy as np
 from scipy.special import expit, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.linear_model import LogisticRegression
 
 from adasampling.numerics import column_scaling, two_columns
+from adasampling_robust.penalty import ridge_logistic
 
 # Newton's method is quickest while its Hessian, one row a coefficient, stays small.
 _MOST_COEFFICIENTS_FOR_NEWTON = 300
@@ -23,7 +23,7 @@ class RidgeLogit(ClassifierMixin, BaseEstimator):
         self.classes_ = np.unique(y)
         self.mean_, scale = column_scaling(X)
         small = len(self.classes_) == 2 and X.shape[1] <= _MOST_COEFFICIENTS_FOR_NEWTON
-        model = LogisticRegression(C=self.C, solver="newton-cholesky" if small else "lbfgs", max_iter=1000)
+        model = ridge_logistic(self.C, solver="newton-cholesky" if small else "lbfgs", max_iter=1000)
         model.fit((X - self.mean_) / scale, y)
         self.coefficients_, self.intercepts_ = model.coef_ / scale, model.intercept_
         return self

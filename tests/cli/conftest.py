@@ -20,7 +20,9 @@ def run(study, tmp_path, monkeypatch):
         assert result.exit_code == status, result.stderr
         if result.stdout:
             result.table = pd.read_table(
-                io.StringIO(result.stdout), index_col=0, float_precision="round_trip"
+                io.StringIO(result.stdout),
+                index_col=0,
+                converters={"P": float, "N": float, "score": float, "mean": float},
             )
         return result
 

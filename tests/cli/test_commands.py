@@ -112,3 +112,29 @@ def test_benchmark_on_a_table_is_run_benchmark(run, study):
 def test_listings(run):
     assert run("plugins").table.index.tolist() == ada.available_classifiers()
     assert Path(run("datasets brca.csv").stdout.strip()).is_file()
+
+
+@pytest.mark.parametrize("flag", ["--drop-column", "--text-column", "--keep-column"])
+def test_one_flag_sets_a_damaged_column_aside(run, study, flag):
+    study.table.assign(p=["<0.01", *range(199)]).to_csv("damaged.csv")
+    command = f"rank damaged.csv --positives known.txt {QUICK}"
+    assert "'<0.01'" in run(command, status=1).stderr
+    table = run(f"{command} {flag} p").table
+    assert table["score"].equals(run(RANK).table["score"])
+    assert flag != "--keep-column" or table["p"][["G0", "G8"]].tolist() == ["<0.01", "7"]
+
+
+def test_an_h5ad_output_keeps_what_is_no_feature_out_of_x(run, study):
+    study.table.assign(known=(np.arange(200) < 20).astype(int)).to_csv("marked.csv")
+    run(f"rank marked.csv --positives-column known --drop-column other {QUICK} -o first.h5ad")
+    run(f"rank first.h5ad --positives-column known --drop-column noise {QUICK} -o second.h5ad")
+    second = anndata.read_h5ad("second.h5ad")
+    assert second.var_names.tolist() == ["up", "down", "noise"]
+    assert {"known", "other"} < set(second.obs)
+
+
+def test_a_text_column_does_not_stand_in_the_way_of_ranking_columns(run, study):
+    study.table.T.assign(description="a tissue").to_csv("turned.csv")
+    result = run(f"rank turned.csv --axis var --positives known.txt {QUICK}")
+    assert "Left out 1 text column" in result.stderr
+    assert result.table["score"].tolist() == run(RANK).table["score"].tolist()

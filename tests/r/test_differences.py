@@ -173,3 +173,8 @@ def test_weighted_knn_breaks_ties_by_row_and_sorts_its_classes():
         "d": 0,
     }
     assert ada.weightedKNN(train, [[1, 0]], list("cbad"), k=1, weights=[1, 0])["d"][0] == 1
+
+
+def test_weighted_knn_orders_categories_as_levels():
+    classes = pd.Categorical(["bg", "sub"], ["sub", "bg"])
+    assert ada.weightedKNN([[0], [1]], [[0]], classes, k=1).columns.tolist() == ["sub", "bg"]

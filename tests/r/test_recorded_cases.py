@@ -5,7 +5,6 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import adasampling as ada
@@ -20,7 +19,7 @@ def recorded(name):
 
 @cache
 def table(name):
-    return pd.read_csv(ada.datasets.path(f"{name}.csv"), index_col=0, float_precision="round_trip")
+    return ada.read_table(ada.datasets.path(f"{name}.csv"))
 
 
 @pytest.mark.parametrize("case", recorded("random.jsonl"), ids=lambda case: case["call"])

@@ -22,6 +22,8 @@ def match(ids, wanted, aliases=None):
         ("AKT1S1;T318", "AKT1S1;318;"),
         ("akt1s1_T318", "AKT1S1;318;"),
         ("AKT1S1;318;", "AKT1S1_T318"),
+        ("TSC2_S939-p", "TSC2;939;"),
+        ("TSC2.S939s", "TSC2;939;"),
         (7157, "7157"),
         ("7157", 7157),
     ],

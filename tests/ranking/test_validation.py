@@ -95,7 +95,7 @@ def test_sequences_alone_find_a_motif_in_any_case_and_padding(quick):
     ranking = ada.prioritize(table, range(20), sequences="window", **quick)
     assert ranking.table.loc[range(20, 40), "rank"].max() < 60
     assert set(ranking.motif.stack().nlargest(2).index) == {(-5, "R"), (-3, "R")}
-    lowered = ada.prioritize(table, range(20), sequences=table["window"].str.lower(), **quick)
+    lowered = ada.prioritize(table.map(str.lower), range(20), sequences="window", **quick)
     assert lowered.table.equals(ranking.table)
 
 

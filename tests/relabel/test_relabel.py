@@ -76,7 +76,7 @@ def test_components_are_those_of_scikit_learn(n_columns):
         (["B"] * 180, {}, "only one class, 'B'"),
         (list(range(180)), {}, "look like ids"),
         (["B", "T"], {}, "2 values, but data has 180 rows"),
-        ("type", {}, "has no 'type'. It has: 'a'"),
+        ("type", {}, "has no column 'type'. It has: 'a'"),
         (list("xyz") * 60, {"classifier": "svm"}, "handles two classes, but there are 3"),
     ],
 )
@@ -94,3 +94,8 @@ def test_the_plot_counts_every_row():
         (0, 1): "1",
         (1, 2): "1",
     }
+
+
+def test_a_feature_that_repeats_the_labels_is_named(cells):
+    with pytest.warns(ada.AdaSamplingWarning, match="'code' repeats the labels"):
+        ada.relabel(cells.table.assign(code=pd.factorize(cells.given)[0]), cells.given, n_estimators=3)

@@ -2,6 +2,7 @@
 
 import os
 import threading
+from importlib import import_module
 from pathlib import Path
 
 import joblib
@@ -51,6 +52,7 @@ def test_a_backend_changes_no_result(client, study, backend):
 
 @pytest.mark.skipif(joblib.cpu_count() < 2 or "OMP_NUM_THREADS" in os.environ, reason="needs two cores")
 def test_tasks_run_side_by_side_by_default():
+    import_module("cvxopt.blas")  # a BLAS of one thread, which must not be taken for the user's limit
     both_running = threading.Barrier(2, timeout=20)
     assert sorted(one_call(run_tasks)(lambda _: both_running.wait(), [0, 1], n_jobs=None)) == [0, 1]
 

@@ -79,7 +79,7 @@ def test_privileged_may_name_a_layer_or_a_key(study, quick):
 def test_a_missing_key_lists_those_present(adata, argument):
     adata.layers["present"] = adata.obsm["present"] = adata.X
     adata.obs["present"] = 1
-    with pytest.raises(ada.AdaSamplingError, match=r"no 'absent'\. It has: .*'present'"):
+    with pytest.raises(ada.AdaSamplingError, match=r"no (column )?'absent'\. It has: .*'present'"):
         ada.tl.prioritize(adata, "marked", **{argument: "absent"})
     assert not adata.uns
 
@@ -127,3 +127,11 @@ def test_a_file_of_format_1_opens_plots_and_takes_new_results(adata, quick):
         assert set(stored.uns["adasampling"][section]) <= set(adata.uns["adasampling"][section])
     ada.tl.relabel(stored, "type")
     assert "prioritize_obs" in stored.uns["adasampling"]
+
+
+def test_existing_columns_are_not_replaced_in_silence(adata):
+    adata.obs["S_flagged"] = "mine"
+    with pytest.warns(ada.AdaSamplingWarning, match="Replaced 'S_flagged'"):
+        ada.tl.relabel(adata, "type", key_added="S")
+    with pytest.raises(ada.AdaSamplingError, match="would replace the labels"):
+        ada.tl.relabel(adata, "S_suggested", key_added="S")

@@ -63,7 +63,7 @@ def show_gain_from_rounds(runs: dict[str, pd.DataFrame]) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=2017)
-    parser.add_argument("--splits", type=int, default=1)
+    parser.add_argument("--splits", type=int, default=3)
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
     runs = {

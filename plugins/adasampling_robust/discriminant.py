@@ -13,6 +13,8 @@ from adasampling.numerics import column_scaling, rbf_expansion, rbf_kernel
 # A column that shows no difference between class means may still matter in combination with others.
 _LEAST_RELEVANCE = 0.02
 _SHRINKAGE = 0.01
+# Beyond this many, landmarks on more than half of the rows add time and no accuracy.
+_FEW_LANDMARKS = 100
 
 
 class KernelLDA(ClassifierMixin, BaseEstimator):
@@ -21,7 +23,7 @@ class KernelLDA(ClassifierMixin, BaseEstimator):
     Columns are standardised, then weighted by how well they separate the classes. Ridge regression with the
     penalty ``alpha`` maps rows to class indicators, and the classes are modelled there as Gaussians with one
     covariance. Squared error gives a wrong label little pull. The RBF kernel, whose ``gamma`` applies to
-    columns with a total variance of 1, is expanded on about ``n_landmarks`` rows.
+    columns with a total variance of 1, is expanded on at most ``n_landmarks`` rows.
     """
 
     def __init__(self, alpha: float = 2.0, gamma: float = 1.0, n_landmarks: int = 300) -> None:
@@ -42,7 +44,8 @@ class KernelLDA(ClassifierMixin, BaseEstimator):
         relevance = np.sqrt(shares @ np.square(averaging @ (X - self.mean_) / spread) + _LEAST_RELEVANCE)
         self.scale_ = spread / np.sqrt(relevance / relevance.sum())
         scaled = (X - self.mean_) / self.scale_
-        self.landmarks_ = scaled[_spread_over_classes(labels, int(self.n_landmarks))]
+        count = min(int(self.n_landmarks), max(_FEW_LANDMARKS, len(labels) // 2))
+        self.landmarks_ = scaled[_spread_over_classes(labels, count)]
 
         design = np.hstack([scaled, rbf_kernel(scaled, self.landmarks_, self.gamma)])
         centre = design.mean(axis=0)

@@ -34,5 +34,9 @@ def test_the_svms_probabilities_rise_with_its_decisions(counts, seed):
 @pytest.mark.parametrize("n_classes", [2, 4])
 def test_ridge_logit_is_a_scaled_logistic_regression(n_classes):
     X, y = make_blobs(120, centers=n_classes, cluster_std=3, random_state=0)
-    expected = make_pipeline(StandardScaler(), LogisticRegression(C=0.1)).fit(X, y).predict_proba(X)
-    np.testing.assert_allclose(RidgeLogit().fit(X, y).predict_proba(X), expected, atol=2e-3)
+    expected = make_pipeline(StandardScaler(), LogisticRegression()).fit(X, y).predict_proba(X)
+    np.testing.assert_allclose(RidgeLogit(C=1).fit(X, y).predict_proba(X), expected, atol=2e-3)
+    assert (
+        np.abs(RidgeLogit(C=0.1).fit(X, y).coefficients_).sum()
+        < np.abs(RidgeLogit(C=1).fit(X, y).coefficients_).sum()
+    )

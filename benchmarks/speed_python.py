@@ -37,7 +37,7 @@ def beside_pulearn():
         "prioritize": partial(ranking, cv=5),
     }
     rows = {}
-    for size in (20, 80):
+    for size in (20, 120):
         theirs, _ = median_seconds(partial(bagging, size), 3)
         rows[size] = {"pulearn": f"{theirs:.1f} s"}
         for name, call in ours.items():

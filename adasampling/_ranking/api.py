@@ -22,7 +22,7 @@ from adasampling._runtime import one_call
 from adasampling.errors import AdaSamplingError
 
 BASELINE = "bagging baseline"
-N_ESTIMATORS = 80
+N_ESTIMATORS = 120
 _RECORDED = (
     *("sample_factor", "max_samples", "cv", "random_state", "axis", "layer", "use_rep"),
     *("sequences", "groups", "background", "privileged", "aliases", "duplicates"),

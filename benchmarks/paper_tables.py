@@ -19,6 +19,8 @@ ADAPTIVE = ["AdaSingle", "AdaEnsemble"]
 METHODS = [*CONTROLS, *ADAPTIVE, "BalancedBagging"]
 # The largest mean and the largest single difference in F1 points, over a classifier's ten cells.
 TOLERANCES = dict.fromkeys(CONTROLS, (2, 7)) | dict.fromkeys(ADAPTIVE, (1.5, 4))
+# Scores from three votes vary more from split to split, and cost less.
+SPLITS = {"SVM": 3, "kNN": 10}
 CELL = ["classifier", "dataset", "scenario"]
 
 
@@ -63,16 +65,20 @@ def show_gain_from_rounds(runs: dict[str, pd.DataFrame]) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=2017)
-    parser.add_argument("--splits", type=int, default=3)
+    parser.add_argument("--splits", type=int)
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
     runs = {
-        labelling: ada.run_benchmark(
-            methods=METHODS,
-            labelling=labelling,
-            n_splits=options.splits,
-            random_state=options.seed,
-            n_jobs=options.jobs,
+        labelling: pd.concat(
+            ada.run_benchmark(
+                classifiers=classifier,
+                methods=METHODS,
+                labelling=labelling,
+                n_splits=options.splits or splits,
+                random_state=options.seed,
+                n_jobs=options.jobs,
+            )
+            for classifier, splits in SPLITS.items()
         )
         for labelling in ("contiguous", "random")
     }

@@ -1,6 +1,8 @@
 """Reading and writing files. `docs/files.md` describes the formats, options and limits."""
 
-from adasampling._io.lists import read_aliases, read_gene_sets, read_ids
+from adasampling._io.aliases import read_aliases
+from adasampling._io.gene_sets import read_gene_sets
+from adasampling._io.lists import read_ids
 from adasampling._io.output import TABLE_SUFFIXES, atomic_output, check_output
 from adasampling._io.readers import read_data, read_table
 from adasampling._io.writers import write_anndata, write_table

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from adasampling import _io
-from adasampling._annotations import annotatable, check_target
+from adasampling._annotations.store import annotatable, check_target
 from adasampling._cli.options import kept
 from adasampling._inputs import is_anndata
 from adasampling._messages import first_few

@@ -43,7 +43,8 @@ def predict(
     Ids must match exactly, and every column must be numeric and complete. To rank candidates from a table
     with gaps or loosely spelt ids, use 'adasampling rank'.
     """
-    from adasampling import _annotations, _io
+    from adasampling import _io
+    from adasampling._annotations.store import store
     from adasampling._cli import files
     from adasampling._inputs import is_anndata
 
@@ -69,5 +70,5 @@ def predict(
     if output is None or target is None:
         _io.write_table(result, output)
     else:
-        _annotations.store(target, key_added, "obs", result, "predict", {"params": settings})
+        store(target, key_added, "obs", result, "predict", {"params": settings})
         _io.write_anndata(target, output)

@@ -57,7 +57,8 @@ def rank(
         raise click.UsageError("Give either --positives or --positives-column.")
     if group_by_protein and arguments["groups"]:
         raise click.UsageError("Give either --group-column or --group-by-protein.")
-    from adasampling import _annotations, _io
+    from adasampling import _io
+    from adasampling._annotations.ranking import set_keys, store_ranking
     from adasampling._cli import files
     from adasampling._inputs import is_anndata
 
@@ -70,7 +71,7 @@ def rank(
     is_h5ad = output is not None and output.suffix.lower() == ".h5ad"
     if top and is_h5ad:
         raise click.UsageError("--top shortens a table, and an .h5ad file holds every row.")
-    keys = _annotations.set_keys(key_added, sets) if sets and is_h5ad else {None: key_added}
+    keys = set_keys(key_added, sets) if sets and is_h5ad else {None: key_added}
     target = files.annotation_target(output, whole, keys.values(), positives_column)
     if target is not None and arguments["axis"] == "var" and is_anndata(data) and data.n_vars < target.n_vars:
         raise click.UsageError("--drop-column would leave columns of the .h5ad file without a rank.")
@@ -97,7 +98,7 @@ def rank(
         _io.write_table(_long_table(rankings, top, copied), output)
     else:
         for name, ranking in rankings.items():
-            _annotations.store_ranking(target, keys[name], ranking)
+            store_ranking(target, keys[name], ranking)
         _io.write_anndata(target, output)
 
 

@@ -27,19 +27,20 @@ def relabel(table: Path, labels: str, output: Path | None, key_added: str, **arg
 
     Rows without a label get a suggestion too.
     """
-    from adasampling import _annotations, _io
+    from adasampling import _io
+    from adasampling._annotations.labels import check_label_key, store_relabelling
     from adasampling._cli import files
 
     files.check_outputs(output)
     data = files.table(table, labels)
     target = files.annotation_target(output, data, [key_added])
     if target is not None:
-        _annotations.check_label_key(labels, key_added)
+        check_label_key(labels, key_added)
     with running() as where:
         result = ada.relabel(files.features(data), labels, **given(**arguments) | where)
     click.echo(f"Flagged {result['flagged'].sum():,} of {len(result):,} rows.", err=True)
     if output is None or target is None:
         _io.write_table(result, output)
     else:
-        _annotations.store_relabelling(target, key_added, result, labels, arguments["axis"])
+        store_relabelling(target, key_added, result, labels, arguments["axis"])
         _io.write_anndata(target, output)

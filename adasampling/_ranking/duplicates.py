@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from adasampling._ids import dates_among
 from adasampling._inputs import LabelledMatrix
 from adasampling._messages import counted, first_few
-from adasampling._ranking.identifiers import dates_among
 from adasampling.errors import AdaSamplingError
 
 RULES = ("error", "keep", "first", "mean", "median", "max", "sum")

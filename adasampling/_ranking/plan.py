@@ -9,9 +9,9 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from adasampling._ids import Matches
 from adasampling._messages import counted, first_few
 from adasampling._ranking.duplicates import shared_codes
-from adasampling._ranking.identifiers import Matches
 from adasampling._ranking.selection import find_rows, match_notes
 from adasampling._ranking.table import Table
 from adasampling._ranking.validation import NEVER_HELD_OUT, deal_folds

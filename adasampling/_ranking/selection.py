@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from adasampling._ids import IdMatcher, Matches, dates_among
 from adasampling._inputs import LabelledMatrix, as_mask, row_values, select_rows
 from adasampling._messages import first_few
 from adasampling._ranking.duplicates import refuse_repeats
-from adasampling._ranking.identifiers import IdMatcher, Matches, dates_among
 from adasampling._ranking.table import Table
 from adasampling.errors import AdaSamplingError
 

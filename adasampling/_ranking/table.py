@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from adasampling._ids import IdMatcher, dates_among
 from adasampling._inputs import LabelledMatrix, as_matrix, as_privileged, row_values
 from adasampling._messages import counted, first_few, one_of
 from adasampling._ranking.columns import prepare_columns
 from adasampling._ranking.duplicates import RULES, merge_repeats, shared_codes
 from adasampling._ranking.features import Features
-from adasampling._ranking.identifiers import IdMatcher, dates_among
 from adasampling._ranking.motif import Motif
 from adasampling.errors import AdaSamplingError
 

@@ -1,16 +1,5 @@
 """Plots. Each takes ``ax=`` and returns the Axes."""
 
-from adasampling.pl._labels import label_changes
-from adasampling.pl._ranking import feature_importance, motif, recovery, score_distribution, top_candidates
-from adasampling.pl._study import decision_boundary, round_scores
+import lazy_loader
 
-__all__ = [
-    "decision_boundary",
-    "feature_importance",
-    "label_changes",
-    "motif",
-    "recovery",
-    "round_scores",
-    "score_distribution",
-    "top_candidates",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

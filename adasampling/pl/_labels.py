@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from adasampling._annotations import stored_relabelling
+from adasampling._annotations.labels import stored_relabelling
 from adasampling._inputs import is_anndata
 from adasampling.errors import AdaSamplingError
 from adasampling.pl._style import axes_for, tick_label

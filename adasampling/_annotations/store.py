@@ -1,4 +1,4 @@
-"""How results are stored in an AnnData. ``docs/anndata.md`` describes the format."""
+"""What all results in an AnnData share: the checks, the columns and the record in ``uns``."""
 
 import warnings
 from collections.abc import Iterable, Mapping
@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from adasampling._inputs import is_anndata, stored_under
+from adasampling._inputs import is_anndata
 from adasampling._messages import first_few, warn
-from adasampling._ranking import Ranking
 from adasampling.errors import AdaSamplingError
 
 FORMAT_VERSION = 1
@@ -33,17 +32,6 @@ def check_target(adata: Any, key: str, copy: bool) -> None:
         )
 
 
-def check_label_key(label_key: Any, key: str) -> None:
-    if not isinstance(label_key, str):
-        raise AdaSamplingError(
-            "label_key must name a column. adasampling.relabel takes the labels themselves."
-        )
-    if label_key in (f"{key}_{name}" for name in ("suggested", "confidence", "flagged")):
-        raise AdaSamplingError(
-            f"The result would replace the labels in {label_key!r}. Choose another key_added."
-        )
-
-
 def annotatable(data: Any, annotations: Iterable[str | None]) -> Any:
     """Return an AnnData as it is, and a DataFrame as one with its text and ``annotations`` in obs."""
     if is_anndata(data):
@@ -51,57 +39,17 @@ def annotatable(data: Any, annotations: Iterable[str | None]) -> Any:
     from anndata import AnnData
 
     numeric = np.array([dtype.kind in "fb" for dtype in data.dtypes]) & ~data.columns.isin(list(annotations))
-    obs = data.loc[:, ~numeric].set_axis(pd.Index(_texts(data.index), dtype=object))
+    obs = data.loc[:, ~numeric].set_axis(pd.Index(texts(data.index), dtype=object))
     if unusable := [name for name in obs.columns if "/" in name] or [*obs.columns[obs.columns.duplicated()]]:
         raise AdaSamplingError(
             f".h5ad cannot hold text columns named twice or with '/': {first_few(unusable)}."
         )
     for name in obs.columns[[dtype.kind not in "fb" for dtype in obs.dtypes]]:
-        obs = _categorical(obs, name)
-    var = pd.DataFrame(index=pd.Index(_texts(data.columns[numeric]), dtype=object))
+        obs = categorical(obs, name)
+    var = pd.DataFrame(index=pd.Index(texts(data.columns[numeric]), dtype=object))
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".* names are not unique")  # results are stored by position
         return AnnData(data.loc[:, numeric].to_numpy(float, na_value=np.nan), obs, var)
-
-
-def set_keys(key: str, names: Iterable[str]) -> dict[Any, str]:
-    """Return the key under which each set's ranking is stored."""
-    keys = pd.Series({name: f"{key}_{name}".replace("/", "_") for name in names})
-    if keys.duplicated().any():
-        clashing = first_few(keys.index[keys.duplicated(keep=False)])
-        raise AdaSamplingError(f"The sets {clashing} would share a key, since .h5ad cannot hold '/' in one.")
-    return keys.to_dict()
-
-
-def store_ranking(adata: Any, key: str, ranking: Ranking) -> None:
-    columns = ranking.table.iloc[ranking.table_rows].astype({"top_features": object})
-    record = {
-        "params": dict(ranking.settings),
-        "validation": ranking.validation.set_axis(
-            pd.Index(_texts(ranking.validation.index), dtype=object, name="method")
-        ),
-        "verdict": ranking.verdict,
-        "unmatched": _texts(ranking.unmatched),
-        "notes": _texts(ranking.notes),
-        "importance": {"feature": _texts(ranking.importance.index), "share": ranking.importance.to_numpy()},
-    }
-    axis = ranking.settings["axis"]
-    store(adata, key, axis, _categorical(columns, "top_features"), f"prioritize_{axis}", record)
-
-
-def store_relabelling(adata: Any, key: str, result: pd.DataFrame, label_key: str, axis: str) -> None:
-    record = {"params": {**result.attrs, "label_key": label_key, "axis": axis}}
-    store(adata, key, axis, _categorical(result.drop(columns="label"), "suggested"), "relabel", record)
-
-
-def stored_relabelling(adata: Any, key: str) -> pd.DataFrame:
-    """Return the given and the suggested labels that ``store_relabelling`` left."""
-    record = stored_under(stored_under(adata.uns, key, "uns"), "relabel", f"uns[{key!r}]")
-    axis, label_key = record["params"]["axis"], record["params"]["label_key"]
-    keys = {"label": label_key, "suggested": f"{key}_suggested"}
-    return pd.DataFrame(
-        {name: stored_under(getattr(adata, axis), at, axis).array for name, at in keys.items()}
-    )
 
 
 def store(
@@ -116,16 +64,18 @@ def store(
     adata.uns[key] = {**adata.uns.get(key, {}), "format_version": FORMAT_VERSION, section: record}
 
 
-def _categorical(table: pd.DataFrame, column: str) -> pd.DataFrame:
+def categorical(table: pd.DataFrame, column: str) -> pd.DataFrame:
     values = table[column].astype("category").array
     names = values.categories
     if names.dtype.kind not in "biuf":
         # Plain objects are the one form of text that every supported anndata writes by default.
-        values = pd.Categorical.from_codes(
-            values.codes, pd.Index(_texts(names), dtype=object), values.ordered
-        )
+        values = pd.Categorical.from_codes(values.codes, pd.Index(texts(names), dtype=object), values.ordered)
     return table.assign(**{column: values})
 
 
-def _texts(values: Any) -> np.ndarray:
+def texts(values: Any) -> np.ndarray:
     return np.array([str(value) for value in values], dtype=object)
+
+
+def copied(adata: Any) -> Any:
+    return adata.to_memory(copy=True) if adata.isbacked else adata.copy()

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import adasampling as ada
-from adasampling._ranking.identifiers import IdMatcher, dates_among
+from adasampling._ids import IdMatcher, dates_among
 
 names = st.text("aAbST_;.-19 ", max_size=7) | st.text(max_size=5) | st.integers(0, 20)
 

@@ -8,21 +8,11 @@ from typing import Any
 
 import pandas as pd
 
-from adasampling._messages import first_few
+from adasampling._ids.sites import residue_of, site_key
+from adasampling._ids.spelling import as_text, folded
 from adasampling.errors import AdaSamplingError
 
 _ENSEMBL_VERSION = re.compile(r"^(ens[a-z]*\d{6,})\.\d+")
-_RESIDUES = {"ser": "s", "thr": "t", "tyr": "y"}
-_RESIDUE = r"p?(?P<residue>ser|thr|tyr|[sty])"
-_SITE_SPELLINGS = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        rf"(?P<protein>[^;]+?) ?[;_] ?(?:{_RESIDUE})?(?P<position>\d+)(?:-p|[sty])? ?;?",
-        rf"(?P<protein>[^;]+?) ?[-.: (]{_RESIDUE}(?P<position>\d+)(?:-p|[sty])?\)?",
-        # PhosR: accession;gene;site;window
-        rf"[^;]*;(?P<protein>[^;]+);{_RESIDUE}(?P<position>\d+);[a-z_]*;?",
-    )
-]
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(
     rf"\d\d?[-. ]{_MONTH}(?:[-. ]\d{{2,4}})?|{_MONTH}[-. ]\d\d|\d{{4}}-\d\d-\d\d(?:[ T][\d:]+)?"
@@ -63,18 +53,18 @@ class IdMatcher:
             return []
         if given in self._ids:
             return [self._ids[self._ids.get_loc(given)]]
-        for key in (_as_text, _folded, _unversioned):
+        for key in (as_text, folded, _unversioned):
             if candidates := self._with_same(key, given):
                 return candidates
         # S318 and T318 are different claims, but a bare 318 agrees with either.
         return [
             candidate
-            for candidate in self._with_same(_site_key, given)
-            if len({_residue(given), _residue(candidate)} - {""}) < 2
+            for candidate in self._with_same(site_key, given)
+            if len({residue_of(given), residue_of(candidate)} - {""}) < 2
         ]
 
     def _by_alias(self, given: Any) -> list[Any]:
-        names = self._other_names.get(_folded(given), [])
+        names = self._other_names.get(folded(given), [])
         return list(dict.fromkeys(found for name in names for found in self._by_spelling(name)))
 
     def _with_same(self, key: Callable[[Any], Hashable], given: Any) -> list[Any]:
@@ -89,48 +79,13 @@ class IdMatcher:
         return lookup.get(wanted, [])
 
 
-def site_proteins(ids: Iterable[Any]) -> list[str]:
-    """Return the protein of each site id, such as ``AKT1S1`` for ``AKT1S1;T318;``, for use as ``groups``."""
-    sites = [(given, _site(given)) for given in ids]
-    if others := [given for given, site in sites if site is None]:
-        raise AdaSamplingError(f"These ids do not name a protein and a site: {first_few(others)}.")
-    return [site["protein"].upper() for _, site in sites if site]
-
-
 def dates_among(ids: Iterable[Any]) -> list[Any]:
     """Return the ids that look like gene symbols that a spreadsheet turned into dates."""
     return list(dict.fromkeys(given for given in ids if _DATE.fullmatch(str(given).strip())))
 
 
-def _as_text(given: Any) -> str:
-    # An Entrez id arrives as 7157, "7157" or, from a column with gaps, 7157.0.
-    return str(int(given)) if isinstance(given, float) and given.is_integer() else str(given)
-
-
-def _trimmed(given: Any) -> str:
-    return " ".join(_as_text(given).replace("\u200b", "").replace("\ufeff", "").split())
-
-
-def _folded(given: Any) -> str:
-    return _trimmed(given).casefold()
-
-
 def _unversioned(given: Any) -> str:
-    return _ENSEMBL_VERSION.sub(r"\1", _folded(given))
-
-
-def _site(given: Any) -> re.Match[str] | None:
-    text = _trimmed(given)
-    return next(filter(None, (spelling.fullmatch(text) for spelling in _SITE_SPELLINGS)), None)
-
-
-def _site_key(given: Any) -> tuple[str, str] | None:
-    return (site["protein"].casefold(), site["position"]) if (site := _site(given)) else None
-
-
-def _residue(given: Any) -> str:
-    residue = (site["residue"] or "").casefold() if (site := _site(given)) else ""
-    return _RESIDUES.get(residue, residue)
+    return _ENSEMBL_VERSION.sub(r"\1", folded(given))
 
 
 def _other_names(aliases: Any) -> dict[str, list[Any]]:
@@ -153,12 +108,12 @@ def _other_names(aliases: Any) -> dict[str, list[Any]]:
     ]
     owners: dict[str, list[Any]] = defaultdict(list)
     for alias, target in pairs:
-        owners[_folded(alias)].append(target)
-    official = {_folded(target) for _, target in pairs}
+        owners[folded(alias)].append(target)
+    official = {folded(target) for _, target in pairs}
     # An id is looked up under an older name only if no other gene has a claim to that name.
     older: dict[str, list[Any]] = defaultdict(list)
     for alias, target in pairs:
-        if _folded(alias) not in official and len(set(map(_folded, owners[_folded(alias)]))) == 1:
-            older[_folded(target)].append(alias)
+        if folded(alias) not in official and len(set(map(folded, owners[folded(alias)]))) == 1:
+            older[folded(target)].append(alias)
     # A name that is itself an id never stands for another gene.
     return {name: targets for name, targets in owners.items() if name not in official} | older

@@ -1,0 +1,16 @@
+"""The forms in which two spellings of an id are compared."""
+
+from typing import Any
+
+
+def as_text(given: Any) -> str:
+    # An Entrez id arrives as 7157, "7157" or, from a column with gaps, 7157.0.
+    return str(int(given)) if isinstance(given, float) and given.is_integer() else str(given)
+
+
+def trimmed(given: Any) -> str:
+    return " ".join(as_text(given).replace("\u200b", "").replace("\ufeff", "").split())
+
+
+def folded(given: Any) -> str:
+    return trimmed(given).casefold()

@@ -1,0 +1,10 @@
+from ._labels import label_changes as label_changes
+from ._ranking import feature_importance as feature_importance
+from ._ranking import motif as motif
+from ._ranking import recovery as recovery
+from ._ranking import score_distribution as score_distribution
+from ._ranking import top_candidates as top_candidates
+from ._screen import heatmap as heatmap
+from ._screen import logos as logos
+from ._study import decision_boundary as decision_boundary
+from ._study import round_scores as round_scores

@@ -1,0 +1,5 @@
+"""Tools that annotate an AnnData, in the manner of scanpy."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

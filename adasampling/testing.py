@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +12,7 @@ from scipy import sparse
 
 from adasampling._engine import Engine, Member, Pool, mean_probabilities
 from adasampling._registry.contract import Plugin
+from adasampling._registry.saving import arrays_of, rebuilt
 from adasampling._runtime import one_call
 from adasampling.errors import AdaSamplingError, PluginError
 
@@ -44,7 +46,8 @@ def _problem(plugin: Plugin, n_classes: int = 2) -> tuple[Engine, np.ndarray]:
     y = np.arange(_ROWS) % n_classes
     X = generator.uniform(0, 2, (_ROWS, 6)) + 3 * (np.arange(6) // 2 == y[:, None])
     privileged = generator.normal(y[:, None], size=(_ROWS, 2)) if "X_privileged" in plugin.extras else None
-    return Engine(plugin, X, privileged, np.ones(6) if "feature_weights" in plugin.extras else None), y
+    weights = np.ones(6) if "feature_weights" in plugin.extras else None
+    return Engine(plugin, X, privileged, weights, feature_groups=np.array([-1, 0, 0, 1, 1, 2])), y
 
 
 def _fitted(engine: Engine, y: np.ndarray, rows: np.ndarray | None = None) -> list[Member]:
@@ -120,6 +123,21 @@ def _pickling(plugin: Plugin) -> None:
     _require(np.allclose(_predicted(copies, engine.X), _predicted(members, engine.X)), "Pickling changes it.")
 
 
+def _saving(plugin: Plugin) -> None:
+    for n_classes in (2, 3) if plugin.multi_class else (2,):
+        engine, y = _problem(plugin, n_classes)
+        _require_same_after_saving(_fitted(engine, y)[0], engine.X + 0.3)
+
+
+def _require_same_after_saving(member: Member, X: np.ndarray) -> None:
+    fitted = member.fitted
+    if hasattr(fitted.own_model, "to_arrays") or hasattr(fitted.own_model, "from_arrays"):
+        model = rebuilt(fitted.name, type(fitted.own_model), deepcopy(arrays_of(fitted)))
+        copy = replace(member, fitted=replace(fitted, model=model))
+        same = np.allclose(_predicted([copy], X), _predicted([member], X), rtol=0, atol=1e-9)
+        _require(same, "from_arrays(to_arrays()) predicts differently from the model itself.")
+
+
 _CHECKS: list[Callable[[Plugin], None]] = [
     _learning,
     _repeatability,
@@ -128,4 +146,5 @@ _CHECKS: list[Callable[[Plugin], None]] = [
     _awkward_samples,
     _sparse_input,
     _pickling,
+    _saving,
 ]

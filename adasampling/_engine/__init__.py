@@ -1,7 +1,13 @@
 """The resampling engine. It works on arrays and CSR matrices, and knows nothing of names."""
 
 from adasampling._engine.loop import Adaptation, Engine
-from adasampling._engine.prediction import Member, map_blocks, mean_probabilities, out_of_bag_probabilities
+from adasampling._engine.prediction import (
+    Member,
+    map_blocks,
+    mean_probabilities,
+    member_scores,
+    out_of_bag_probabilities,
+)
 from adasampling._engine.schemes import (
     DEFAULT_MAX_SAMPLES,
     NoiseScheme,
@@ -27,6 +33,7 @@ __all__ = [
     "levelled_sizes",
     "map_blocks",
     "mean_probabilities",
+    "member_scores",
     "out_of_bag_probabilities",
     "spawn_seeds",
     "stratified_folds",

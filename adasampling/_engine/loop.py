@@ -37,6 +37,10 @@ class Engine:
     feature_weights: np.ndarray | None = None
     n_jobs: int | None = None
     bar: tqdm | None = None
+    feature_groups: np.ndarray | None = None
+    """The evidence source of each column, or −1. A classifier that does not ask for it never hears of it."""
+    shortcuts: bool = False
+    """Let a classifier that can do so fit one model that stands for the whole ensemble."""
 
     def run(
         self,
@@ -73,8 +77,13 @@ class Engine:
             1 + max(int(np.max(pool.label)) for pool in pools),
             privileged=self.privileged is not None,
             feature_weights=self.feature_weights is not None,
+            feature_groups=self.feature_groups is not None,
         )
-        extras = {"X_privileged": self.privileged, "feature_weights": self.feature_weights}
+        extras = {
+            "X_privileged": self.privileged,
+            "feature_weights": self.feature_weights,
+            "feature_groups": self.feature_groups,
+        }
         small = sum(pool.size or len(pool.rows) for pool in pools) < _FEWEST_ROWS_FOR_THREADS
         return run_tasks(
             _fit_member,

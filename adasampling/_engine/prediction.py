@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,9 @@ from tqdm import tqdm
 from adasampling._inputs import row_slices
 from adasampling._registry.contract import Fitted
 from adasampling._runtime import run_tasks
+
+# Each member that is ranked on its own takes 16 bytes a row.
+MOST_SINGLE_MEMBERS = 20
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,14 @@ def mean_probabilities(
     bar: tqdm | None = None,
 ) -> np.ndarray:
     return map_blocks(_mean, members, X, rows, n_jobs=n_jobs, bar=bar)
+
+
+def member_scores(members: list[Member], block: Any) -> tuple[np.ndarray, np.ndarray]:
+    """Return the ensemble's probability of class 1, and that of a few single members as rows × members."""
+    block = members[0].fitted.prepared(block)
+    singles = [member.fitted.probabilities(block)[:, 1] for member in members[:MOST_SINGLE_MEMBERS]]
+    others = (member.fitted.probabilities(block)[:, 1] for member in members[MOST_SINGLE_MEMBERS:])
+    return sum(chain(singles, others), np.zeros(1)) / len(members), np.column_stack(singles)
 
 
 def out_of_bag_probabilities(members: list[Member], X: Any, *, n_jobs: int | None) -> np.ndarray:

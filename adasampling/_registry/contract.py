@@ -18,7 +18,7 @@ from adasampling._registry.decisions import DecisionProbabilities
 from adasampling._registry.discovery import find_factory
 from adasampling.errors import AdaSamplingError, PluginError
 
-EXTRAS = ("X_privileged", "feature_weights", "rng")
+EXTRAS = ("X_privileged", "feature_weights", "feature_groups", "rng")
 # Room for classifiers that compute in single precision.
 _TOLERANCE = 1e-5
 
@@ -37,7 +37,7 @@ class Plugin:
             raise PluginError(f"classifier must be a name or an unfitted classifier, not {classifier!r}.")
         if params is not None and not isinstance(params, Mapping):
             raise AdaSamplingError(f"classifier_params must be a dictionary, not {params!r}.")
-        with _blamed(self.name, "could not be created"):
+        with blamed(self.name, "could not be created"):
             self._build = _builder(factory, dict(params or {}))
             self._inspect(self._build())
 
@@ -57,7 +57,9 @@ class Plugin:
             key for key, value in settings.items() if key.split("__")[-1] == "random_state" and value is None
         ]
 
-    def require_usable(self, n_classes: int, *, privileged: bool, feature_weights: bool) -> None:
+    def require_usable(
+        self, n_classes: int, *, privileged: bool, feature_weights: bool, feature_groups: bool = False
+    ) -> None:
         """Refuse, before any fit, a job that this classifier cannot do."""
         if n_classes > 2 and not self.multi_class:
             raise PluginError(f"The classifier {self.name!r} handles two classes, but there are {n_classes}.")
@@ -66,7 +68,7 @@ class Plugin:
                 f"The classifier {self.name!r} cannot use privileged features. "
                 "Choose 'spupil', or leave them out."
             )
-        for extra, given in (("X_privileged", privileged), ("feature_weights", feature_weights)):
+        for extra, given in zip(EXTRAS, (privileged, feature_weights, feature_groups), strict=False):
             if extra in self._required and not given:
                 raise PluginError(f"The classifier {self.name!r} requires {extra}, which was not given.")
         if feature_weights and "feature_weights" not in self.extras:
@@ -77,7 +79,7 @@ class Plugin:
         extras = {extra: _read_only(value) for extra, value in extras.items() if value is not None}
         extras["rng"] = RRandom._continuing(stream)
         asked_for = {extra: extras[extra] for extra in self.extras if extra in extras}
-        with _blamed(self.name, "failed to fit"):
+        with blamed(self.name, "failed to fit"):
             model = self._build()
             if "rng" not in self.extras:
                 for key in self._unset_seeds:
@@ -106,12 +108,17 @@ class Fitted:
     n_classes: int
     column_order: np.ndarray | None
 
+    @property
+    def own_model(self) -> Any:
+        """The plugin's own object, without the wrapper that turns decisions into probabilities."""
+        return self.model.model if isinstance(self.model, DecisionProbabilities) else self.model
+
     def prepared(self, block: Any) -> Any:
         return _prepared(block, self.accepts_sparse)
 
     def probabilities(self, block: Any) -> np.ndarray:
         """Return one column a class for a block from ``prepared``."""
-        with _blamed(self.name, "failed to predict"):
+        with blamed(self.name, "failed to predict"):
             returned = np.asarray(self.model.predict_proba(block), dtype=np.float64)
         expected = (block.shape[0], self.n_classes)
         if returned.shape != expected:
@@ -141,7 +148,7 @@ def _prepared(X: Any, accepts_sparse: bool) -> Any:
 
 
 @contextmanager
-def _blamed(name: str, failure: str) -> Iterator[None]:
+def blamed(name: str, failure: str) -> Iterator[None]:
     try:
         yield
     except (AdaSamplingError, MemoryError):

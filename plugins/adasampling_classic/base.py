@@ -5,8 +5,10 @@ from typing import Any
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
+from adasampling.numerics import SavedAsArrays
 
-class TwoClassPlugin(ClassifierMixin, BaseEstimator):
+
+class TwoClassPlugin(SavedAsArrays, ClassifierMixin, BaseEstimator):
     classes_: np.ndarray
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:

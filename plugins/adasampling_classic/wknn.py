@@ -7,11 +7,11 @@ from scipy.spatial.distance import cdist
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from adasampling import AdaSamplingError
-from adasampling.numerics import distance_blocks
+from adasampling.numerics import SavedAsArrays, distance_blocks
 from adasampling_classic.neighbours import take_smallest
 
 
-class WeightedKNN(ClassifierMixin, BaseEstimator):
+class WeightedKNN(SavedAsArrays, ClassifierMixin, BaseEstimator):
     def __init__(self, k: int = 3) -> None:
         self.k = k
 

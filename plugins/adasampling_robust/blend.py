@@ -9,8 +9,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.tree import ExtraTreeRegressor
 
 from adasampling import AdaSamplingError, RRandom
-from adasampling.numerics import column_scaling, two_columns
+from adasampling.numerics import SavedAsArrays, column_scaling, two_columns
 from adasampling_robust.penalty import ridge_logistic
+from adasampling_robust.trees import leaf_values, tabulated
 
 # Added to each variance before decorrelating, so that directions of pure noise are not blown up.
 _VARIANCE_FLOOR = 0.05
@@ -23,7 +24,7 @@ _CACHED_ROWS = 512
 _FARTHEST = 1e6
 
 
-class Blend(ClassifierMixin, BaseEstimator):
+class Blend(SavedAsArrays, ClassifierMixin, BaseEstimator):
     """Ridge logistic regression, RBF kernel ridge regression and randomised trees, weighted 2 : 4 : 1.
 
     Both classes carry the same total weight, however many rows each has. Columns are standardised and
@@ -99,15 +100,17 @@ class Blend(ClassifierMixin, BaseEstimator):
         self.stretch_ = (np.sqrt(weights) / spread).astype(np.float32)
         removed = (directions * (1 - kept)).T * self.stretch_
         # For wide data one square matrix would not fit, so what is taken off stays in two factors.
-        factors = [np.diag(self.stretch_) - directions @ removed] if narrow else [directions, removed]
-        self.factors_ = [factor.astype(np.float32) for factor in factors]
+        factors = (
+            (np.diag(self.stretch_) - directions @ removed, removed[:0]) if narrow else (directions, removed)
+        )
+        self.mapping_, self.removed_ = (factor.astype(np.float32) for factor in factors)
 
     def _view(self, X: np.ndarray) -> np.ndarray:
         standard = X - self.mean_
         standard *= 1 / self.scale_
         standard = standard.clip(-_FARTHEST, _FARTHEST, out=standard).astype(np.float32)
-        mapped = standard @ self.factors_[0]
-        return mapped if len(self.factors_) == 1 else standard * self.stretch_ - mapped @ self.factors_[1]
+        mapped = standard @ self.mapping_
+        return standard * self.stretch_ - mapped @ self.removed_ if len(self.removed_) else mapped
 
     def _fit_kernel(
         self, view: np.ndarray, y: np.ndarray, weights: np.ndarray, generator: np.random.RandomState
@@ -139,10 +142,11 @@ class Blend(ClassifierMixin, BaseEstimator):
         columns, targets = np.asfortranarray(view), y.astype(float)
         settings = {"min_samples_leaf": max(1, min(_LEAF_ROWS, len(y) // 20)), "max_features": "sqrt"}
         with config_context(skip_parameter_validation=True):
-            self.trees_ = [
+            trees = [
                 ExtraTreeRegressor(random_state=generator, **settings).fit(columns, targets, weights, False)
                 for _ in range(self.n_trees)
             ]
+        self.roots_, self.links_, self.numbers_ = tabulated([tree.tree_ for tree in trees])
 
     def _parts(self, view: np.ndarray) -> np.ndarray:
         parts = np.zeros((len(view), 3))
@@ -150,5 +154,5 @@ class Blend(ClassifierMixin, BaseEstimator):
         for start in range(0, len(view), _CACHED_ROWS):
             rows = slice(start, start + _CACHED_ROWS)
             parts[rows, 1] = np.vecdot(self._kernel(view[rows]), self.kernel_)
-        parts[:, 2] = sum(tree.tree_.predict(view).ravel() for tree in self.trees_)
+        parts[:, 2] = sum(leaf_values(view, self.roots_, self.links_, self.numbers_))
         return parts

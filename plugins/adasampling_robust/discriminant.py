@@ -8,7 +8,7 @@ from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from adasampling import AdaSamplingError
-from adasampling.numerics import column_scaling, rbf_expansion, rbf_kernel
+from adasampling.numerics import SavedAsArrays, column_scaling, rbf_expansion, rbf_kernel
 
 # A column that shows no difference between class means may still matter in combination with others.
 _LEAST_RELEVANCE = 0.02
@@ -17,7 +17,7 @@ _SHRINKAGE = 0.01
 _FEW_LANDMARKS = 100
 
 
-class KernelLDA(ClassifierMixin, BaseEstimator):
+class KernelLDA(SavedAsArrays, ClassifierMixin, BaseEstimator):
     """Flexible discriminant analysis with a linear plus an RBF kernel.
 
     Columns are standardised, then weighted by how well they separate the classes. Ridge regression with the

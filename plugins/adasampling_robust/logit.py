@@ -6,14 +6,14 @@ import numpy as np
 from scipy.special import expit, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from adasampling.numerics import column_scaling, two_columns
+from adasampling.numerics import SavedAsArrays, column_scaling, two_columns
 from adasampling_robust.penalty import ridge_logistic
 
 # Newton's method is quickest while its Hessian, one row a coefficient, stays small.
 _MOST_COEFFICIENTS_FOR_NEWTON = 300
 
 
-class RidgeLogit(ClassifierMixin, BaseEstimator):
+class RidgeLogit(SavedAsArrays, ClassifierMixin, BaseEstimator):
     """``C`` is the inverse strength of the penalty, as in scikit-learn."""
 
     def __init__(self, C: float = 0.1) -> None:

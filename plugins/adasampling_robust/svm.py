@@ -9,6 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 
 from adasampling import AdaSamplingError, RRandom
 from adasampling.numerics import (
+    SavedAsArrays,
     SvmSolver,
     column_scaling,
     fit_sigmoid,
@@ -22,7 +23,7 @@ _FOLDS = 5
 _LEAST_SLOPE = 0.1
 
 
-class RbfSVM(ClassifierMixin, BaseEstimator):
+class RbfSVM(SavedAsArrays, ClassifierMixin, BaseEstimator):
     """An RBF SVM on standardised columns. ``gamma=None`` means 1 / columns.
 
     Each pair of classes gets a machine, and a sigmoid fitted on stratified held-out folds.
@@ -43,7 +44,7 @@ class RbfSVM(ClassifierMixin, BaseEstimator):
         folds = np.empty(len(y), dtype=np.intp)
         folds[np.lexsort(((rng or RRandom(1)).runif(len(y)), labels))] = np.arange(len(y)) % _FOLDS
 
-        self.pairs_ = list(combinations(range(len(self.classes_)), 2))
+        self.pairs_ = np.array(list(combinations(range(len(self.classes_)), 2)))
         coefficients = np.zeros((len(y), len(self.pairs_)))
         self.intercepts_, self.slopes_, self.offsets_ = np.empty((3, len(self.pairs_)))
         for pair, (first, second) in enumerate(self.pairs_):
@@ -72,7 +73,7 @@ class RbfSVM(ClassifierMixin, BaseEstimator):
             return two_columns(expit(log_odds))
         # Price and others (1994): a class's probability is 1 / (1 + the sum of the odds against it).
         odds = np.exp(log_odds.clip(-50, 50))
-        first, second = np.eye(len(self.classes_))[np.transpose(self.pairs_)]
+        first, second = np.eye(len(self.classes_))[self.pairs_.T]
         shares = 1 / (1 + odds @ first + (1 / odds) @ second)
         return shares / shares.sum(axis=1, keepdims=True)
 

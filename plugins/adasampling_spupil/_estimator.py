@@ -1,6 +1,7 @@
 """The scikit-learn estimator, which runs the two steps in turn."""
 
 import warnings
+from collections.abc import Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -14,7 +15,7 @@ from adasampling.numerics import two_columns
 from adasampling_spupil._calibration import fit_log_odds
 from adasampling_spupil._data import prediction_blocks, training_data
 from adasampling_spupil._dual import require_small_dual, solve_dual
-from adasampling_spupil._features import Scaler, kernel_map
+from adasampling_spupil._features import KernelMap, Scaler, kernel_map
 from adasampling_spupil._pairs import Pairs, choose_pairs, pair_sets
 from adasampling_spupil._primal import solve_primal
 from adasampling_spupil._problem import Problem, Solution, build_problem
@@ -163,9 +164,9 @@ class SPUPIL(ClassifierMixin, BaseEstimator):
             raise AdaSamplingError(f"neighbor_space={self.neighbor_space!r} needs privileged features.")
         data = training_data(self, X, y, X_privileged, self.pos_label)
         rng = check_random_state(self.random_state)
-        scaler = Scaler(data.regular)
+        scaler = Scaler.of(data.regular)
         regular = scaler(data.regular)
-        privileged = None if data.privileged is None else Scaler(data.privileged)(data.privileged)
+        privileged = None if data.privileged is None else Scaler.of(data.privileged)(data.privileged)
 
         spaces = candidate_spaces(regular, privileged, self.neighbor_space)
         similarity = weigh_rows(spaces, data.labeled, self.reliable_fraction, self.n_neighbors)
@@ -213,6 +214,36 @@ class SPUPIL(ClassifierMixin, BaseEstimator):
         """Return each row's more probable class."""
         is_second = self.decision_function(X) > 0
         return self.classes_[is_second.astype(int)]
+
+    def to_arrays(self) -> dict[str, np.ndarray | float]:
+        """Return what prediction needs, as plain arrays and numbers. It holds nothing privileged."""
+        check_is_fitted(self, "classes_")
+        arrays: dict[str, np.ndarray | float] = {
+            "classes": self.classes_,
+            "mean": self._scaler.mean,
+            "divisor": self._scaler.divisor,
+            "coefficients": self._log_odds.coefficients,
+            "intercept": self._intercept,
+            "decay": self._log_odds.decay,
+        }
+        if self._log_odds.landmarks is not None:
+            arrays["landmarks"] = self._log_odds.landmarks
+        if hasattr(self, "feature_names_in_"):
+            arrays["feature_names"] = self.feature_names_in_
+        return arrays
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Any]) -> Self:
+        """Return a model that predicts as the one that gave ``arrays`` did, without its record of the fit."""
+        model = cls()
+        model.classes_ = np.asarray(arrays["classes"])
+        model._scaler = Scaler(arrays["mean"], arrays["divisor"])
+        model._log_odds = KernelMap(arrays["coefficients"], arrays.get("landmarks"), float(arrays["decay"]))
+        model._intercept = float(arrays["intercept"])
+        model.n_features_in_ = len(arrays["mean"])
+        if "feature_names" in arrays:
+            model.feature_names_in_ = np.asarray(arrays["feature_names"], dtype=object)
+        return model
 
     def _choose_pairs(self, similarity: Similarity, rng: np.random.RandomState) -> Pairs:
         n_rows = len(similarity.labeled)

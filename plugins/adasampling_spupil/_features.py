@@ -1,6 +1,7 @@
 """Explicit feature maps for the kernels, so that the problem can be solved in the primal."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -9,12 +10,17 @@ from adasampling.numerics import column_scaling, rbf_expansion, rbf_kernel
 _SMALLEST_EIGENVALUE_SHARE = 1e-10
 
 
+@dataclass(frozen=True)
 class Scaler:
     """Standardises a block of columns, and shrinks it so that a wide block weighs as much as a narrow one."""
 
-    def __init__(self, X: np.ndarray) -> None:
-        self.mean, spread = column_scaling(X)
-        self.divisor = spread * np.sqrt(X.shape[1])
+    mean: np.ndarray
+    divisor: np.ndarray
+
+    @classmethod
+    def of(cls, X: np.ndarray) -> Self:
+        mean, spread = column_scaling(X)
+        return cls(mean, spread * np.sqrt(X.shape[1]))
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
         # One memory layout, so that a data frame and an array round alike.

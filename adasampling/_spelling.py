@@ -7,10 +7,15 @@ from contextvars import ContextVar
 _flags: ContextVar[Mapping[str, str] | None] = ContextVar("flags", default=None)
 
 
+def current_flags() -> Mapping[str, str] | None:
+    """Return what a worker must pass to ``spelt_as`` to speak as its caller does."""
+    return _flags.get()
+
+
 @contextmanager
-def spelt_as(flags: Mapping[str, str]) -> Iterator[None]:
-    """Within the block, each argument in ``flags`` goes by its flag."""
-    token = _flags.set({**(_flags.get() or {}), **flags})
+def spelt_as(flags: Mapping[str, str] | None) -> Iterator[None]:
+    """Within the block, each argument in ``flags`` goes by its flag. None stands for Python's spelling."""
+    token = _flags.set(None if flags is None else {**(_flags.get() or {}), **flags})
     try:
         yield
     finally:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from adasampling._inputs import is_anndata
 from adasampling._messages import first_few, warn
+from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
 
 FORMAT_VERSION = 1
@@ -20,7 +21,7 @@ def check_target(adata: Any, key: str, copy: bool) -> None:
         raise AdaSamplingError(f"tl annotates an AnnData, not a {type(adata).__name__}.")
     if not isinstance(key, str) or key in ("", ".") or "/" in key:
         raise AdaSamplingError(
-            f"key_added must be text without '/', which .h5ad files cannot hold, not {key!r}."
+            f"{argument('key_added')} must be text without '/', which .h5ad files cannot hold, not {key!r}."
         )
     if adata.isbacked and adata.is_view and not copy:
         raise AdaSamplingError("A view of a backed AnnData cannot be changed. Set copy=True.")
@@ -28,7 +29,7 @@ def check_target(adata: Any, key: str, copy: bool) -> None:
     if not isinstance(stored, Mapping) or stored.get("format_version") != FORMAT_VERSION:
         raise AdaSamplingError(
             f"uns[{key!r}] holds something other than results of format {FORMAT_VERSION}. "
-            "Choose another key_added."
+            f"Choose another {argument('key_added')}."
         )
 
 
@@ -58,7 +59,7 @@ def store(
     """Columns go in by position, since names may repeat. Other sections under the same key are kept."""
     taken = [f"{key}_{name}" for name in columns if f"{key}_{name}" in getattr(adata, axis)]
     if taken and section not in adata.uns.get(key, {}):
-        warn(f"Replaced {first_few(taken)} in {axis}. Another key_added would have kept them.")
+        warn(f"Replaced {first_few(taken)} in {axis}. Another {argument('key_added')} would have kept them.")
     for name, values in columns.items():
         getattr(adata, axis)[f"{key}_{name}"] = values.array
     adata.uns[key] = {**adata.uns.get(key, {}), "format_version": FORMAT_VERSION, section: record}

@@ -1,8 +1,10 @@
 """The files of a command: the readers and writers, driven by its flags."""
 
-import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import os
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from dataclasses import fields
+from itertools import permutations
 from pathlib import Path
 from typing import Any
 
@@ -12,21 +14,35 @@ from adasampling import _io
 from adasampling._annotations.store import annotatable, check_target
 from adasampling._cli.options import kept
 from adasampling._inputs import is_anndata
+from adasampling._io.options import Options
 from adasampling._messages import first_few
+from adasampling._spelling import argument, spelt_as
 from adasampling.errors import AdaSamplingError
 
 RESULT_SUFFIXES = (*_io.TABLE_SUFFIXES, ".h5ad")
+_OUTPUTS = ("output", "report", "save_model", "validation", "matrix")
+_UNFLAGGED = {field.name: f"{field.name} (in Python: no flag reaches this file)" for field in fields(Options)}
 
 
 def check_outputs(output: Path | None, suffixes: tuple[str, ...] = RESULT_SUFFIXES) -> None:
-    """Refuse, before the work, a path that cannot be written or that would replace an input."""
+    """Refuse, before the work, a path that cannot be written, or would replace an input or another output."""
     _io.check_output(output, suffixes)
-    if output is None or not output.exists():
-        return
-    for name, value in click.get_current_context().params.items():
-        is_input = name not in ("output", "report") and (isinstance(value, Path) or name == "privileged")
-        if is_input and value and Path(value).exists() and output.samefile(value):
-            raise AdaSamplingError(f"Cannot write {output}: it is one of the inputs. Choose another name.")
+    parameters = click.get_current_context().params
+    paths = [
+        (name, Path(os.path.realpath(os.path.expanduser(value))))  # noqa: PTH111
+        for name, values in parameters.items()
+        for value in (values if isinstance(values, tuple | list) else [values])
+        if isinstance(value, Path) or (isinstance(value, str) and os.path.isfile(os.path.expanduser(value)))  # noqa: PTH111, PTH113
+    ]
+    for (name, written), (other, path) in permutations(paths, 2):
+        if name in _OUTPUTS and _is_within(written, path):
+            cause = f"{argument(other)} names it too" if other in _OUTPUTS else "it is one of the inputs"
+            raise AdaSamplingError(f"Cannot write {parameters[name]}: {cause}. Choose another name.")
+
+
+def _is_within(written: Path, path: Path) -> bool:
+    """Links, and file systems that ignore case, give one file several names. A Zarr store is a folder."""
+    return written.is_relative_to(path) or (written.exists() and path.exists() and written.samefile(path))
 
 
 def table(path: Path, *text_columns: str | None) -> Any:
@@ -63,17 +79,17 @@ def features(data: Any) -> Any:
 def privileged(source: str | None, data: Any) -> Any:
     if source is None or (is_anndata(data) and not Path(source).is_file()):
         return source
-    with _flags_renamed(""):
+    with unflagged():
         return _io.read_data(source)
 
 
 def aliases(path: Path | None) -> Any:
-    with _flags_renamed(""):
+    with unflagged():
         return path and _io.read_aliases(path)
 
 
 def ids(path: Path) -> list[str]:
-    with _flags_renamed(r" (--list-\1)"):
+    with _list_flags():
         return _io.read_ids(path, **kept("list"))
 
 
@@ -82,7 +98,7 @@ def gene_sets(path: Path) -> dict[str, list[str]] | None:
     options = kept("list")
     if ".gmt" not in map(str.lower, path.suffixes[-2:]) or options["column"] is not None:
         return None
-    with _flags_renamed(r" (--list-\1)"):
+    with _list_flags():
         return _io.read_gene_sets(path, encoding=options["encoding"])
 
 
@@ -96,12 +112,10 @@ def annotation_target(output: Path | None, data: Any, keys: Iterable[str], *anno
     return target
 
 
-@contextmanager
-def _flags_renamed(replacement: str) -> Iterator[None]:
-    """The readers name the main table's flags, which do not reach the command's other files."""
-    try:
-        yield
-    except AdaSamplingError as error:
-        message, count = re.subn(r" \(--([a-z-]+)\)", replacement, str(error))
-        advice = " Flags do not reach this file: save it as plain TSV." if count and not replacement else ""
-        raise AdaSamplingError(message + advice) from None
+def _list_flags() -> AbstractContextManager[None]:
+    return spelt_as(_UNFLAGGED | {name: argument(f"list_{name}") for name in kept("list")})
+
+
+def unflagged() -> AbstractContextManager[None]:
+    """Read, within the block, a file that the flags of the main table do not reach."""
+    return spelt_as(_UNFLAGGED)

@@ -1,13 +1,23 @@
 """The options that several commands share."""
 
 import json
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-FILE = click.Path(dir_okay=False, path_type=Path)
+
+class _File(click.Path):
+    """A file, or a Zarr store. The shell leaves the tilde in ``--output=~/x`` to us."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(os.path.expanduser(value), param, ctx)  # noqa: PTH111 (Path's fails on ~$a.xlsx)
+
+
+FILE = _File(path_type=Path)
+FILE.name = "file"
 COUNT = click.IntRange(min=1)
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -28,7 +38,8 @@ def _kept(group: str, name: str, *flags: str, **settings: Any) -> Decorator:
     def keep(ctx: click.Context, _: click.Parameter, value: Any) -> None:
         ctx.meta.setdefault(group, {})[name] = value
 
-    return click.option(*flags, callback=keep, expose_value=False, **settings)
+    parameter = f"list_{name}" if group == "list" else name  # Lists repeat the table's options.
+    return click.option(*flags, parameter, callback=keep, expose_value=False, **settings)
 
 
 def kept(group: str) -> dict[str, Any]:

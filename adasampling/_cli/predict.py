@@ -9,6 +9,16 @@ import adasampling as ada
 from adasampling._cli import options
 from adasampling._cli.options import COUNT, FILE
 from adasampling._cli.running import running
+from adasampling._spelling import spelt_as
+
+_R_ARGUMENTS = {
+    "Ps": "--positives",
+    "Ns": "--negatives",
+    "train_mat": "TRAIN",
+    "test_mat": "--test",
+    "s": "--seed",
+    "sampleFactor": "--sample-factor",
+}
 
 
 @click.command(short_help="R's adaSample on files, with R's numbers.")
@@ -65,7 +75,7 @@ def predict(
         "sampleFactor": sample_factor,
     }
     extra = files.privileged(privileged, trained)
-    with running() as where:
+    with running() as where, spelt_as(_R_ARGUMENTS):
         result = ada.adaSample(known, others, trained, tested, privileged=extra, **settings | where)
     if output is None or target is None:
         _io.write_table(result, output)

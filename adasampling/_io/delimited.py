@@ -8,8 +8,8 @@ from itertools import dropwhile, filterfalse, groupby, islice
 from typing import NamedTuple
 
 from adasampling._io import limits
-from adasampling._io.options import option
 from adasampling._io.vocabulary import is_number
+from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
 
 _SAMPLE_LINES = 200
@@ -67,7 +67,7 @@ def split_rows(lines: list[str], sep: str) -> Iterator[Row]:
     except csv.Error as error:
         raise AdaSamplingError(
             f"line {line} has a stray quotation mark or an overlong cell ({error}). "
-            f"Correct it, or set {option('sep')}."
+            f"Correct it, or set {argument('sep')}."
         ) from None
 
 

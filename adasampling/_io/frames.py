@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from adasampling._io.columns import Column, Grid, joined_columns
-from adasampling._io.options import Options, locate, named, option
+from adasampling._io.options import Options, locate, named
 from adasampling._io.values import TEXT, find_decimal, is_mostly_numbers, tidy, typed
 from adasampling._io.vocabulary import is_code_heading, is_missing, is_number, is_word, names_ids
 from adasampling._messages import counted, first_few, quote, warn
+from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
 
 # What R and pandas call a column of row names that they read without a heading.
@@ -113,7 +114,7 @@ def _find_id_column(columns: list[Column], options: Options) -> int | None:
     if may_be_ids and kind == "whole" and is_distinct:
         warn(
             f"The first column, {quote(first.name)}, holds whole numbers and was taken as the ids. Set "
-            f"{option('id_column')} to its name to confirm that, or to 'none' if it is a measurement."
+            f"{argument('id_column')} to its name to confirm that, or to 'none' if it is a measurement."
         )
         return 0
     return 0 if may_be_ids and kind == "text" else None
@@ -155,7 +156,7 @@ def _ids(grid: Grid, column: Column | None) -> list[str]:
         units = "delete the row if it holds units, " if not ids[0] else ""
         raise AdaSamplingError(
             f"{grid.place(ids.index(''))} has no id in column {quote(column.name)}{others}. "
-            f"Fill it in, {units}or set {option('id_column')} to another column or to 'none'."
+            f"Fill it in, {units}or set {argument('id_column')} to another column or to 'none'."
         )
     # pandas writes whole-number ids as 7157.0 once their column has held a missing value.
     if all(re.fullmatch(r"\d+\.0", name) for name in ids):
@@ -171,7 +172,7 @@ def _transposed(columns: list[Column], ids: list[str]) -> tuple[list[Column], li
         warn(f"Left out text columns that would become rows of the transposed table: {names}.")
         columns[:] = [column for position, column in enumerate(columns) if position not in notes]
     if not columns:
-        raise AdaSamplingError(f"it has only ids, so {option('transpose')} leaves no rows.")
+        raise AdaSamplingError(f"it has only ids, so {argument('transpose')} leaves no rows.")
     contents: list[str] | np.ndarray
     if all(isinstance(column.content, np.ndarray) for column in columns):
         contents = np.column_stack([column.content for column in columns])

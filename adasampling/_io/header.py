@@ -4,8 +4,8 @@ from collections import Counter
 from itertools import pairwise
 
 from adasampling._io.delimited import Row
-from adasampling._io.options import option
 from adasampling._io.vocabulary import is_id_heading, is_number, is_word, names_ids
+from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
 
 _JUDGED_COLUMNS = 100
@@ -50,7 +50,7 @@ def find_header(rows: list[Row], unit: str) -> Row:
     is_data = not words and (numbers or len(body.numeric) > 1) and header is not rows[-1]
     if is_data and len(header.cells) + 1 != len(body.rows[0].cells) and not _numbers_are_names(header, body):
         raise AdaSamplingError(
-            f"{unit} {header.line} holds values in place of column names. Set {option('header_row')} "
+            f"{unit} {header.line} holds values in place of column names. Set {argument('header_row')} "
             f"to {header.line} if these are the names, or to 0 if the table has no header."
         )
     return header

@@ -7,9 +7,9 @@ from adasampling._io import limits
 from adasampling._io.columns import Column, Grid, joined_columns
 from adasampling._io.delimited import Row
 from adasampling._io.header import find_header
-from adasampling._io.options import option
 from adasampling._io.vocabulary import is_number
 from adasampling._messages import counted, first_few, warn
+from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
 
 _SAMPLE_ROWS = 120
@@ -24,7 +24,7 @@ def arrange(rows: Iterable[Row], header_row: int | None, unit: str, sep: str | N
         return _arrange_gct(sample, remaining, unit, sep)
     content = [row for row in sample if not row.is_blank()]
     if header_row and (not content or content[0].line != header_row):
-        raise AdaSamplingError(f"{unit} {header_row} is empty, so it cannot be {option('header_row')}.")
+        raise AdaSamplingError(f"{unit} {header_row} is empty, so it cannot be {argument('header_row')}.")
     if not content:
         raise AdaSamplingError("it is empty.")
     if header_row == 0:
@@ -94,10 +94,10 @@ def _body(
         for line, cells in (*notes, row):
             if len(cells) != width:
                 if any(map(str.strip, cells[width:])) or (sep and len(cells) < needed):
-                    advice = f"{option('sep')} or " if sep else ""
+                    advice = f"{argument('sep')} or " if sep else ""
                     raise AdaSamplingError(
                         f"{unit} {line} has {counted(len(cells), 'cell')}, but the header has {width:,}. "
-                        f"Correct that {unit}, or set {advice}{option('header_row')}."
+                        f"Correct that {unit}, or set {advice}{argument('header_row')}."
                     )
                 cells = cells[:width] + [""] * (width - len(cells))
             lines.append(line)
@@ -136,7 +136,7 @@ def _arrange_gct(sample: list[Row], remaining: Iterator[Row], unit: str, sep: st
         raise AdaSamplingError(
             f"{unit} {sample[1].line} announces {rows:,} × {samples:,} values, but there are "
             f"{found[0]:,} × {found[1]:,}. If rows or columns were changed on purpose, "
-            f"set {option('header_row')} to {top[0].line}."
+            f"set {argument('header_row')} to {top[0].line}."
         )
     for column in grid.columns[1 : 1 + text_columns]:
         column.is_text = True

@@ -9,11 +9,10 @@ from adasampling._io.frames import is_row_counter
 from adasampling._io.options import Options
 from adasampling._io.rfiles import r_grid
 from adasampling._io.source import Source
-from adasampling._io.values import tidy
+from adasampling._io.values import _QUOTED, unquoted
 from adasampling._io.vocabulary import is_id_heading, is_missing, is_number, is_word, names_ids
 from adasampling._io.workbook import sheet_rows
 
-_QUOTED = re.compile(r""""(.*)"|'(.*)'|“(.*)”|‘(.*)’""")
 _CODE_LIST = re.compile(r"(?:[\w.]+\s*(?:<-|=)\s*)?(?:c\((.*)\)|\[\s*([\"'\d].*)\])", re.DOTALL)
 _SITE_POSITION = re.compile(r"[STYK]?\d+")
 TITLE_ROWS = 20
@@ -123,11 +122,6 @@ def _pasted(lines: list[str], sep: str) -> list[Row]:
     token = re.compile(rf'"[^"\n]*"|[^\s{re.escape(sep)}][^\n{re.escape(sep)}]*')
     limits.check(sum(line.count(sep) for line in lines), limits.ROWS, "ids")
     return [Row(number, [cell]) for number, line in enumerate(lines, 1) for cell in token.findall(line)]
-
-
-def unquoted(cell: str) -> str:
-    cell = tidy(cell)
-    return quoted[quoted.lastindex or 0].strip() if (quoted := _QUOTED.fullmatch(cell)) else cell
 
 
 def list_columns(rows: list[Row], header: bool | None) -> tuple[list[str], list[list[str]]]:

@@ -1,13 +1,13 @@
-"""The readers' options: their checks, and how messages name them."""
+"""The readers' options: their checks, and how they find a column."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 
 from adasampling._messages import first_few, one_of, quote, whole_number
+from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
 
-_FLAGS = {"object_name": "--object", "text_columns": "--text-column"}
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " ", "\\s+": " "}
 
 
@@ -28,19 +28,14 @@ class Options:
             self.sep = _SEPARATOR_NAMES.get(str(self.sep), str(self.sep))
             if len(self.sep) != 1 or self.sep in '"\r\n\0':
                 raise AdaSamplingError(
-                    f"{option('sep')} must be one character, or tab, comma, semicolon or space, "
+                    f"{argument('sep')} must be one character, or tab, comma, semicolon or space, "
                     f"not {quote(self.sep)}."
                 )
-        one_of(option("decimal"), self.decimal, (None, ".", ","))
+        one_of(argument("decimal"), self.decimal, (None, ".", ","))
         if self.header_row is not None:
-            self.header_row = whole_number(option("header_row"), self.header_row, minimum=0)
+            self.header_row = whole_number(argument("header_row"), self.header_row, minimum=0)
         names = () if self.text_columns is None else self.text_columns
         self.text_columns = [str(names)] if isinstance(names, str | int) else [str(name) for name in names]
-
-
-def option(name: str) -> str:
-    """Name an option for users of both Python and the command line."""
-    return f"{name}= ({_FLAGS.get(name, '--' + name.replace('_', '-'))})"
 
 
 def locate(wanted: str | int, names: Sequence[str], noun: str) -> int:

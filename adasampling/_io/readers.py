@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
-from adasampling._io.columns import Grid
+from adasampling._io.columns import JOINT, Column, Grid
 from adasampling._io.delimited import split_table
 from adasampling._io.frames import to_frame
 from adasampling._io.h5ad import read_anndata, read_anndata_table
@@ -13,6 +14,7 @@ from adasampling._io.layout import arrange
 from adasampling._io.options import Options
 from adasampling._io.rfiles import r_grid
 from adasampling._io.source import FilePath, Source, opened
+from adasampling._io.values import TEXT, find_decimal, numbers_of, tidy
 from adasampling._io.workbook import sheet_rows
 
 if TYPE_CHECKING:
@@ -80,6 +82,25 @@ def read_data(path: FilePath, **options: Any) -> "pd.DataFrame | AnnData":
         if source.format == "h5ad":
             return read_anndata(source.path, checked)
         return to_frame(_grid(source, checked), checked)
+
+
+def read_columns(path: FilePath, **options: Any) -> pd.DataFrame:
+    """Read any table as text, with "" for an empty cell. The index says where each row is in the file.
+
+    No column is taken as the ids. The options are those of `read_table`.
+    """
+    with opened(path) as source:
+        grid = _grid(source, Options(**options))
+    cells = {position: list(map(tidy, column.cells())) for position, column in enumerate(grid.columns)}
+    frame = pd.DataFrame(cells, index=pd.Index(grid.lines, name=grid.unit), dtype=TEXT)
+    return frame.set_axis([column.name for column in grid.columns], axis=1)
+
+
+def as_numbers(cells: pd.Series, decimal: str | None = None) -> np.ndarray:
+    """Turn a column of `read_columns` into float64, or name the line of a cell that is no number."""
+    column = Column(str(cells.name), JOINT.join(cells.tolist()))
+    mark = decimal or find_decimal([column], None)
+    return numbers_of(column, mark, lambda row: f"{cells.index.name} {cells.index[row]}")[: len(cells)]
 
 
 def _grid(source: Source, options: Options) -> Grid:

@@ -12,9 +12,9 @@ import numpy as np
 
 from adasampling._io import limits
 from adasampling._io.columns import JOINT, Column, Grid
-from adasampling._io.options import option
 from adasampling._io.source import Source, parsing
 from adasampling._messages import first_few, quote
+from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
 
 _VECTOR_TYPES = ("LGL", "INT", "REAL", "STR")
@@ -69,7 +69,7 @@ def _choose(objects: dict[str, Any], name: str | None, vectors: bool) -> Any:
         return next(iter(usable.values()))
     if name not in usable:
         problem = "it holds several objects" if name is None else f"it has no {kinds} named {quote(name)}"
-        raise AdaSamplingError(f"{problem}. Set {option('object_name')} to one of {first_few(usable, 12)}.")
+        raise AdaSamplingError(f"{problem}. Set {argument('object_name')} to one of {first_few(usable, 12)}.")
     return usable[name]
 
 

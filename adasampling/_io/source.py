@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from adasampling._io import limits
-from adasampling._io.options import option
+from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError, AdaSamplingWarning
 
 FilePath = str | os.PathLike[str]
@@ -71,7 +71,7 @@ class Source:
         if "\0" in text:
             line = text.count("\n", 0, text.index("\0")) + 1
             raise AdaSamplingError(
-                f"line {line} holds a NUL character. If the file is text, set {option('encoding')}."
+                f"line {line} holds a NUL character. If the file is text, set {argument('encoding')}."
             )
         limits.check(text.count("\n"), limits.ROWS, "lines")
         lines = unicodedata.normalize("NFC", text).split("\n")
@@ -84,12 +84,26 @@ def opened(path: FilePath) -> Iterator[Source]:
     """Open a file, and put its name before whatever goes wrong with it."""
     if not isinstance(path, str | os.PathLike):
         raise AdaSamplingError(f"Expected the path of a file, not a {type(path).__name__}.")
-    try:
+    with naming(path):
         yield Source(Path(os.path.expanduser(path)))  # noqa: PTH111 (Path's raises for a name like ~$a.xlsx)
+
+
+def read_lines(path: FilePath, encoding: str | None = None) -> list[str]:
+    """Read a text file, packed or not, as lines without their ends."""
+    with opened(path) as source:
+        return source.take_lines(encoding)
+
+
+@contextmanager
+def naming(path: FilePath) -> Iterator[None]:
+    """Put a file's name before whatever goes wrong with it."""
+    try:
+        yield
     except (AdaSamplingError, OSError, MemoryError) as error:
         cause = f"{error.strerror or error}." if isinstance(error, OSError) else str(error)
         cause = "it does not fit in memory." if isinstance(error, MemoryError) else cause
-        raise AdaSamplingError(f"Cannot read {os.fspath(path)}: {cause}") from error.__cause__
+        prefix = f"Cannot read {os.fspath(path)}: "
+        raise AdaSamplingError(prefix + cause.removeprefix(prefix)) from error.__cause__
 
 
 @contextmanager
@@ -140,4 +154,4 @@ def _decode(data: bytes, encoding: str | None) -> str:
         return str(match[0])
     except (LookupError, UnicodeError) as error:
         tried = encoding or "UTF-8, UTF-16 or Windows-1252"
-        raise AdaSamplingError(f"it is not text in {tried}. Set {option('encoding')}.") from error
+        raise AdaSamplingError(f"it is not text in {tried}. Set {argument('encoding')}.") from error

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from adasampling._io.columns import JOINT, Column
-from adasampling._io.options import option
 from adasampling._io.vocabulary import (
     MISSING_NUMBER,
     MISSING_TEXT,
@@ -20,11 +19,13 @@ from adasampling._io.vocabulary import (
     plain,
 )
 from adasampling._messages import quote
+from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
 
 TEXT = pd.Series([""]).dtype  # object before pandas 3
 
 _AS_NAN = dict.fromkeys(MISSING_TEXT | MISSING_NUMBER, "nan")
+_QUOTED = re.compile(r""""(.*)"|'(.*)'|“(.*)”|‘(.*)’""")
 _TRUTH = {"true": True, "false": False}
 _CELLS_WITH = {mark: re.compile(rf"(?<![^\0])[^\0A-DF-Za-df-z{mark}]*+[{mark}][^\0]*") for mark in ".,"}
 
@@ -51,7 +52,7 @@ def find_decimal(columns: Iterable[Column], sep: str | None) -> str:
                     doubt = doubt or f"{quote(found[0])} in column {quote(name)}"
     if doubt and not any(votes.values()):
         raise AdaSamplingError(
-            f"{doubt} may have a decimal mark or a thousands mark. Set {option('decimal')} to '.' or ','."
+            f"{doubt} may have a decimal mark or a thousands mark. Set {argument('decimal')} to '.' or ','."
         )
     return max(votes, key=votes.__getitem__)
 
@@ -77,18 +78,31 @@ def typed(column: Column, decimal: str, place: Callable[[int], str]) -> Any:
         return _text(cells)
     rows = [row for row, cell in enumerate(cells) if cell in strays]
     stray = cells[rows[0]]
-    advice = f"name the column in {option('text_columns')} if it is not a measurement"
+    advice = f"name the column in {argument('text_columns')} if it is not a measurement"
     if is_number(stray):
-        advice = f"set {option('decimal')}, now {quote(decimal)}, or {advice}"
+        advice = f"set {argument('decimal')}, now {quote(decimal)}, or {advice}"
     elif rows == [0]:
         advice = (
-            f"delete the row if it holds units, set {option('header_row')} if it holds names, or {advice}"
+            f"delete the row if it holds units, set {argument('header_row')} if it holds names, or {advice}"
         )
     others = f" ({len(rows):,} such cells in all)" if len(rows) > 1 else ""
     raise AdaSamplingError(
         f"{place(rows[0])} has {quote(stray[:80])} among the numbers of column {quote(column.name)}{others}. "
         f"Correct or empty the cell, or {advice}."
     )
+
+
+def numbers_of(column: Column, decimal: str, place: Callable[[int], str]) -> np.ndarray:
+    with suppress(ValueError):
+        return _clean_numbers(str(column.content), decimal)
+    cells = column.cells()
+    numbers = [_number(cell, decimal) for cell in cells]
+    if None in numbers:
+        row = numbers.index(None)
+        raise AdaSamplingError(
+            f"{place(row)} has {quote(cells[row][:80])} among the numbers of column {quote(column.name)}."
+        )
+    return np.array(numbers, dtype=np.float64)
 
 
 def is_mostly_numbers(cells: list[str]) -> bool:
@@ -143,3 +157,8 @@ def _text(cells: list[str]) -> pd.Series:
 def tidy(cell: str) -> str:
     """Remove the padding and invisible characters that text picks up from web pages."""
     return cell.replace("\xa0", " ").replace("\u200b", "").replace("\ufeff", "").strip()
+
+
+def unquoted(cell: str) -> str:
+    cell = tidy(cell)
+    return quoted[quoted.lastindex or 0].strip() if (quoted := _QUOTED.fullmatch(cell)) else cell

@@ -12,9 +12,10 @@ from typing import Any
 from adasampling._io import limits
 from adasampling._io.columns import number_text
 from adasampling._io.delimited import Row
-from adasampling._io.options import Options, locate, option
+from adasampling._io.options import Options, locate
 from adasampling._io.source import parsing
 from adasampling._messages import first_few
+from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
 
 _ADVICE = "Save the sheet as CSV."
@@ -43,7 +44,7 @@ def _choose(sheets: list[Any], options: Options, is_list: bool) -> Any:
         used = [sheet for sheet in used if _has_columns(sheet)] or used
     if len(used) > 1:
         names = first_few((sheet.title for sheet in used), 12)
-        raise AdaSamplingError(f"it has several sheets: {names}. Choose one with {option('sheet')}.")
+        raise AdaSamplingError(f"it has several sheets: {names}. Choose one with {argument('sheet')}.")
     return (used or sheets)[0]
 
 

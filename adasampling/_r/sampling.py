@@ -19,6 +19,7 @@ from adasampling._messages import checked_weights, counted, first_few, positive_
 from adasampling._random import check_seed
 from adasampling._registry.contract import Plugin
 from adasampling._runtime import one_call, progress_bar
+from adasampling._spelling import argument
 
 ROUND_SEEDS = range(1, 6)
 
@@ -69,10 +70,10 @@ def adaSample(
     -------
     A DataFrame with the columns ``P`` and ``N``, and the row names of ``test_mat``.
     """
-    seeds = member_seeds(check_seed("s", s), whole_number("C", C))
-    train = as_matrix(train_mat, name="train_mat").require_finite()
-    test = train if test_mat is train_mat else _test_matrix(test_mat, "test_mat", train)
-    scheme = RScheme(*_labelled_rows(train, Ps, Ns), positive_number("sampleFactor", sampleFactor))
+    seeds = member_seeds(check_seed(argument("s"), s), whole_number("C", C))
+    train = as_matrix(train_mat, name=argument("train_mat")).require_finite()
+    test = train if test_mat is train_mat else _test_matrix(test_mat, argument("test_mat"), train)
+    scheme = RScheme(*_labelled_rows(train, Ps, Ns), positive_number(argument("sampleFactor"), sampleFactor))
     engine = _engine(classifier, train, weights, privileged)
     with progress_bar(progress, len(ROUND_SEEDS) + len(seeds), "fit") as bar:
         _, members = replace(engine, n_jobs=n_jobs, bar=bar).run(scheme, ROUND_SEEDS, seeds)
@@ -120,12 +121,13 @@ def _test_matrix(data: Any, name: str, train: LabelledMatrix) -> LabelledMatrix:
 
 
 def _labelled_rows(train: LabelledMatrix, Ps: Any, Ns: Any) -> tuple[np.ndarray, np.ndarray]:
-    positives, negatives = select_rows(train, Ps, "Ps"), select_rows(train, Ns, "Ns")
+    first, second = argument("Ps"), argument("Ns")
+    positives, negatives = select_rows(train, Ps, first), select_rows(train, Ns, second)
     counts = [np.bincount(rows, minlength=train.n_rows) for rows in (positives, negatives)]
     for where, odd in (
-        ("more than once in Ps", counts[0] > 1),
-        ("more than once in Ns", counts[1] > 1),
-        ("in both Ps and Ns", counts[0] * counts[1] > 0),
+        (f"more than once in {first}", counts[0] > 1),
+        (f"more than once in {second}", counts[1] > 1),
+        (f"in both {first} and {second}", counts[0] * counts[1] > 0),
     ):
         if odd.any():
             rows = counted(int(odd.sum()), "row")

@@ -1,6 +1,6 @@
 """Run independent tasks on threads, on processes, or on the backend that joblib is configured with."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
@@ -14,6 +14,7 @@ from tqdm import tqdm
 from adasampling._messages import whole_number
 from adasampling._runtime import cluster
 from adasampling._runtime.scope import Scope, current_scope, entered, process_settings
+from adasampling._spelling import argument, current_flags, spelt_as
 from adasampling.errors import AdaSamplingError
 
 Result = TypeVar("Result")
@@ -39,7 +40,7 @@ def run_tasks(
     """
     scope = current_scope.get()
     if n_jobs is not None and whole_number("n_jobs", n_jobs, minimum=None) == 0:
-        raise AdaSamplingError("n_jobs cannot be 0. Use 1 for one core, or -1 for all.")
+        raise AdaSamplingError(f"{argument('n_jobs')} cannot be 0. Use 1 for one core, or -1 for all.")
     results = []
     with closing(_outcomes(function, items, shared, n_jobs, prefer, scope)) as outcomes:
         for result, raised in outcomes:
@@ -75,7 +76,7 @@ def _outcomes(
             shared = tuple(cluster.send(backend.client, value, scope) for value in shared)
             configured_jobs = n_jobs = -1
     n_jobs = int(n_jobs or configured_jobs or default_jobs)
-    task = partial(_run_task, function, shared)
+    task = partial(_run_task, function, shared, current_flags())
     if n_jobs == 1:
         yield from map(task, items)
     elif isinstance(backend, ThreadingBackend):
@@ -94,8 +95,12 @@ def _outcomes(
 
 
 def _run_task(
-    function: Callable[..., Result], shared: tuple[Any, ...], item: Any, abandoned: Event | None = None
+    function: Callable[..., Result],
+    shared: tuple[Any, ...],
+    flags: Mapping[str, str] | None,
+    item: Any,
+    abandoned: Event | None = None,
 ) -> tuple[Result, list[Warning]]:
-    with entered(Scope(in_task=True, abandoned=abandoned)) as scope:
+    with spelt_as(flags), entered(Scope(in_task=True, abandoned=abandoned)) as scope:
         result = function(*map(cluster.receive, shared), item)
     return result, list(scope.warnings.values())

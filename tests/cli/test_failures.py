@@ -59,3 +59,21 @@ def test_help_and_listing_import_nothing_heavy(arguments):
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "click" in imports
     assert not [name for name in ("numpy", "pandas", "sklearn", "adasampling_classic") if name in imports]
+
+
+@pytest.mark.parametrize("spelling", ["~/genes.csv", "./sub/../genes.csv", "link.csv", "hard.csv"])
+def test_an_input_is_never_replaced(run, monkeypatch, spelling):
+    monkeypatch.setenv("HOME", str(Path.cwd()))
+    Path("sub").mkdir()
+    Path("link.csv").symlink_to("genes.csv")
+    Path("hard.csv").hardlink_to("genes.csv")
+    before = Path("genes.csv").read_bytes()
+    for table, output in (("genes.csv", spelling), (spelling, "genes.csv")):
+        assert "one of the inputs" in run(f"rank {table} --positives known.txt --output={output}", 1).stderr
+    assert Path("genes.csv").read_bytes() == before
+
+
+def test_two_outputs_are_never_one_file(run):
+    Path("out.html").symlink_to("out.tsv")
+    result = run("rank genes.csv --positives known.txt -o out.tsv --report out.html", status=1)
+    assert "names it too" in result.stderr

@@ -32,7 +32,7 @@ def test_sheet_with_a_title_a_margin_and_mixed_cells(workbook):
 
 def test_one_of_several_sheets_must_be_chosen(workbook):
     path = workbook(First=[["id", "a"], ["A", 1]], Second=[["id", "a"], ["B", 2]])
-    with pytest.raises(AdaSamplingError, match=r"'First', 'Second'.*--sheet"):
+    with pytest.raises(AdaSamplingError, match=r"'First', 'Second'.*sheet"):
         read_table(path)
     with pytest.raises(AdaSamplingError, match="no sheet 'Third'"):
         read_table(path, sheet="Third")
@@ -62,7 +62,7 @@ def test_r_data_frame():
 
 def test_objects_of_a_workspace_are_chosen_by_name():
     path = R_FILES / "workspace.RData"
-    with pytest.raises(AdaSamplingError, match=r"--object.*'expression', 'genes'"):
+    with pytest.raises(AdaSamplingError, match=r"object_name.*'expression', 'genes'"):
         read_table(path)
     with pytest.raises(AdaSamplingError, match="no data frame or matrix named 'model'"):
         read_table(path, object_name="model")

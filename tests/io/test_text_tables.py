@@ -150,7 +150,7 @@ def test_ids_and_column_names(saved, text, options, ids, columns):
 
 
 def test_whole_numbers_under_an_unknown_name_are_ids_with_a_warning(saved):
-    with pytest.warns(AdaSamplingWarning, match="'locus'.*--id-column"):
+    with pytest.warns(AdaSamplingWarning, match="'locus'.*id_column"):
         assert read_table(saved("locus,a\n7157,1\n672,2\n")).index.tolist() == ["7157", "672"]
 
 
@@ -204,33 +204,33 @@ def test_encoding_option(saved):
 @pytest.mark.parametrize(
     ("content", "options", "message"),
     [
-        (CSV.replace("0.125", "high"), {}, r"line 4 \('2310009E13'\) has 'high'.*column 'a'.*--text-column"),
+        (CSV.replace("0.125", "high"), {}, r"line 4 \('2310009E13'\) has 'high'.*column 'a'.*text_columns"),
         (CSV.replace("0.125", "1_0"), {}, "line 4.*'1_0'"),
         ("id,a\nA,<1\nB,<1\nC,<1\nD,2\nE,3\n", {}, "line 2.*3 such cells"),
         ("a,b\n1.5,1\nlow,2\n2.5,3\n", {}, "line 3.*'low'"),
         ("t a\nx u low\ny u 2\nz u 3\n", {}, "line 2.*'low'"),
         ("id,s1,s2,s3\nA,1,2,3\nB,4,low,6\n", {"transpose": True}, r"line 3 \('s2'\).*column 'B'"),
         ("id,a,b\nunit,mg,ml\nA,1,2\nB,3,4\n", {}, "line 2.*units"),
-        ("id\ta\nA\t1,234\n", {}, "'1,234'.*--decimal"),
-        ("id;a\nA;1.234\n", {}, "'1.234'.*--decimal"),
-        (TSV.replace("0.125", "0,125"), {}, "line 4.*--decimal"),
-        ("A,1,2\nB,3,4\n", {}, "line 1.*--header-row"),
-        ("A,NA,NA\nB,3,4\n", {}, "line 1.*--header-row"),
+        ("id\ta\nA\t1,234\n", {}, "'1,234'.*decimal"),
+        ("id;a\nA;1.234\n", {}, "'1.234'.*decimal"),
+        (TSV.replace("0.125", "0,125"), {}, "line 4.*decimal"),
+        ("A,1,2\nB,3,4\n", {}, "line 1.*header_row"),
+        ("A,NA,NA\nB,3,4\n", {}, "line 1.*header_row"),
         (CSV + "X,B,1", {}, "line 6 has 3 cells"),
         (CSV + "X,B,1,2,3", {}, "line 6 has 5 cells"),
-        (CSV + ",B,1,2", {}, "line 6 has no id.*--id-column"),
+        (CSV + ",B,1,2", {}, "line 6 has no id.*id_column"),
         (CSV.replace("T cell", '"T cell'), {}, "line 2 has a stray quotation mark"),
         (CSV.replace(",B,", ',",'), {}, "line 4 has a stray quotation mark"),
         ("#1.2\n5\t2\n" + TSV, {}, "announces 5 × 2"),
         ("\n \n", {}, "empty"),
         ("gene,a\n", {}, "no rows"),
-        (CSV.encode("utf-16-le"), {}, "--encoding"),
-        (b"id,a\n\x81\x8d,1\n", {}, "--encoding"),
+        (CSV.encode("utf-16-le"), {}, "encoding"),
+        (b"id,a\n\x81\x8d,1\n", {}, "encoding"),
         (gzip.compress(CSV.encode())[:-9], {}, "compressed file"),
         (b"\xd0\xcf\x11\xe0", {}, "Save it as plain .xlsx"),
         (CSV, {"encoding": "klingon"}, "klingon"),
-        (CSV, {"sep": "ab"}, "--sep"),
-        (CSV, {"decimal": ";"}, "--decimal"),
+        (CSV, {"sep": "ab"}, "sep"),
+        (CSV, {"decimal": ";"}, "decimal"),
         (CSV, {"header_row": 9}, "line 9 is empty"),
         (CSV, {"id_column": 0}, "number from 1"),
         (CSV, {"text_columns": ["label"]}, "no column 'label'.*'type'"),

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from adasampling._bundled import DATA
 from adasampling._messages import one_of
 
 __all__ = [
@@ -21,21 +22,18 @@ __all__ = [
     "wdbc",
 ]
 
-_PACKAGE = Path(__file__).parent
-# A wheel holds the folder inside the package, and a checkout beside it.
-_DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
 _DISEASES = ("epileptic_encephalopathy", "dilated_cardiomyopathy", "als")
 
 
 def files() -> list[str]:
     """Return the names of the bundled files."""
-    return sorted(file.name for file in _DATA.rglob("*.*"))
+    return sorted(file.name for file in DATA.rglob("*.*"))
 
 
 def path(name: str) -> Path:
     """Return where a bundled file is, such as ``"brca.csv"`` or ``"als.2025.txt"``."""
     one_of("name", name, tuple(files()))
-    return next(_DATA.rglob(name))
+    return next(DATA.rglob(name))
 
 
 def brca() -> pd.DataFrame:

@@ -1,18 +1,18 @@
 """Match a list of ids to the rows of a table: exactly, then despite spelling, and never by guessing."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from adasampling._ids.sites import residue_of, site_key
-from adasampling._ids.spelling import as_text, folded
-from adasampling.errors import AdaSamplingError
+from adasampling._ids.spelling import as_text, bare, folded
+from adasampling._ids.synonyms import CURRENT, KINDS, Meaning, Synonyms, as_synonyms
+from adasampling._types import Aliases
 
-_ENSEMBL_VERSION = re.compile(r"^(ens[a-z]*\d{6,})\.\d+")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(
     rf"\d\d?[-. ]{_MONTH}(?:[-. ]\d{{2,4}})?|{_MONTH}[-. ]\d\d|\d{{4}}-\d\d-\d\d(?:[ T][\d:]+)?"
@@ -28,34 +28,69 @@ class Matches:
     found: dict[Any, Any] = field(default_factory=dict)
     unmatched: list[Any] = field(default_factory=list)
     ambiguous: dict[Any, list[Any]] = field(default_factory=dict)
+    how: dict[Any, str] = field(default_factory=dict)
+    """The rule behind each found id: "exact", "spelling", "alias", "Entrez id to previous symbol", …"""
+
+
+class _Outcome(NamedTuple):
+    """Without a rule, the candidates are what an ambiguous id may mean."""
+
+    candidates: list[Any]
+    rule: str = ""
 
 
 class IdMatcher:
-    def __init__(self, ids: pd.Index, aliases: Any = None) -> None:
-        self._ids = ids.to_flat_index().unique().dropna().astype(object)
+    def __init__(self, ids: pd.Index, aliases: Aliases | None = None) -> None:
+        self._ids = {known: known for known in ids.to_flat_index().unique().dropna().tolist()}
+        self._synonyms = None if aliases is None else as_synonyms(aliases)
         self._lookups: dict[Callable[[Any], Hashable], dict[Hashable, list[Any]]] = {}
-        self._other_names = _other_names(aliases)
+        # Sources of evidence ask for the same thousands of ids, one after another.
+        self._outcomes: dict[Any, _Outcome] = {}
 
     def match(self, wanted: Iterable[Any]) -> Matches:
         matches = Matches()
-        for given in dict.fromkeys(wanted):
-            candidates = self._by_spelling(given) or self._by_alias(given)
-            if len(candidates) == 1:
-                matches.found[given] = candidates[0]
+        for given in dict.fromkeys(wanted.tolist() if isinstance(wanted, pd.Index | pd.Series) else wanted):
+            if given in self._ids:
+                matches.found[given], matches.how[given] = self._ids[given], "exact"
+                continue
+            if given not in self._outcomes:
+                self._outcomes[given] = self._look_up(given)
+            candidates, rule = self._outcomes[given]
+            if rule:
+                matches.found[given], matches.how[given] = candidates[0], rule
                 continue
             matches.unmatched.append(given)
             if candidates:
-                matches.ambiguous[given] = candidates
+                matches.ambiguous[given] = list(candidates)
         return matches
 
-    def _by_spelling(self, given: Any) -> list[Any]:
+    def other_ids(self, rows: Iterable[Any]) -> list[list[str]]:
+        """Return each row's other names under the aliases, in lower case, for searching."""
+        if self._synonyms is None:
+            return [[] for _ in rows]
+        names, meanings = self._synonyms.names(), self._meanings
+        return [
+            [name for name in names[meanings[row].genes[0]] if name != bare(row)]
+            if row in meanings and len(meanings[row].genes) == 1
+            else []
+            for row in rows
+        ]
+
+    def _look_up(self, given: Any) -> _Outcome:
         if pd.isna(given) is True:
-            return []
+            return _Outcome([])
+        if rows := self._by_spelling(given):
+            return _Outcome(rows, "spelling" if len(rows) == 1 else "")
+        return _Outcome([]) if self._synonyms is None else self._by_alias(given, self._synonyms)
+
+    def _by_spelling(self, given: Any) -> list[Any]:
         if given in self._ids:
-            return [self._ids[self._ids.get_loc(given)]]
-        for key in (as_text, folded, _unversioned):
-            if candidates := self._with_same(key, given):
-                return candidates
+            return [self._ids[given]]
+        if alike := self._with_same(bare, given):
+            for key in (as_text, folded):
+                if closer := [known for known in alike if key(known) == key(given)]:
+                    return closer
+            return alike
         # S318 and T318 are different claims, but a bare 318 agrees with either.
         return [
             candidate
@@ -63,57 +98,59 @@ class IdMatcher:
             if len({residue_of(given), residue_of(candidate)} - {""}) < 2
         ]
 
-    def _by_alias(self, given: Any) -> list[Any]:
-        names = self._other_names.get(folded(given), [])
-        return list(dict.fromkeys(found for name in names for found in self._by_spelling(name)))
+    def _by_alias(self, given: Any, synonyms: Synonyms) -> _Outcome:
+        kind, genes = synonyms.meaning(given)
+        rows_by_gene = [self._rows_of(gene, synonyms) for gene in genes]
+        rows = list(dict.fromkeys(row for rows in rows_by_gene for row in rows))
+        if rows and len(genes) > 1 and synonyms.is_register:
+            # That the table lacks one of the genes does not show that the other was meant.
+            return _Outcome([(rows or [gene])[0] for gene, rows in zip(genes, rows_by_gene, strict=True)])
+        if len(rows) != 1:
+            return _Outcome(rows)
+        row = self._meanings[rows[0]]
+        if row.kind in (CURRENT, ""):
+            return _Outcome(rows, kind)
+        return _Outcome(rows, f"{kind} to {row.kind}" if len(row.genes) == 1 else "")
+
+    def _rows_of(self, gene: Any, synonyms: Synonyms) -> list[Any]:
+        own = [] if synonyms.is_register else self._by_spelling(gene)
+        return own or self._best_rows.get(gene, [])
+
+    @cached_property
+    def _meanings(self) -> dict[Any, Meaning]:
+        return dict(zip(self._ids, self._synonyms.of_rows(self._ids), strict=True)) if self._synonyms else {}
+
+    @cached_property
+    def _best_rows(self) -> dict[Any, list[Any]]:
+        """For each gene, the rows with the strongest claim to be it."""
+        strengths: dict[Any, tuple[int, bool]] = {}
+        rows: dict[Any, list[Any]] = {}
+        for row, (kind, genes) in self._meanings.items():
+            for gene in genes:
+                strength = (-KINDS.index(kind), len(genes) == 1)
+                if gene not in rows or strength > strengths[gene]:
+                    strengths[gene], rows[gene] = strength, [row]
+                elif strength == strengths[gene]:
+                    rows[gene].append(row)
+        return rows
 
     def _with_same(self, key: Callable[[Any], Hashable], given: Any) -> list[Any]:
         if not (wanted := key(given)):
             return []
         if key not in self._lookups:
-            self._lookups[key] = {}
-        lookup = self._lookups[key]
-        if not lookup:
+            lookup: dict[Hashable, list[Any]] = {}
             for known in self._ids:
                 lookup.setdefault(key(known), []).append(known)
-        return lookup.get(wanted, [])
+            self._lookups[key] = lookup
+        return self._lookups[key].get(wanted, [])
+
+
+def gain_from_hgnc(ids: pd.Index, unmatched: Iterable[Any]) -> int:
+    """Count the ids, unmatched so far, that HGNC's names would match to these rows."""
+    unmatched = list(unmatched)
+    return len(IdMatcher(ids, "hgnc").match(unmatched).found) if unmatched else 0
 
 
 def dates_among(ids: Iterable[Any]) -> list[Any]:
     """Return the ids that look like gene symbols that a spreadsheet turned into dates."""
     return list(dict.fromkeys(given for given in ids if _DATE.fullmatch(str(given).strip())))
-
-
-def _unversioned(given: Any) -> str:
-    return _ENSEMBL_VERSION.sub(r"\1", folded(given))
-
-
-def _other_names(aliases: Any) -> dict[str, list[Any]]:
-    """Map a name to what else it may be called: an alias to its ids, and an id to its aliases."""
-    if aliases is None:
-        return {}
-    if isinstance(aliases, pd.DataFrame) and aliases.shape[1] == 2:
-        entries = list(aliases.itertuples(index=False))
-    elif isinstance(aliases, pd.DataFrame) and aliases.shape[1] == 1:
-        entries = list(aliases.itertuples())
-    elif isinstance(aliases, Mapping | pd.Series):
-        entries = list(aliases.items())
-    else:
-        raise AdaSamplingError("aliases must map each alias to an id, or be a table with those two columns.")
-    pairs = [
-        (alias, target)
-        for alias, targets in entries
-        for target in (targets if pd.api.types.is_list_like(targets) else [targets])
-        if not pd.isna(alias) and not pd.isna(target)
-    ]
-    owners: dict[str, list[Any]] = defaultdict(list)
-    for alias, target in pairs:
-        owners[folded(alias)].append(target)
-    official = {folded(target) for _, target in pairs}
-    # An id is looked up under an older name only if no other gene has a claim to that name.
-    older: dict[str, list[Any]] = defaultdict(list)
-    for alias, target in pairs:
-        if folded(alias) not in official and len(set(map(folded, owners[folded(alias)]))) == 1:
-            older[folded(target)].append(alias)
-    # A name that is itself an id never stands for another gene.
-    return {name: targets for name, targets in owners.items() if name not in official} | older

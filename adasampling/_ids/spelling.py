@@ -1,6 +1,9 @@
 """The forms in which two spellings of an id are compared."""
 
+import re
 from typing import Any
+
+_ENSEMBL_VERSION = re.compile(r"^(ens[a-z]*\d{6,})\.\d+")
 
 
 def as_text(given: Any) -> str:
@@ -14,3 +17,9 @@ def trimmed(given: Any) -> str:
 
 def folded(given: Any) -> str:
     return trimmed(given).casefold()
+
+
+def bare(given: Any) -> str:
+    """Fold, and drop the version of an Ensembl id."""
+    text = folded(given)
+    return _ENSEMBL_VERSION.sub(r"\1", text) if text.startswith("ens") else text

@@ -1,0 +1,24 @@
+"""HGNC's table of human genes, as bundled."""
+
+from functools import cache
+
+import pandas as pd
+
+from adasampling._bundled import DATA
+
+RELEASE = "HGNC 2026-06-25"
+
+
+@cache
+def gene_table() -> pd.DataFrame:
+    """One row a gene, with "" where a cell is empty. Callers share it, so none may change it.
+
+    ``coding`` is false for the few genes that are listed only because their symbol is another's alias.
+    """
+    coding, others = (
+        pd.read_csv(DATA / "human" / name, sep="\t", dtype=object, na_filter=False)
+        for name in ("gene_ids.tsv.gz", "other_genes.tsv")
+    )
+    others["coding"] = others.pop("locus_type") == "complex locus constituent"
+    others = others.reindex(columns=[*coding.columns, "coding"], fill_value="")
+    return pd.concat([coding.assign(coding=True), others], ignore_index=True)

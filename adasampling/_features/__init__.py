@@ -1,12 +1,17 @@
 """Preparing a table's columns, for ranking and relabelling alike. Nothing here looks at a label."""
 
-from adasampling._features.cleaning import Cleaned, cleaned_columns, dense_columns
+from adasampling._features.cleaning import Cleaning, dense_columns
 from adasampling._features.components import principal_components
 from adasampling._features.moments import column_extremes, column_moments, column_sums, double_blocks
+from adasampling._features.preparation import Preparation, Survey
+from adasampling._features.scaling import Evening, Projection
 
 __all__ = [
-    "Cleaned",
-    "cleaned_columns",
+    "Cleaning",
+    "Evening",
+    "Preparation",
+    "Projection",
+    "Survey",
     "column_extremes",
     "column_moments",
     "column_sums",

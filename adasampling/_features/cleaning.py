@@ -1,61 +1,78 @@
 """Leave out the columns that cannot help, and fill the gaps in the others."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from adasampling._features.moments import column_extremes
-from adasampling._inputs import LabelledMatrix
-from adasampling._messages import counted, first_few
+from adasampling._features.moments import column_sums
+
+ABSENT = -1
 
 
 @dataclass(frozen=True)
-class Cleaned:
-    """What was done to a table's columns."""
+class Cleaning:
+    """Each array has one entry for each column that is kept."""
 
-    names: pd.Index
-    """The columns that were kept."""
-    left_out: dict[str, list[Any]]
-    n_filled: np.ndarray
-    """The number of missing values in each row."""
+    places: np.ndarray
+    """Where the column stands in a block, or ``ABSENT``."""
+    shift: np.ndarray
+    unit: np.ndarray
+    median: np.ndarray
+    """Fills a gap."""
+    mean: np.ndarray
+    """Fills an absent column. The median of a gene that is mostly 0 would shift every row."""
 
-    @property
-    def notes(self) -> list[str]:
-        notes = [
-            f"Left out {counted(len(names), f'{why} column')}: {first_few(names, 10)}."
-            for why, names in self.left_out.items()
-            if names
-        ]
-        if self.n_filled.any():
-            notes.append(
-                f"Filled {counted(int(self.n_filled.sum()), 'missing value')} in "
-                f"{counted(int(np.count_nonzero(self.n_filled)), 'row')} with the column's median."
-            )
-        return notes
+    @classmethod
+    def fit(cls, sample: Any, lowest: np.ndarray, highest: np.ndarray) -> Self:
+        places = np.flatnonzero(lowest < highest)
+        lowest, highest = lowest[places].astype(float), highest[places].astype(float)
+        # Columns whose size or offset would drown them in single precision, or overflow, are brought to 1.
+        size = np.maximum(np.abs(lowest), np.abs(highest))
+        offset = highest / size - lowest / size < 1e-4
+        unit = np.where(np.abs(np.log10(size)) > 12, size, 1)
+        unit[offset] = highest[offset] - lowest[offset]
+        median = _medians(sample)[places]
+        median = np.where(np.isnan(median), lowest, median)
+        cleaning = cls(places, np.where(offset, lowest, 0), unit, median, median)
+        mean = column_sums(cleaning.apply(sample)) / sample.shape[0]
+        return replace(cleaning, mean=mean * unit + cleaning.shift)
 
+    def gaps(self, block: Any) -> np.ndarray:
+        """Count the missing values of each row."""
+        values = self._picked(block)
+        if not sparse.issparse(values):
+            return np.isnan(values).sum(axis=1)
+        return np.diff(np.r_[0, np.cumsum(np.isnan(values.data))][values.indptr])
 
-def cleaned_columns(matrix: LabelledMatrix) -> tuple[Any, Cleaned]:
-    """Return the columns that vary, without gaps. The values are copied only if something changes."""
-    values = matrix.values
-    lowest, highest = column_extremes(values)
-    empty, usable = np.isnan(lowest), lowest < highest
-    left_out = {
-        "text": list(matrix.text_columns),
-        "empty": matrix.columns[empty].tolist(),
-        "constant": matrix.columns[~empty & ~usable].tolist(),
-    }
-    values = values if usable.all() else values[:, np.flatnonzero(usable)]
-    n_filled = np.zeros(matrix.n_rows, dtype=np.int32)
-    if np.isnan((values.data if sparse.issparse(values) else values).min(initial=0)):
-        values = values.copy() if values is matrix.values else values
-        n_filled += _fill_sparse(values) if sparse.issparse(values) else _fill_dense(values)
-    return _tamed(values, lowest[usable], highest[usable]), Cleaned(
-        matrix.columns[usable], left_out, n_filled
-    )
+    def apply(self, block: Any) -> Any:
+        """Return the columns that vary, without gaps. The values are copied only if something changes."""
+        values = self._picked(block)
+        if (absent := self.places == ABSENT).any():
+            values = self._completed(values, absent)
+        is_sparse, tames = sparse.issparse(values), (self.unit != 1).any() or self.shift.any()
+        stored, column = (values.data, values.indices) if is_sparse else (values, slice(None))
+        if np.isnan(stored.min(initial=0)):
+            stored = np.where(np.isnan(stored), self.median[column].astype(stored.dtype), stored)
+        if tames:
+            # A column with an offset holds no zero, so a sparse matrix stores all its values.
+            stored = (stored - self.shift[column]) / self.unit[column]
+        if not is_sparse:
+            return stored
+        return sparse.csr_array((stored, values.indices, values.indptr), values.shape)
+
+    def _picked(self, block: Any) -> Any:
+        places = self.places[self.places != ABSENT]
+        return block if np.array_equal(places, np.arange(block.shape[1])) else block[:, places]
+
+    def _completed(self, values: Any, absent: np.ndarray) -> np.ndarray:
+        complete = np.empty((values.shape[0], len(absent)), dtype=values.dtype)
+        complete[:, absent] = self.mean[absent]
+        complete[:, ~absent] = values.toarray() if sparse.issparse(values) else values
+        return complete
 
 
 def dense_columns(values: Any) -> Iterator[np.ndarray]:
@@ -65,32 +82,13 @@ def dense_columns(values: Any) -> Iterator[np.ndarray]:
     return (by_column[:, [place]].toarray().ravel() for place in range(values.shape[1]))
 
 
-def _tamed(values: Any, lowest: np.ndarray, highest: np.ndarray) -> Any:
-    """Bring to about 1 the columns whose size or offset would drown them in single precision, or overflow."""
-    size = np.maximum(np.abs(lowest), np.abs(highest)).astype(float)
-    offset = highest / size - lowest / size < 1e-4
-    extreme = offset | (np.abs(np.log10(size)) > 12)
-    if not extreme.any():
-        return values
-    shift, scale = np.where(offset, lowest, 0), np.where(extreme, size, 1)
-    scale[offset] = highest[offset] - lowest[offset]
-    if not sparse.issparse(values):
-        return (values - shift) / scale
-    # A column with an offset holds no zero, so all its values are stored.
-    values = values.astype(float)
-    values.data = (values.data - shift[values.indices]) / scale[values.indices]
-    return values
-
-
-def _fill_dense(values: np.ndarray) -> np.ndarray:
-    missing = np.isnan(values)
-    for place in np.flatnonzero(missing.any(axis=0)):
-        values[missing[:, place], place] = np.nanmedian(values[:, place])
-    return missing.sum(axis=1)
-
-
-def _fill_sparse(values: Any) -> np.ndarray:
-    missing = np.flatnonzero(np.isnan(values.data))
-    gapped, which = np.unique(values.indices[missing], return_inverse=True)
-    values.data[missing] = np.array([*map(np.nanmedian, dense_columns(values[:, gapped]))])[which]
-    return np.bincount(np.searchsorted(values.indptr, missing, side="right") - 1, minlength=values.shape[0])
+def _medians(values: Any) -> np.ndarray:
+    medians, wanted = np.zeros(values.shape[1]), np.arange(values.shape[1])
+    if sparse.issparse(values):
+        # A column that is mostly 0 has that median.
+        wanted = np.flatnonzero(2 * np.bincount(values.indices, minlength=len(wanted)) >= values.shape[0])
+        values = values[:, wanted]
+    for place, column in zip(wanted, dense_columns(values), strict=True):
+        present = column[~pd.isna(column)]
+        medians[place] = np.median(present) if len(present) else np.nan
+    return medians

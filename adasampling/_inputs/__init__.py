@@ -3,11 +3,13 @@
 from adasampling._inputs.alignment import aligned_columns, as_privileged, feature_weights_for
 from adasampling._inputs.conversion import as_matrix, is_anndata, stored_under
 from adasampling._inputs.labels import binary_labels, class_labels
-from adasampling._inputs.matrix import LabelledMatrix, row_slices
+from adasampling._inputs.matrix import LabelledMatrix
 from adasampling._inputs.rows import as_mask, row_values, select_rows
+from adasampling._inputs.source import RowSource, row_slices, stacked
 
 __all__ = [
     "LabelledMatrix",
+    "RowSource",
     "aligned_columns",
     "as_mask",
     "as_matrix",
@@ -19,5 +21,6 @@ __all__ = [
     "row_slices",
     "row_values",
     "select_rows",
+    "stacked",
     "stored_under",
 ]

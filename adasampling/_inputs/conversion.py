@@ -11,7 +11,10 @@ from scipy import sparse
 from sklearn.utils import check_array
 
 from adasampling._inputs.matrix import LabelledMatrix
+from adasampling._inputs.source import RowSource, is_on_disk, loaded
 from adasampling._messages import first_few, one_of, quote
+from adasampling._spelling import advice
+from adasampling._types import Axis, Data
 from adasampling.errors import AdaSamplingError
 
 _NUMERIC_CONTENTS = {"integer", "floating", "mixed-integer-float", "boolean", "decimal", "empty"}
@@ -28,30 +31,34 @@ def is_anndata(data: object) -> bool:
 
 
 def as_matrix(
-    data: Any,
+    data: Data,
     *,
     name: str = "X",
-    axis: str = "obs",
+    axis: Axis = "obs",
     layer: str | None = None,
     use_rep: str | None = None,
-    exclude: Collection[Any] = (),
+    exclude: Collection[object] = (),
     skip_text: bool = False,
+    stream: bool = False,
 ) -> LabelledMatrix:
     """Return ``data`` as a ``LabelledMatrix``, without copying it where that can be avoided.
 
     ``axis="var"`` makes the columns the rows. ``layer`` and ``use_rep`` pick a matrix of an AnnData.
     A DataFrame's columns in ``exclude``, by name or as Series, are not features: one that holds the labels
-    would give the answer away. Text columns are an error, unless ``skip_text``.
+    would give the answer away. Text columns are an error, unless ``skip_text``. With ``stream``, the
+    matrix of a backed or lazy AnnData stays on disk, and is read through ``source``.
     """
     one_of("axis", axis, ("obs", "var"))
     if is_anndata(data):
-        return _from_anndata(data, name, axis, layer, use_rep, exclude=exclude, skip_text=skip_text)
+        return _from_anndata(
+            data, name, axis, layer, use_rep, exclude=exclude, skip_text=skip_text, stream=stream
+        )
     if layer is not None or use_rep is not None:
         raise AdaSamplingError(f"layer and use_rep pick a matrix of an AnnData, and {name} is not one.")
     if isinstance(data, pd.DataFrame):
         matrix = _from_frame(data, name, exclude, skip_text)
     else:
-        matrix = LabelledMatrix(_numeric_values(data, name), None, None, name)
+        matrix = LabelledMatrix(_numeric_values(data, name, stream and axis == "obs"), None, None, name)
     return _transposed(matrix) if axis == "var" else matrix
 
 
@@ -64,25 +71,30 @@ def stored_under(mapping: Mapping[str, Any], key: str, where: str, kind: str = "
 
 
 def _from_anndata(
-    adata: Any, name: str, axis: str, layer: str | None, use_rep: str | None, **of_frames: Any
+    adata: Any, name: str, axis: Axis, layer: str | None, use_rep: str | None, **options: Any
 ) -> LabelledMatrix:
     if layer is not None and use_rep is not None:
         raise AdaSamplingError("Give either layer or use_rep, not both.")
-    annotations = getattr(adata, axis)
+    annotations = _in_memory(getattr(adata, axis))
     if use_rep not in (None, "X"):
         stored = stored_under(getattr(adata, f"{axis}m"), str(use_rep), f"{name}.{axis}m")
+        stored = stored if is_on_disk(stored) else _in_memory(stored)
         matrix = replace(
-            as_matrix(stored, name=f"{name}.{axis}m[{use_rep!r}]", **of_frames), row_ids=annotations.index
+            as_matrix(stored, name=f"{name}.{axis}m[{use_rep!r}]", **options), row_ids=annotations.index
         )
     else:
         stored = adata.X if layer is None else stored_under(adata.layers, layer, f"{name}.layers")
         if stored is None:
             raise AdaSamplingError(f"{name}.X is empty. Choose a matrix with layer or use_rep.")
-        if hasattr(stored, "to_memory"):  # a sparse matrix in a backed file
-            stored = stored.to_memory()
-        values = _numeric_values(stored.T if axis == "var" and sparse.issparse(stored) else stored, name)
-        if axis == "var" and not sparse.issparse(stored):
-            values = values.T
+        if axis == "var":
+            stored = loaded(stored)
+            values = (
+                _numeric_values(stored.T, name)
+                if sparse.issparse(stored)
+                else _numeric_values(stored, name).T
+            )
+        else:
+            values = _numeric_values(stored, name, options["stream"])
         columns = adata.var_names if axis == "obs" else adata.obs_names
         matrix = LabelledMatrix(values, annotations.index, columns, name)
     return replace(matrix, annotations=annotations, anndata=adata, axis=axis)
@@ -103,7 +115,10 @@ def _from_frame(frame: pd.DataFrame, name: str, exclude: Collection[Any], skip_t
     if len(text) and not skip_text:
         raise AdaSamplingError(
             f"{name} has columns that are not numeric: {first_few(frame.columns[text])}. "
-            "Leave them out (--drop-column), or make the one with the row names the index (--id-column)."
+            + advice(
+                "Leave them out, or make the one with the row names the index.",
+                "Leave them out with --drop-column, or give the one with the row names as --id-column.",
+            )
         )
     features = frame if (wanted & numeric).all() else frame.iloc[:, np.flatnonzero(wanted & numeric)]
     if not features.shape[1] and not skip_text:
@@ -142,7 +157,24 @@ def _refuse_stray_words(column: pd.Series, name: str) -> None:
         )
 
 
-def _numeric_values(data: Any, name: str) -> Any:
+def _in_memory(table: Any) -> Any:
+    """A lazy AnnData keeps its tables on disk too."""
+    return table.to_memory() if hasattr(table, "to_memory") else table
+
+
+def _numeric_values(data: Any, name: str, stream: bool = False) -> Any:
+    if is_on_disk(data):
+        # Rows cannot be read apart from a matrix that is stored by column.
+        layout = getattr(getattr(data, "_meta", data), "format", None)
+        if (
+            stream
+            and layout != "csc"
+            and len(data.shape) == 2
+            and all(data.shape)
+            and data.dtype.kind in "biuf"
+        ):
+            return RowSource(data)
+        data = loaded(data)
     if isinstance(data, str) or data is None or hasattr(data, "__fspath__"):
         raise AdaSamplingError(
             f"{name} must be a DataFrame, an array, a sparse matrix or an AnnData, not {data!r}. "

@@ -1,27 +1,16 @@
 """A numeric matrix with the names of its rows and columns."""
 
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from adasampling._inputs.source import RowSource
 from adasampling._messages import counted, quote
+from adasampling._types import Axis
 from adasampling.errors import AdaSamplingError
-
-_BLOCK_ROWS = 4096
-_BLOCK_CELLS = 1 << 22
-
-
-def row_slices(n_rows: int, n_columns: int) -> list[slice]:
-    """Cut rows into equal blocks of bounded size. The cuts depend on the shape alone, not on the cores."""
-    most_rows = max(1, min(_BLOCK_ROWS, _BLOCK_CELLS // max(n_columns, 1)))
-    count = -(-n_rows // most_rows)
-    if 1 < count < n_rows:
-        count += count % 2  # so that neither of two cores waits for a last block
-    return [slice(*ends) for ends in pairwise(n_rows * part // max(count, 1) for part in range(count + 1))]
 
 
 @dataclass(frozen=True)
@@ -29,7 +18,7 @@ class LabelledMatrix:
     """What ``as_matrix`` returns. ``values`` may share memory with the input, and must not be changed."""
 
     values: Any
-    """A two-dimensional NumPy array, or a SciPy CSR matrix."""
+    """A two-dimensional NumPy array, or a SciPy CSR matrix. With ``stream``, perhaps rows on disk."""
     row_ids: pd.Index | None
     column_ids: pd.Index | None
     name: str = "X"
@@ -37,7 +26,7 @@ class LabelledMatrix:
     annotations: pd.DataFrame | None = None
     """The table in which a column of labels, groups or sequences is looked up."""
     anndata: Any = None
-    axis: str = "obs"
+    axis: Axis = "obs"
     text_columns: tuple[Any, ...] = ()
     """Columns of a DataFrame that were set aside because they are not numeric."""
 
@@ -57,6 +46,15 @@ class LabelledMatrix:
     @property
     def columns(self) -> pd.Index:
         return pd.RangeIndex(self.n_columns) if self.column_ids is None else self.column_ids
+
+    @property
+    def source(self) -> RowSource:
+        return self.values if isinstance(self.values, RowSource) else RowSource(self.values)
+
+    def finite_rows(self, rows: slice) -> Any:
+        """Return a block, in which values may be missing but not infinite."""
+        values = self.source[rows]
+        return replace(self, values=values, row_ids=self.rows[rows]).require_finite(allow_missing=True).values
 
     def dense(self) -> np.ndarray:
         """Return the values as a float64 array."""

@@ -34,9 +34,7 @@ def explain(
     features: Features, ensemble: Ensemble, positives: np.ndarray, rows: np.ndarray, n_jobs: int | None
 ) -> tuple[list[str], pd.Series]:
     """Name the features that lift each of ``rows`` most, and give each feature's share of all lifts."""
-    names = pd.Index(
-        [*features.columns.cleaned.names, *(["motif"] if features.motif else [])], tupleize_cols=False
-    )
+    names = pd.Index([*features.columns.names, *(["motif"] if features.motif else [])], tupleize_cols=False)
     total, texts = np.zeros(len(names)), []
     for lifts, values in _by_original_column(
         features, ensemble.X[rows], _lifts(ensemble, rows, n_jobs), positives, rows

@@ -108,7 +108,7 @@ class Run:
                 "n_folds": len(fold_ranks),
                 "n_positives": len(plan.positives),
                 "n_compared": plan.n_compared,
-                "n_features": len(features.columns.cleaned.names),
+                "n_features": len(features.columns.names),
                 "n_components": 0 if loadings is None else loadings.shape[1],
             },
             table_rows=np.argsort(order)[table.merged_into],

@@ -87,7 +87,7 @@ def _remarks(features: Features, n_merged: int, duplicates: str) -> list[str]:
     columns, notes = features.columns, []
     if columns.loadings is not None:
         notes.append(
-            f"Reduced {len(columns.cleaned.names):,} columns to {columns.loadings.shape[1]} principal "
+            f"Reduced {len(columns.names):,} columns to {columns.loadings.shape[1]} principal "
             "components and a signature of the positives."
         )
     if n_merged:

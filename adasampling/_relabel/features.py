@@ -5,13 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from adasampling._features import (
-    cleaned_columns,
-    column_extremes,
-    column_moments,
-    dense_columns,
-    principal_components,
-)
+from adasampling._features import Preparation, Projection, column_extremes, column_moments
 from adasampling._inputs import LabelledMatrix
 from adasampling._messages import warn
 from adasampling.errors import AdaSamplingError
@@ -29,19 +23,19 @@ class Features:
 
 
 def prepared_features(matrix: LabelledMatrix, n_components: int | None, n_jobs: int | None) -> Features:
-    values, cleaned = cleaned_columns(matrix.require_finite(allow_missing=True))
-    if not values.shape[1]:
-        raise AdaSamplingError(
-            " ".join([f"{matrix.name} has no numeric column that varies.", *cleaned.notes])
-        )
-    for note in cleaned.notes:
+    def fit_scaling(values: Any) -> Projection | None:
+        if n_components is None:
+            return None
+        (mean, variance), (lowest, highest) = column_moments(values), column_extremes(values)
+        reach = np.maximum(highest - mean, mean - lowest)
+        scale = np.maximum(np.sqrt(variance), reach / _LARGEST_SCALED_VALUE)
+        return Projection.fit(values, scale, n_components, n_jobs=n_jobs)
+
+    preparation, survey = Preparation.fit(matrix, fit_scaling)
+    if not len(preparation.columns):
+        raise AdaSamplingError(" ".join([f"{matrix.name} has no numeric column that varies.", *survey.notes]))
+    for note in survey.notes:
         warn(note)
-    n_filled = int(cleaned.n_filled.sum())
-    if n_components is None:
-        return Features(values, 0, n_filled)
-    (mean, variance), (lowest, highest) = column_moments(values), column_extremes(values)
-    scale = np.maximum(np.sqrt(variance), np.maximum(highest - mean, mean - lowest) / _LARGEST_SCALED_VALUE)
-    if values.shape[1] <= n_components:
-        return Features(np.column_stack([*dense_columns(values)]) / scale, 0, n_filled)
-    scores = principal_components(values, n_components, scale=scale, n_jobs=n_jobs).scores
-    return Features(scores, scores.shape[1], n_filled)
+    values = preparation.transform_all(matrix.source, n_jobs)
+    reduced = n_components is not None and len(preparation.columns) > n_components
+    return Features(values, values.shape[1] if reduced else 0, int(survey.n_filled.sum()))

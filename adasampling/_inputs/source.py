@@ -1,0 +1,87 @@
+"""Rows by index or by block, from memory, a sparse matrix or a file that is never read whole."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+_BLOCK_ROWS = 4096
+_BLOCK_CELLS = 1 << 22
+# A compressed file is read in chunks, which blocks much smaller than a chunk would unpack again and again.
+_BLOCKS_OF_A_LARGE_SOURCE = 256
+
+
+def row_slices(n_rows: int, n_columns: int, most_rows: int = _BLOCK_ROWS) -> list[slice]:
+    """Cut rows into equal blocks of bounded size. The cuts depend on the shape alone, not on the cores."""
+    most_rows = max(1, min(most_rows, _BLOCK_CELLS // max(n_columns, 1)))
+    count = -(-n_rows // most_rows)
+    if 1 < count < n_rows:
+        count += count % 2  # so that neither of two cores waits for a last block
+    return [slice(*ends) for ends in pairwise(n_rows * part // max(count, 1) for part in range(count + 1))]
+
+
+def is_on_disk(stored: object) -> bool:
+    """Whether this is an HDF5, Zarr or Dask array, or one of anndata's sparse datasets."""
+    return type(stored).__module__.partition(".")[0] in ("h5py", "zarr", "dask") or _is_dataset(stored)
+
+
+def _is_dataset(stored: object) -> bool:
+    return type(stored).__module__.startswith("anndata") and hasattr(stored, "group")
+
+
+def loaded(stored: Any) -> Any:
+    if hasattr(stored, "compute"):
+        return stored.compute(scheduler="synchronous")
+    return (
+        stored.to_memory() if hasattr(stored, "to_memory") else stored[...] if is_on_disk(stored) else stored
+    )
+
+
+class RowSource:
+    """``source[rows]`` is an array or a CSR matrix of floats, for a slice or an array of positions."""
+
+    def __init__(self, stored: Any) -> None:
+        self._stored = stored
+        self.shape: tuple[int, int] = tuple(stored.shape)
+
+    def blocks(self) -> list[slice]:
+        return row_slices(*self.shape, max(_BLOCK_ROWS, self.shape[0] // _BLOCKS_OF_A_LARGE_SOURCE))
+
+    def __getitem__(self, rows: slice | np.ndarray) -> Any:
+        if not is_on_disk(self._stored):
+            whole = isinstance(rows, slice) and rows.indices(self.shape[0]) == (0, self.shape[0], 1)
+            return self._stored if whole else self._stored[rows]
+        if isinstance(rows, slice):
+            return self._read(rows)
+        # Reading a stretch and picking from it is far quicker than asking the file for single rows.
+        wanted, order = np.unique(rows, return_inverse=True)
+        groups = np.split(wanted, np.searchsorted(wanted, [block.start for block in self.blocks()[1:]]))
+        parts = [self._read(slice(at[0], at[-1] + 1))[at - at[0]] for at in groups if len(at)]
+        return stacked(parts or [self._read(slice(0, 1))])[order]
+
+    def _read(self, rows: slice) -> Any:
+        block = loaded(self._stored[rows])
+        if sparse.issparse(block):
+            block = sparse.csr_array(block)
+            block.sum_duplicates()
+        return block if block.dtype in (np.float32, np.float64) else block.astype(np.float64)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """An open HDF5 file cannot travel, so a worker is told where it is and reads its own blocks."""
+        element = getattr(self._stored, "group", self._stored)
+        if type(element).__module__.startswith("h5py"):
+            return _reopened, (element.file.filename, element.name)
+        return RowSource, (self._stored,)
+
+
+def stacked(blocks: list[Any]) -> Any:
+    return sparse.vstack(blocks, "csr") if sparse.issparse(blocks[0]) else np.concatenate(blocks)
+
+
+def _reopened(path: str, name: str) -> RowSource:
+    import h5py
+    from anndata.io import sparse_dataset
+
+    element = h5py.File(path, "r")[name]
+    return RowSource(sparse_dataset(element) if isinstance(element, h5py.Group) else element)

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from tqdm import tqdm
 
-from adasampling._engine.prediction import Member, mean_probabilities
+from adasampling._engine.prediction import MOST_SINGLE_MEMBERS, Member, mean_probabilities
 from adasampling._engine.schemes import Pool, Scheme
 from adasampling._random import Stream
 from adasampling._registry.contract import Plugin
@@ -15,6 +15,10 @@ from adasampling._runtime import run_tasks
 
 # Smaller fits spend their time in the interpreter, where threads only hold each other up.
 _FEWEST_ROWS_FOR_THREADS = 150
+# A model that stands for an ensemble holds all its rows at once, and more than these no longer move it.
+_MOST_DRAWS = 150_000
+
+Job = tuple[Plugin, list[Pool], dict[str, Any]]
 
 
 @dataclass
@@ -72,9 +76,10 @@ class Engine:
         return replace(self, X=X[rows], privileged=None if self.privileged is None else self.privileged[rows])
 
     def fit(self, pools: list[Pool], seeds: Sequence[int]) -> list[Member]:
-        """Fit one classifier a seed, each on its own draw from the pools."""
+        """Fit one classifier a seed, each on its own draw from the pools, or one that stands for them all."""
+        n_classes = 1 + max(int(np.max(pool.label)) for pool in pools)
         self.plugin.require_usable(
-            1 + max(int(np.max(pool.label)) for pool in pools),
+            n_classes,
             privileged=self.privileged is not None,
             feature_weights=self.feature_weights is not None,
             feature_groups=self.feature_groups is not None,
@@ -84,24 +89,46 @@ class Engine:
             "feature_weights": self.feature_weights,
             "feature_groups": self.feature_groups,
         }
-        small = sum(pool.size or len(pool.rows) for pool in pools) < _FEWEST_ROWS_FOR_THREADS
+        job, size = (self.plugin, pools, extras), sum(pool.size or len(pool.rows) for pool in pools)
+        if self.shortcuts and self.plugin.fits_ensembles and n_classes == 2 and len(seeds):
+            return [_fit_ensemble(self.X, job, seeds[: max(MOST_SINGLE_MEMBERS, _MOST_DRAWS // size)])]
         return run_tasks(
             _fit_member,
             seeds,
             self.X,
-            (self.plugin, pools, extras),
+            job,
             n_jobs=self.n_jobs,
-            prefer="one thread" if small else "threads",
+            prefer="one thread" if size < _FEWEST_ROWS_FOR_THREADS else "threads",
             bar=self.bar,
         )
 
 
-def _fit_member(X: Any, job: tuple[Plugin, list[Pool], dict[str, Any]], seed: int) -> Member:
+def _fit_member(X: Any, job: Job, seed: int) -> Member:
     plugin, pools, extras = job
     stream = Stream(seed)
-    drawn = [pool.sample(stream) for pool in pools]
-    rows = np.concatenate(drawn)
-    labels = np.concatenate([np.full(len(part), pool.label) for pool, part in zip(pools, drawn, strict=True)])
-    if extras["X_privileged"] is not None:
-        extras = extras | {"X_privileged": extras["X_privileged"][rows]}
-    return Member(plugin.fit(X[rows], labels, stream, **extras), rows)
+    rows, labels = _drawn(pools, stream)
+    return Member(plugin.fit(X[rows], labels, stream, **_for_rows(extras, rows)), rows)
+
+
+def _fit_ensemble(X: Any, job: Job, seeds: Sequence[int]) -> Member:
+    """Draw each member's sample as usual, and hand the classifier every drawn row once."""
+    plugin, pools, extras = job
+    streams = [Stream(seed) for seed in seeds]
+    draws = [_drawn(pools, stream) for stream in streams]
+    keys, places = np.unique(
+        np.concatenate([2 * rows + labels for rows, labels in draws]), return_inverse=True
+    )
+    samples = np.split(places, np.cumsum([len(rows) for rows, _ in draws[:-1]], dtype=np.intp))
+    rows, labels = np.divmod(keys, 2)
+    return Member(plugin.fit(X[rows], labels, streams[0], samples, **_for_rows(extras, rows)), rows)
+
+
+def _drawn(pools: list[Pool], stream: Stream) -> tuple[np.ndarray, np.ndarray]:
+    parts = [pool.sample(stream) for pool in pools]
+    labels = [np.full(len(part), pool.label) for pool, part in zip(pools, parts, strict=True)]
+    return np.concatenate(parts), np.concatenate(labels)
+
+
+def _for_rows(extras: dict[str, Any], rows: np.ndarray) -> dict[str, Any]:
+    privileged = extras["X_privileged"]
+    return extras if privileged is None else extras | {"X_privileged": privileged[rows]}

@@ -59,7 +59,10 @@ def mean_probabilities(
 
 def member_scores(members: list[Member], block: Any) -> tuple[np.ndarray, np.ndarray]:
     """Return the ensemble's probability of class 1, and that of a few single members as rows × members."""
-    block = members[0].fitted.prepared(block)
+    first = members[0].fitted
+    block = first.prepared(block)
+    if first.has_members:
+        return first.probabilities(block)[:, 1], first.member_probabilities(block)[:, :MOST_SINGLE_MEMBERS]
     singles = [member.fitted.probabilities(block)[:, 1] for member in members[:MOST_SINGLE_MEMBERS]]
     others = (member.fitted.probabilities(block)[:, 1] for member in members[MOST_SINGLE_MEMBERS:])
     return sum(chain(singles, others), np.zeros(1)) / len(members), np.column_stack(singles)

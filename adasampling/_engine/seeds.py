@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from adasampling._random import LARGEST_SEED, Stream
+from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
 
 
@@ -15,7 +16,7 @@ def spawn_seeds(random_state: Any, count: int) -> list[int]:
     try:
         generator = np.random.RandomState() if random_state is None else check_random_state(random_state)
     except ValueError as error:
-        raise AdaSamplingError(f"random_state cannot be used: {error}") from None
+        raise AdaSamplingError(f"{argument('random_state')} cannot be used: {error}") from None
     return generator.randint(LARGEST_SEED, size=count).tolist()
 
 

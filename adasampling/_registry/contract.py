@@ -1,7 +1,7 @@
 """The plugin contract: how a classifier is built, what it is given, and what it must return."""
 
 import inspect
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -52,6 +52,8 @@ class Plugin:
         self.accepts_sparse = bool(tags and tags.input_tags.sparse)
         self.multi_class = not (tags and tags.classifier_tags) or tags.classifier_tags.multi_class
         self.min_unlabeled = int(getattr(model, "min_unlabeled", 0))
+        self.partial_privileged = bool(getattr(model, "partial_privileged", False))
+        self.fits_ensembles = _fits_ensembles(model)
         settings = model.get_params() if hasattr(model, "get_params") else getattr(model, "__dict__", {})
         self._unset_seeds = [
             key for key, value in settings.items() if key.split("__")[-1] == "random_state" and value is None
@@ -74,9 +76,24 @@ class Plugin:
         if feature_weights and "feature_weights" not in self.extras:
             warn(f"The classifier {self.name!r} takes no feature weights, so they are ignored.")
 
-    def fit(self, X: Any, y: np.ndarray, stream: Stream, **extras: Any) -> "Fitted":
-        """Fit a new classifier on a sample in which every class 0…k−1 occurs."""
+    def fit(
+        self,
+        X: Any,
+        y: np.ndarray,
+        stream: Stream,
+        samples: Sequence[np.ndarray] | None = None,
+        **extras: Any,
+    ) -> "Fitted":
+        """Fit a new classifier on a sample in which every class 0…k−1 occurs.
+
+        With ``samples``, positions in ``X``, it stands for an ensemble with a member on each.
+        """
         extras = {extra: _read_only(value) for extra, value in extras.items() if value is not None}
+        if not self.partial_privileged and np.isnan(extras.get("X_privileged", 0)).any():
+            raise PluginError(
+                f"The classifier {self.name!r} needs privileged features for every row. "
+                "Choose 'spupil', or leave out the rows that lack them."
+            )
         extras["rng"] = RRandom._continuing(stream)
         asked_for = {extra: extras[extra] for extra in self.extras if extra in extras}
         with blamed(self.name, "failed to fit"):
@@ -84,9 +101,11 @@ class Plugin:
             if "rng" not in self.extras:
                 for key in self._unset_seeds:
                     _configure(model, {key: int(stream.indices(LARGEST_SEED, 1)[0])})
-            if not self._has_probabilities:
-                model = DecisionProbabilities(model)
-            model.fit(_prepared(X, self.accepts_sparse), _read_only(y), **asked_for)
+            data = _prepared(X, self.accepts_sparse), _read_only(y)
+            if samples is None:
+                model.fit(*data, **asked_for)
+            else:
+                model.fit_ensemble(*data, [_read_only(rows) for rows in samples], **asked_for)
         classes = list(range(y.max() + 1))
         columns = np.asarray(getattr(model, "classes_", classes)).tolist()
         if not isinstance(columns, list) or len(columns) != len(classes) or set(columns) != set(classes):
@@ -95,7 +114,8 @@ class Plugin:
                 f"but its classes_ are {columns}."
             )
         order = None if columns == classes else np.argsort(columns)
-        return Fitted(self.name, self.accepts_sparse, model, len(classes), order)
+        model = model if self._has_probabilities else DecisionProbabilities(model)
+        return Fitted(self.name, self.accepts_sparse, model, len(classes), order, samples is not None)
 
 
 @dataclass(frozen=True)
@@ -107,6 +127,8 @@ class Fitted:
     model: Any
     n_classes: int
     column_order: np.ndarray | None
+    has_members: bool = False
+    """Whether it stands for an ensemble, and can tell what single members would say."""
 
     @property
     def own_model(self) -> Any:
@@ -134,8 +156,26 @@ class Fitted:
             returned = returned.clip(0, 1)
         return returned if self.column_order is None else returned[:, self.column_order]
 
-    def _broken(self, what: str) -> PluginError:
-        return PluginError(f"predict_proba of the classifier {self.name!r} returned {what}.")
+    def member_probabilities(self, block: Any) -> np.ndarray:
+        """Return the probability of class 1 from single members of an ensemble, a column each."""
+        with blamed(self.name, "failed to predict"):
+            returned = np.asarray(self.own_model.member_probabilities(block), dtype=np.float64)
+        if returned.ndim != 2 or len(returned) != block.shape[0] or not returned.size:
+            raise self._broken(f"shape {returned.shape} for {block.shape[0]} rows", "member_probabilities")
+        if not -_TOLERANCE <= returned.min() <= returned.max() <= 1 + _TOLERANCE:
+            raise self._broken("values that are not within 0 and 1", "member_probabilities")
+        return returned
+
+    def _broken(self, what: str, method: str = "predict_proba") -> PluginError:
+        return PluginError(f"{method} of the classifier {self.name!r} returned {what}.")
+
+
+def _fits_ensembles(model: Any) -> bool:
+    """A subclass with a ``fit`` of its own would be passed over by the shortcut that it inherits."""
+    for kind in type(model).__mro__:
+        if "fit_ensemble" in vars(kind) or "fit" in vars(kind):
+            return vars(kind).get("fit_ensemble") is not None
+    return False
 
 
 def _prepared(X: Any, accepts_sparse: bool) -> Any:

@@ -1,6 +1,6 @@
 """Probabilities for classifiers that only give decision values, such as scikit-learn's ``SVC``."""
 
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from scipy.special import expit, softmax
@@ -13,11 +13,6 @@ class DecisionProbabilities:
 
     def __init__(self, model: Any) -> None:
         self.model = model
-
-    def fit(self, X: Any, y: np.ndarray, **extras: Any) -> Self:
-        self.model.fit(X, y, **extras)
-        self.classes_ = getattr(self.model, "classes_", np.unique(y))
-        return self
 
     def decision_function(self, X: Any) -> np.ndarray:
         return np.asarray(self.model.decision_function(X))

@@ -31,7 +31,7 @@ class SVM(TwoClassPlugin):
             self.mean_[:], self.scale_[:] = 0, 1
             _warn(
                 "A column is constant in a sample, so svm scales no column there, as in R. "
-                "Drop constant columns, or choose classifier='rbf-svm', which scales the others."
+                "Drop constant columns, or choose the classifier rbf-svm, which scales the others."
             )
         scaled = (X - self.mean_) / self.scale_
         solver = SvmSolver(scaled, gamma=1 / X.shape[1])
@@ -52,7 +52,7 @@ class SVM(TwoClassPlugin):
         if self.slope_ < 0:
             _warn(
                 "svm's Platt scaling came out reversed in at least one fit, which inverts its ranking, "
-                "as in R. This happens with few positives or no signal. classifier='rbf-svm' never reverses."
+                "as in R. This happens with few positives or no signal. The classifier rbf-svm never does."
             )
         support, self.coefficients_, self.intercept_ = whole
         self.support_vectors_ = scaled[support]

@@ -1,22 +1,27 @@
 """``blend``: the default for ranking. A linear model, a kernel model and trees, averaged."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
 from scipy.special import expit
 from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.tree import ExtraTreeRegressor
 
 from adasampling import AdaSamplingError, RRandom
 from adasampling.numerics import SavedAsArrays, column_scaling, two_columns
 from adasampling_robust.penalty import ridge_logistic
-from adasampling_robust.trees import leaf_values, tabulated
+from adasampling_robust.pooling import pooled_logistic, pooled_ridge, sample_weights
+from adasampling_robust.trees import grown, leaf_values, tabulated
 
 # Added to each variance before decorrelating, so that directions of pure noise are not blown up.
 _VARIANCE_FLOOR = 0.05
 _MOST_CENTRES_A_CLASS = 150
-_LEAF_ROWS = 10
+# On the kernel's diagonal, it keeps coefficients small enough for single precision.
+_RIDGE = 1e-2
+_POOLED_LEAVES = 16
+_SAMPLES_FOR_A_VIEW = 20
+_SAMPLES_FOR_A_SPREAD = 3
 _FEWEST_ROWS_FOR_A_SPREAD = 30
 # Trees add the most variance between seeds, so they get the least say.
 _SHARES = np.array([2, 4, 1])
@@ -48,28 +53,75 @@ class Blend(SavedAsArrays, ClassifierMixin, BaseEstimator):
         feature_weights: np.ndarray | None = None,
         rng: RRandom | None = None,
     ) -> Self:
-        if not (self.C > 0 and self.gamma > 0 and self.n_trees >= 0):
-            raise AdaSamplingError(
-                "blend needs C and gamma above 0 and n_trees of at least 0, "
-                f"not {self.C}, {self.gamma} and {self.n_trees}."
-            )
-        self.classes_ = np.arange(2)
-        counts = np.bincount(y)
-        weights = (counts.min() / counts)[y]
-        reference = y == 0 if counts[0] >= _FEWEST_ROWS_FOR_A_SPREAD else np.ones(len(y), dtype=bool)
-        self._learn_view(X, reference, feature_weights)
-        view = self._view(X)
-        generator = np.random.RandomState(int((rng or RRandom(1)).runif(1)[0] * 2**32))
+        generator = self._start(rng)
+        self._learn_view(X, _reference(y), feature_weights)
+        view, weights = self._view(X), _balancing(y)[y]
         solver = "newton-cholesky" if view.shape[1] <= 500 else "lbfgs"
         with config_context(assume_finite=True):
             linear = ridge_logistic(self.C, max_iter=500, solver=solver)
             self.linear_ = linear.fit(view.astype(float), y, weights).coef_[0].astype(np.float32)
         self._fit_kernel(view, y, weights, generator)
-        self._fit_trees(view, y, weights, generator)
-        parts = self._parts(view)
-        self.part_weights_ = _SHARES / _SHARES.sum() / column_scaling(parts[reference])[1]
-        self.intercept_ = -np.average(parts @ self.part_weights_, weights=weights)
+        self.trees_ = tabulated(grown(view, y, weights, self.n_trees, generator, max_features="sqrt"))
+        self._weigh_parts(view, y)
         return self
+
+    def fit_ensemble(
+        self,
+        X: np.ndarray,
+        y: np.ndarray,
+        samples: Sequence[np.ndarray],
+        feature_weights: np.ndarray | None = None,
+        rng: RRandom | None = None,
+    ) -> Self:
+        """Fit one blend that stands for the mean of a blend on each sample.
+
+        The members share one view and one set of centres, so their linear and kernel parts collapse. Trees
+        do not, so they are smaller, and their number grows only as the root of the number of members.
+        """
+        generator = self._start(rng)
+        typical = np.concatenate(samples[:_SAMPLES_FOR_A_VIEW])
+        self._learn_view(X[typical], _reference(y[typical]), feature_weights)
+        view, balancing = self._view(X), _balancing(y[samples[0]])[y].astype(np.float32)
+        weights = sample_weights(len(y), samples) * balancing
+        linear = pooled_logistic(view, y, weights, self.C)[:-1].astype(np.float32)
+        # With 15 members there are about as many centres as one blend has, and with 120 twice as many.
+        chosen = self._choose_centres(view, y, int(70 * min(len(samples), 120) ** 0.3), generator)
+        penalty = self._kernel(view[chosen]) + _RIDGE * np.eye(len(chosen))
+        kernel = pooled_ridge(lambda rows: self._kernel(view[rows]), 2 * y - 1, weights, penalty).astype(
+            np.float32
+        )
+        self.linear_, self.member_linear_ = linear[:, 0].copy(), linear[:, 1:]
+        self.kernel_, self.member_kernel_ = kernel[:, 0].copy(), kernel[:, 1:]
+        small = {
+            "max_leaf_nodes": _POOLED_LEAVES,
+            "max_features": min(X.shape[1], int(2 * X.shape[1] ** 0.5)),
+        }
+        self.trees_ = tabulated(
+            [
+                tree
+                for rows in samples[: round(len(samples) ** 0.5)]
+                for tree in grown(view[rows], y[rows], balancing[rows], self.n_trees, generator, **small)
+            ]
+        )
+        typical = np.concatenate(samples[:_SAMPLES_FOR_A_SPREAD])
+        self._weigh_parts(view[typical], y[typical])
+        return self
+
+    def member_probabilities(self, X: np.ndarray) -> np.ndarray:
+        """After ``fit_ensemble``, return the probability of class 1 from single members, a column each."""
+        view = self._view(X)
+        linear_weight, kernel_weight, tree_weight = self.part_weights_
+        decisions = linear_weight * (view @ self.member_linear_) + self.intercept_
+        for rows in _cached(len(view)):
+            decisions[rows] += kernel_weight * (self._kernel(view[rows]) @ self.member_kernel_)
+        # Each member takes the next few trees in turn.
+        n_grown, n_members = len(self.trees_["values"]), decisions.shape[1]
+        shares = np.zeros((n_grown, n_members))
+        for turn, tree in enumerate(np.resize(np.arange(n_grown), n_members * self.n_trees)):
+            shares[tree, turn // self.n_trees] = n_grown / self.n_trees
+        for rows, values in leaf_values(view, self.trees_):
+            decisions[rows] += tree_weight * (values.T @ shares)
+        return expit(decisions)
 
     def decision_function(self, X: np.ndarray) -> np.ndarray:
         return self._parts(self._view(X)) @ self.part_weights_ + self.intercept_
@@ -84,6 +136,15 @@ class Blend(SavedAsArrays, ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
         return tags
+
+    def _start(self, rng: RRandom | None) -> np.random.RandomState:
+        if not (self.C > 0 and self.gamma > 0 and self.n_trees >= 0):
+            raise AdaSamplingError(
+                "blend needs C and gamma above 0 and n_trees of at least 0, "
+                f"not {self.C}, {self.gamma} and {self.n_trees}."
+            )
+        self.classes_ = np.arange(2)
+        return np.random.RandomState(int((rng or RRandom(1)).runif(1)[0] * 2**32))
 
     def _learn_view(self, X: np.ndarray, reference: np.ndarray, feature_weights: np.ndarray | None) -> None:
         """Divide each principal direction by the fourth root of its variance: half way to whitening."""
@@ -112,19 +173,24 @@ class Blend(SavedAsArrays, ClassifierMixin, BaseEstimator):
         mapped = standard @ self.mapping_
         return standard * self.stretch_ - mapped @ self.removed_ if len(self.removed_) else mapped
 
-    def _fit_kernel(
-        self, view: np.ndarray, y: np.ndarray, weights: np.ndarray, generator: np.random.RandomState
-    ) -> None:
+    def _choose_centres(
+        self, view: np.ndarray, y: np.ndarray, most_a_class: int, generator: np.random.RandomState
+    ) -> np.ndarray:
         """Every row is fitted, but only some carry a kernel, which keeps prediction quick."""
         by_class = [generator.permutation(np.flatnonzero(y == label)) for label in (0, 1)]
-        chosen = np.concatenate([rows[:_MOST_CENTRES_A_CLASS] for rows in by_class])
+        chosen = np.concatenate([rows[:most_a_class] for rows in by_class])
         centres = view[chosen]
         # With two more columns for the squared norms, one product gives the kernel's exponent.
         extended = np.column_stack([-2 * centres, np.ones(len(centres)), np.vecdot(centres, centres)])
         self.exponents_ = (-self.gamma / view.shape[1] * extended.T).astype(np.float32)
+        return chosen
+
+    def _fit_kernel(
+        self, view: np.ndarray, y: np.ndarray, weights: np.ndarray, generator: np.random.RandomState
+    ) -> None:
+        chosen = self._choose_centres(view, y, _MOST_CENTRES_A_CLASS, generator)
         design = self._kernel(view).astype(float)
-        # The ridge on the diagonal keeps coefficients small enough for single precision.
-        penalty = design[chosen] + 1e-2 * np.eye(len(chosen))
+        penalty = design[chosen] + _RIDGE * np.eye(len(chosen))
         design -= np.average(design, axis=0, weights=weights)
         design *= np.sqrt(weights)[:, None]
         targets = design.T @ (np.sqrt(weights) * (2 * y - 1))
@@ -135,24 +201,31 @@ class Blend(SavedAsArrays, ClassifierMixin, BaseEstimator):
         exponents = extended @ self.exponents_
         return np.exp(exponents, out=exponents)
 
-    def _fit_trees(
-        self, view: np.ndarray, y: np.ndarray, weights: np.ndarray, generator: np.random.RandomState
-    ) -> None:
-        # On labels of 0 and 1, a regression tree splits as a Gini tree does, and predicts with less work.
-        columns, targets = np.asfortranarray(view), y.astype(float)
-        settings = {"min_samples_leaf": max(1, min(_LEAF_ROWS, len(y) // 20)), "max_features": "sqrt"}
-        with config_context(skip_parameter_validation=True):
-            trees = [
-                ExtraTreeRegressor(random_state=generator, **settings).fit(columns, targets, weights, False)
-                for _ in range(self.n_trees)
-            ]
-        self.roots_, self.links_, self.numbers_ = tabulated([tree.tree_ for tree in trees])
+    def _weigh_parts(self, view: np.ndarray, y: np.ndarray) -> None:
+        parts = self._parts(view)
+        self.part_weights_ = _SHARES / _SHARES.sum() / column_scaling(parts[_reference(y)])[1]
+        self.intercept_ = -np.average(parts @ self.part_weights_, weights=_balancing(y)[y])
 
     def _parts(self, view: np.ndarray) -> np.ndarray:
         parts = np.zeros((len(view), 3))
         parts[:, 0] = np.vecdot(view, self.linear_)
-        for start in range(0, len(view), _CACHED_ROWS):
-            rows = slice(start, start + _CACHED_ROWS)
+        for rows in _cached(len(view)):
             parts[rows, 1] = np.vecdot(self._kernel(view[rows]), self.kernel_)
-        parts[:, 2] = sum(leaf_values(view, self.roots_, self.links_, self.numbers_))
+        for rows, values in leaf_values(view, self.trees_):
+            parts[rows, 2] = sum(values)
         return parts
+
+
+def _balancing(y: np.ndarray) -> np.ndarray:
+    """Return the weight of a row of each class that gives both classes the same total."""
+    counts = np.bincount(y)
+    return counts.min() / counts
+
+
+def _reference(y: np.ndarray) -> np.ndarray:
+    """Mark the rows that set the scale: the unlabeled ones, if there are enough."""
+    return y == 0 if np.count_nonzero(y == 0) >= _FEWEST_ROWS_FOR_A_SPREAD else np.ones(len(y), dtype=bool)
+
+
+def _cached(n_rows: int) -> list[slice]:
+    return [slice(start, start + _CACHED_ROWS) for start in range(0, n_rows, _CACHED_ROWS)]

@@ -1,47 +1,71 @@
-"""Regression trees as plain arrays, which can be saved and walked without scikit-learn."""
+"""Regression trees as plain arrays, which can be saved, and applied without scikit-learn.
 
-from collections.abc import Sequence
+A tree is a list of splits. Every row starts in leaf 0, and split i moves those rows of one leaf that lie
+above a threshold to the new leaf i + 1. So all rows and trees take each step together, without branching.
+"""
+
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from sklearn import config_context
+from sklearn.tree import ExtraTreeRegressor
 
-_CACHED_WALKERS = 1 << 14
-_STEPS_BETWEEN_CHECKS = 4
-
-
-def tabulated(trees: Sequence[Any]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return the roots, each node's (left, right, column), and each node's (threshold, value).
-
-    A leaf is its own child, so a walk may run past it.
-    """
-    roots = np.cumsum([0, *(tree.node_count for tree in trees)])
-    links, numbers = np.empty((roots[-1], 3), dtype=np.intp), np.empty((roots[-1], 2))
-    for root, tree in zip(roots, trees, strict=False):
-        own, leaf = np.arange(tree.node_count), tree.children_left < 0
-        children = [root + np.where(leaf, own, side) for side in (tree.children_left, tree.children_right)]
-        links[root + own] = np.column_stack([*children, np.where(leaf, 0, tree.feature)])
-        numbers[root + own] = np.column_stack([tree.threshold, tree.value.ravel()])
-    return roots[:-1], links, numbers
+_CACHED_CELLS = 1 << 16
+_LEAF_ROWS = 10
 
 
-def leaf_values(X: np.ndarray, roots: np.ndarray, links: np.ndarray, numbers: np.ndarray) -> np.ndarray:
-    """Return, as trees × rows, the value of the leaf that each row reaches."""
-    children, columns = links[:, :2].ravel(), links[:, 2].copy()
-    thresholds, values = numbers.T.copy()
-    inner = links[:, 0] != links[:, 1]
-    found = np.empty((len(roots), len(X)))
-    step = max(1, _CACHED_WALKERS // max(1, len(roots)))
+def grown(
+    X: np.ndarray,
+    y: np.ndarray,
+    weights: np.ndarray,
+    count: int,
+    generator: np.random.RandomState,
+    **settings: Any,
+) -> list[Any]:
+    """Grow randomised trees on rows in single precision."""
+    # On labels of 0 and 1, a regression tree splits as a Gini tree does, and predicts with less work.
+    columns, targets, weights = np.asfortranarray(X), y.astype(float), weights.astype(float)
+    settings["min_samples_leaf"] = max(1, min(_LEAF_ROWS, len(y) // 20))
+    with config_context(skip_parameter_validation=True, assume_finite=True):
+        return [
+            ExtraTreeRegressor(random_state=generator, **settings).fit(columns, targets, weights, False).tree_
+            for _ in range(count)
+        ]
+
+
+def tabulated(trees: Sequence[Any]) -> dict[str, np.ndarray]:
+    """Describe scikit-learn's trees: the leaf, column and threshold of each split, and each leaf's value."""
+    shape = (max((tree.node_count // 2 for tree in trees), default=0), len(trees))
+    leaves, columns = np.zeros(shape, dtype=np.min_scalar_type(shape[0])), np.zeros(shape, dtype=np.intp)
+    thresholds, values = np.full(shape, np.inf), np.zeros((len(trees), shape[0] + 1))
+    for number, tree in enumerate(trees):
+        left, right, leaf_of = tree.children_left, tree.children_right, np.zeros(tree.node_count, dtype=int)
+        inner = np.flatnonzero(left >= 0)
+        leaf_of[right[inner]] = np.arange(1, len(inner) + 1)
+        for node in inner:  # a parent comes before its children
+            leaf_of[left[node]] = leaf_of[node]
+        splits = np.s_[: len(inner), number]
+        leaves[splits], columns[splits] = leaf_of[inner], tree.feature[inner]
+        thresholds[splits] = tree.threshold[inner]
+        values[number, leaf_of[left < 0]] = tree.value.ravel()[left < 0]
+    # Rounded down, a threshold parts values in single precision exactly as before.
+    rounded = thresholds.astype(np.float32)
+    rounded = np.where(rounded > thresholds, np.nextafter(rounded, -np.inf), rounded)
+    return {"leaves": leaves, "columns": columns, "thresholds": rounded, "values": values}
+
+
+def leaf_values(X: np.ndarray, trees: dict[str, np.ndarray]) -> Iterator[tuple[slice, np.ndarray]]:
+    """Yield blocks of rows, and the value of the leaf that each reaches, as trees × rows."""
+    values = trees["values"]
+    starts = np.arange(len(values))[:, None] * values.shape[1]
+    step = _CACHED_CELLS // max(16, len(values)) + 1
     for start in range(0, len(X), step):
-        block = X[start : start + step]
-        cells, leaves = block.ravel(), np.repeat(roots, len(block))
-        offsets = np.tile(np.arange(len(block)) * X.shape[1], len(roots))
-        nodes, walking = leaves, np.arange(len(leaves))
-        while len(walking):
-            for _ in range(_STEPS_BETWEEN_CHECKS):
-                right = cells.take(offsets + columns.take(nodes)) > thresholds.take(nodes)
-                nodes = children.take(2 * nodes + right)
-            leaves[walking] = nodes
-            going = np.flatnonzero(inner.take(nodes))
-            nodes, walking, offsets = nodes.take(going), walking.take(going), offsets.take(going)
-        found[:, start : start + step] = values.take(leaves).reshape(len(roots), len(block))
-    return found
+        by_column = X[start : start + step].T.copy()
+        reached = np.zeros((len(values), by_column.shape[1]), dtype=trees["leaves"].dtype)
+        splits = zip(trees["leaves"], trees["columns"], trees["thresholds"], strict=True)
+        for new_leaf, (leaf, column, threshold) in enumerate(splits, 1):
+            moves = by_column[column] > threshold[:, None]
+            moves &= reached == leaf[:, None]
+            np.maximum(reached, moves.view(np.uint8) * reached.dtype.type(new_leaf), out=reached)
+        yield slice(start, start + step), values.take(starts + reached)

@@ -10,6 +10,7 @@ from adasampling._inputs.conversion import as_matrix, stored_under
 from adasampling._inputs.matrix import LabelledMatrix
 from adasampling._inputs.rows import positions_of
 from adasampling._messages import checked_weights, counted, first_few, warn
+from adasampling._types import Data
 from adasampling.errors import AdaSamplingError
 
 
@@ -46,30 +47,57 @@ def feature_weights_for(weights: Any, matrix: LabelledMatrix, name: str) -> np.n
     return checked_weights(name, weights, matrix.n_columns, "feature column")
 
 
-def as_privileged(privileged: Any, data: Any, *, name: str = "privileged") -> np.ndarray:
-    """Return privileged features as a finite float64 array with the rows of ``data``, in its order.
+def as_privileged(
+    privileged: Data | str, data: Data | LabelledMatrix, *, name: str = "privileged"
+) -> np.ndarray:
+    """Return privileged features as a float64 array with the rows of ``data``, in its order.
 
     Rows are matched by name where both have names, and otherwise by position. For an AnnData, a string
-    names a layer, or a key of ``obsm`` (``varm`` when its columns are ranked).
+    names a layer, or a key of ``obsm`` (``varm`` when its columns are ranked). A row that lacks privileged
+    features, because it is all NaN or its name is absent, comes back as all NaN. The others are finite.
     """
     matrix = data if isinstance(data, LabelledMatrix) else as_matrix(data)
     if isinstance(privileged, str):
-        return _stored_in_anndata(privileged, matrix, name).require_finite().dense()
-    axis = matrix.axis if hasattr(privileged, "obsm") else "obs"
-    table = as_matrix(privileged, name=name, axis=axis)
+        table = _stored_in_anndata(privileged, matrix, name)
+    else:
+        table = as_matrix(privileged, name=name, axis=matrix.axis if hasattr(privileged, "obsm") else "obs")
     if matrix.row_ids is not None and table.row_ids is not None and not matrix.row_ids.equals(table.row_ids):
-        order = positions_of(matrix.row_ids, table.row_ids, matrix.name, name)
-        table = replace(table, values=table.values[order], row_ids=matrix.row_ids)
+        table = _with_rows_of(matrix, table)
     if table.n_rows != matrix.n_rows:
         raise AdaSamplingError(
             f"{name} has {counted(table.n_rows, 'row')}, but needs one for each of the "
-            f"{counted(matrix.n_rows, 'row')} of {matrix.name}."
+            f"{counted(matrix.n_rows, 'row')} of {matrix.name}. Fill the rows that lack them with NaN."
         )
-    return (
-        replace(table, row_ids=matrix.row_ids if table.row_ids is None else table.row_ids)
-        .require_finite()
-        .dense()
-    )
+    values = table.dense()
+    measured = ~np.isnan(values).all(axis=1)
+    if not measured.any():
+        raise AdaSamplingError(f"{name} has only missing values (NaN) for the rows of {matrix.name}.")
+    rows = matrix.rows if table.row_ids is None else table.row_ids
+    replace(table, values=values[measured], row_ids=rows[measured]).require_finite()
+    return values
+
+
+def _with_rows_of(matrix: LabelledMatrix, table: LabelledMatrix) -> LabelledMatrix:
+    """Put the rows of ``table`` in the order of ``matrix``, with NaN for those that it lacks."""
+    present = matrix.rows.isin(table.rows)
+    if not present.all():
+        absent = (
+            f"{counted((~present).sum(), 'row')} of the {matrix.n_rows:,} in {matrix.name} "
+            f"cannot be found in {table.name}: {first_few(matrix.rows[~present], 3)}. "
+            f"Its row names begin {first_few(table.rows[:3])}."
+        )
+        if not present.any():
+            raise AdaSamplingError(absent)
+        # Numbers from 0 were made up when the table was built, and do not say which rows it holds.
+        if table.rows.equals(pd.RangeIndex(table.n_rows)) and not matrix.rows.equals(
+            pd.RangeIndex(matrix.n_rows)
+        ):
+            raise AdaSamplingError(f"{absent} Give it the row names of {matrix.name}.")
+        warn(f"{absent} Those rows are used without privileged features.")
+    order = positions_of(matrix.rows[present], table.rows, matrix.name, table.name)
+    values = np.full((matrix.n_rows, table.n_columns), np.nan)
+    values[present] = replace(table, values=table.values[order]).dense()
+    return replace(table, values=values, row_ids=matrix.row_ids)
 
 
 def _stored_in_anndata(key: str, matrix: LabelledMatrix, name: str) -> LabelledMatrix:

@@ -1,5 +1,6 @@
 """The estimator's input, checked and as dense arrays."""
 
+import warnings
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -11,9 +12,10 @@ from sklearn.utils import gen_batches
 from sklearn.utils.validation import validate_data
 
 from adasampling import LabelledMatrix, as_matrix, as_privileged, binary_labels
-from adasampling.errors import AdaSamplingError
+from adasampling.errors import AdaSamplingError, AdaSamplingWarning
 
 _BLOCK_CELLS = 1 << 22
+_NONE_MEASURED = "No row of a training sample has privileged features, so SPUPIL was fitted without them."
 
 
 class TrainingData(NamedTuple):
@@ -28,9 +30,11 @@ def training_data(
     estimator: BaseEstimator, X: Any, y: Any, X_privileged: Any, pos_label: Any
 ) -> TrainingData:
     matrix = as_matrix(X).require_finite()
-    classes, positive_index, labeled = binary_labels(y, pos_label)
-    if len(labeled) != matrix.n_rows:
-        raise AdaSamplingError(f"y has {len(labeled):,} labels, but X has {matrix.n_rows:,} rows.")
+    classes, positive_index, labeled = binary_labels(y, pos_label, data=matrix)
+    # A resample in AdaSampling's loop may hold none of the few rows that have privileged features.
+    if isinstance(X_privileged, np.ndarray) and X_privileged.size and pd.isna(X_privileged).all():
+        warnings.warn(_NONE_MEASURED, AdaSamplingWarning, stacklevel=3)
+        X_privileged = None
     privileged = None if X_privileged is None else as_privileged(X_privileged, matrix, name="X_privileged")
     _track_columns(estimator, matrix, reset=True)
     return TrainingData(matrix.dense(), privileged, classes, positive_index, labeled)

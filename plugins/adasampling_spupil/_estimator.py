@@ -1,8 +1,8 @@
 """The scikit-learn estimator, which runs the two steps in turn."""
 
 import warnings
-from collections.abc import Mapping
-from typing import Any, Self
+from collections.abc import Hashable, Mapping
+from typing import Any, Literal, Self
 
 import numpy as np
 from scipy.special import expit
@@ -10,9 +10,11 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
+from adasampling._types import Data, PerRow
 from adasampling.errors import AdaSamplingError, AdaSamplingWarning
 from adasampling.numerics import two_columns
 from adasampling_spupil._calibration import fit_log_odds
+from adasampling_spupil._completion import completed
 from adasampling_spupil._data import prediction_blocks, training_data
 from adasampling_spupil._dual import require_small_dual, solve_dual
 from adasampling_spupil._features import KernelMap, Scaler, kernel_map
@@ -103,6 +105,9 @@ class SPUPIL(ClassifierMixin, BaseEstimator):
         The primal objective, and its relative distance from the dual objective.
     """
 
+    partial_privileged = True
+    """Tells AdaSampling's loop that rows may lack privileged features."""
+
     def __init__(
         self,
         *,
@@ -112,21 +117,21 @@ class SPUPIL(ClassifierMixin, BaseEstimator):
         C3: float = 1.0,
         gamma: float = 1.0,
         theta: float = 5.0,
-        kernel: str = "rbf",
-        privileged_kernel: str = "rbf",
+        kernel: Literal["rbf", "linear"] = "rbf",
+        privileged_kernel: Literal["rbf", "linear"] = "rbf",
         bandwidth: float = 1.0,
-        privileged_pairs: str = "sum",
+        privileged_pairs: Literal["sum", "difference"] = "sum",
         reliable_fraction: float = 0.5,
         n_neighbors: int | None = None,
-        neighbor_space: str = "auto",
-        calibration: str = "weights",
+        neighbor_space: Literal["auto", "regular", "joined", "privileged"] = "auto",
+        calibration: Literal["weights", "balanced"] = "weights",
         rank: int = 500,
         privileged_rank: int = 30,
         max_pairs: int | None = None,
-        solver: str = "primal",
+        solver: Literal["primal", "dual"] = "primal",
         tol: float = 1e-4,
         max_iter: int = 100,
-        pos_label: Any = None,
+        pos_label: Hashable = None,
         random_state: int | np.random.RandomState | None = None,
     ) -> None:
         self.C = C
@@ -152,12 +157,13 @@ class SPUPIL(ClassifierMixin, BaseEstimator):
         self.pos_label = pos_label
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any, X_privileged: Any = None) -> Self:
+    def fit(self, X: Data, y: PerRow, X_privileged: Data | str | None = None) -> Self:
         """Fit on known positives and unlabeled rows.
 
-        ``X`` is an array, DataFrame, sparse matrix or AnnData. ``X_privileged`` has a row for each of its
-        rows, matched by name if both have names; for an AnnData it may name a layer or an ``obsm`` key.
-        Without it, the model is a weighted Ranking SVM.
+        ``X`` is an array, DataFrame, sparse matrix or AnnData. ``y`` and ``X_privileged`` are matched to
+        its rows by name if both have names; for an AnnData they may name a column, and a layer or an ``obsm``
+        key. A row that ``X_privileged`` lacks, or holds as all NaN, gets values predicted from ``X``.
+        Without ``X_privileged``, the model is a weighted Ranking SVM.
         """
         check_settings(self)
         if X_privileged is None and self.neighbor_space in ("joined", "privileged"):
@@ -166,7 +172,10 @@ class SPUPIL(ClassifierMixin, BaseEstimator):
         rng = check_random_state(self.random_state)
         scaler = Scaler.of(data.regular)
         regular = scaler(data.regular)
-        privileged = None if data.privileged is None else Scaler.of(data.privileged)(data.privileged)
+        privileged = data.privileged
+        if privileged is not None:
+            measured = privileged[~np.isnan(privileged[:, 0])]
+            privileged = completed(Scaler.of(measured)(privileged), regular, self.bandwidth, rng)
 
         spaces = candidate_spaces(regular, privileged, self.neighbor_space)
         similarity = weigh_rows(spaces, data.labeled, self.reliable_fraction, self.n_neighbors)
@@ -200,17 +209,17 @@ class SPUPIL(ClassifierMixin, BaseEstimator):
         self._report(similarity, problem, solution)
         return self
 
-    def decision_function(self, X: Any) -> np.ndarray:
+    def decision_function(self, X: Data) -> np.ndarray:
         """Return the log-odds of ``classes_[1]``: the ranking score, rescaled so that 0 is the boundary."""
         check_is_fitted(self, "classes_")
         scores = [self._log_odds(self._scaler(block)) for block in prediction_blocks(self, X)]
         return np.concatenate(scores) + self._intercept
 
-    def predict_proba(self, X: Any) -> np.ndarray:
+    def predict_proba(self, X: Data) -> np.ndarray:
         """Return each row's probability of each class, in the order of ``classes_``."""
         return two_columns(expit(self.decision_function(X)))
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: Data) -> np.ndarray:
         """Return each row's more probable class."""
         is_second = self.decision_function(X) > 0
         return self.classes_[is_second.astype(int)]

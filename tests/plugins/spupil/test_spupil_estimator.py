@@ -145,9 +145,12 @@ def test_extreme_settings_still_converge(sample, setting):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda table: table.drop(index="row7"), "not found among the rows of X_privileged: 'row7'"),
+        (
+            lambda table: table.rename(index=str.upper),
+            "60 rows of the 60 in X cannot be found in X_privileged",
+        ),
         (lambda table: table.to_numpy()[1:], "X_privileged has 59 rows"),
-        (lambda table: table.drop(index="row7").reindex(table.index), r"X_privileged .*NaN.* row 'row7'"),
+        (lambda table: table.assign(extra=table.iloc[:, 0].drop("row7")), r"X_privileged .*NaN.* row 'row7'"),
         (lambda table: "assay", "AnnData"),
     ],
 )

@@ -59,7 +59,7 @@ def test_adaSample_matches_privileged_rows_by_name(sample, fits):
     scores = ada.adaSample(*arguments, privileged=privileged.iloc[::-1])
     assert_rows_stayed_together(fits, sample)
     assert roc_auc_score(sample.truth, scores["P"]) > 0.8
-    with pytest.raises(ada.AdaSamplingError, match="gene0"):
+    with pytest.warns(ada.AdaSamplingWarning, match="gene0"):
         ada.adaSample(*arguments, privileged=privileged.iloc[1:])
 
 

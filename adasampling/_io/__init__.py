@@ -3,6 +3,7 @@
 from adasampling._io.aliases import read_aliases
 from adasampling._io.gene_sets import read_gene_sets
 from adasampling._io.lists import read_ids
+from adasampling._io.networks import read_network
 from adasampling._io.output import TABLE_SUFFIXES, atomic_output, check_output
 from adasampling._io.readers import as_numbers, read_columns, read_data, read_table
 from adasampling._io.source import naming, read_lines
@@ -20,6 +21,7 @@ __all__ = [
     "read_gene_sets",
     "read_ids",
     "read_lines",
+    "read_network",
     "read_table",
     "write_anndata",
     "write_table",

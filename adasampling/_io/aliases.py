@@ -4,32 +4,83 @@ import re
 
 import pandas as pd
 
-from adasampling._io.list_layout import list_columns, list_rows
 from adasampling._io.options import Options
+from adasampling._io.records import text_records
 from adasampling._io.source import FilePath, opened
-from adasampling._io.values import TEXT
+from adasampling._io.values import TEXT, unquoted
 from adasampling._io.vocabulary import names_ids
 from adasampling._messages import first_few
 from adasampling.errors import AdaSamplingError
 
 _ALIAS_HEADING = re.compile("alias|synonym|^prev|^old", re.IGNORECASE)
+# The headings of HGNC's complete set, and of its custom downloads.
+_HGNC_KINDS = {
+    "current symbol": ("symbol", "Approved symbol"),
+    "HGNC id": ("hgnc_id", "HGNC ID"),
+    "Entrez id": ("entrez_id", "NCBI Gene ID", "NCBI Gene ID(supplied by NCBI)"),
+    "Ensembl id": ("ensembl_gene_id", "Ensembl gene ID", "Ensembl ID(supplied by Ensembl)"),
+    "UniProt id": ("uniprot_ids", "UniProt ID(supplied by UniProt)"),
+    "previous symbol": ("prev_symbol", "Previous symbols"),
+    "alias": ("alias_symbol", "Alias symbols"),
+}
 
 
 def read_aliases(path: FilePath) -> pd.DataFrame:
-    """Read pairs of alias and id: two columns in that order, or those that the header names as such."""
+    """Read pairs of alias and id: two columns in that order, or those that the header names as such.
+
+    Parameters
+    ----------
+    path
+        The file. A cell may hold several aliases, joined by ``|`` or by a comma and a space.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The columns ``alias`` and ``id``. HGNC's own table gives every symbol and id of its approved genes,
+        with a third column, ``kind``, by which a current symbol beats a previous one, and that an alias.
+    """
     with opened(path) as source:
-        rows, header = list_rows(source, Options(), None, is_table=True)
-        names, columns = list_columns(rows, header) if rows else ([], [])
-        aliases_at, id_at = _alias_columns(names)
+        table = text_records(source, Options(), _is_header)
+        kinds = {kind: name for kind, names in _HGNC_KINDS.items() for name in names if name in table}
+        if "current symbol" in kinds and ("HGNC id" in kinds or {"previous symbol", "alias"} <= set(kinds)):
+            return _hgnc_names(table, kinds)
+        table = table.loc[:, table.columns != ""] if table.shape[1] > 2 else table
+        aliases_at, id_at = _alias_columns(list(table.columns))
         pairs = []
-        for row, *cells in zip(rows[len(rows) - len(columns[0]) :], *columns, strict=True):
-            aliases = [alias.strip() for at in aliases_at for alias in re.split(r"\||, ", cells[at])]
-            if any(aliases) and not cells[id_at]:
-                raise AdaSamplingError(f"line {row.line} gives no id for {first_few(filter(None, aliases))}.")
-            pairs += [(alias, cells[id_at]) for alias in aliases if alias]
+        for line, *cells in table.itertuples(name=None):
+            aliases = [alias for at in aliases_at for alias in _several(cells[at])]
+            if aliases and not cells[id_at]:
+                raise AdaSamplingError(f"{table.index.name} {line} gives no id for {first_few(aliases)}.")
+            pairs += [(alias, unquoted(cells[id_at])) for alias in aliases]
         if not pairs:
             raise AdaSamplingError("it holds no aliases.")
         return pd.DataFrame(pairs, columns=["alias", "id"], dtype=TEXT)
+
+
+def _several(cell: str) -> list[str]:
+    return [name for name in map(unquoted, re.split(r"\||, ", cell)) if name and name != "-"]
+
+
+def _is_header(table: pd.DataFrame) -> bool:
+    first = table.iloc[0].tolist()
+    is_heading = [names_ids(cell) or (_ALIAS_HEADING.search(cell) and not cell.isupper()) for cell in first]
+    return any(is_heading) or not first[0]
+
+
+def _hgnc_names(table: pd.DataFrame, kinds: dict[str, str]) -> pd.DataFrame:
+    for status in {"status", "Status"} & set(table.columns):
+        table = table[table[status] == "Approved"]
+    symbols = table[kinds["current symbol"]].tolist()
+    rows = [
+        (alias, symbol, kind)
+        for kind, column in kinds.items()
+        for cell, symbol in zip(table[column].tolist(), symbols, strict=True)
+        if cell and symbol
+        for alias in _several(cell)
+    ]
+    if not rows:
+        raise AdaSamplingError("it holds no approved genes.")
+    return pd.DataFrame(rows, columns=["alias", "id", "kind"], dtype=TEXT)
 
 
 def _alias_columns(names: list[str]) -> tuple[list[int], int]:

@@ -1,0 +1,258 @@
+"""Reading networks: STRING's links, BioGRID's tables, SIF and plain lists of edges."""
+
+import glob
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from adasampling._io.options import Options, locate
+from adasampling._io.readers import as_numbers
+from adasampling._io.records import beside, database_columns, opening, require_cells, text_records
+from adasampling._io.source import FilePath, Source, opened
+from adasampling._io.values import TEXT, is_mostly_numbers, unquoted
+from adasampling._io.vocabulary import is_number, is_word, names_ids
+from adasampling._messages import counted, first_few, positive_number, quote, warn
+from adasampling._spelling import argument
+from adasampling.errors import AdaSamplingError
+
+_STRING = ["protein1", "protein2", "combined_score"]
+_BIOGRID_ENDS = ["Official Symbol Interactor A", "Official Symbol Interactor B"]
+_BIOGRID_ORGANISMS = ["Organism ID Interactor A", "Organism ID Interactor B"]
+_LARGE_LAYOUTS = ((_STRING, " "), (_BIOGRID_ENDS + _BIOGRID_ORGANISMS, "\t"), (["a", "b", "weight"], "\t"))
+_END_HEADING = re.compile(
+    r"source|target|from|to|bait|prey|tf|regulator|ligand|receptor|src|dst"
+    r"|(?:node|gene|protein|symbol|interactor|participant|id|preferredname|[a-z]+[ _.]?symbol)[ _.]?[12ab]",
+    re.IGNORECASE,
+)
+_WEIGHT_HEADING = re.compile(r"(?:edge|combined)?[ _.]?(?:weight|score|confidence)", re.IGNORECASE)
+
+
+def read_network(
+    path: FilePath,
+    *,
+    info: FilePath | None = None,
+    min_weight: float | None = None,
+    organism: int | None = None,
+    columns: Sequence[str | int] | None = None,
+    header: bool | None = None,
+    sep: str | None = None,
+    decimal: str | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+) -> pd.DataFrame:
+    """Read STRING's links, a BioGRID table (tab3), a SIF file, or a table with an edge in each row.
+
+    Edges have no direction. An edge that is listed again, in either direction, is kept once with its
+    largest weight. An edge from a node to itself is left out, with a warning.
+
+    Parameters
+    ----------
+    path
+        The file, compressed or not.
+    info
+        STRING's ``protein.info`` file, which names its proteins. By default it is sought beside the links.
+    min_weight
+        Keep only edges of at least this weight, such as 700 for STRING's high confidence.
+    organism
+        For BioGRID, the NCBI taxon of both ends of the edges to keep. By default it is the commonest.
+    columns
+        The two columns of ids and perhaps that of the weights, by name or by number from 1.
+    header
+        Whether the first line names the columns. By default this is found from the file.
+    sep, decimal, sheet, encoding
+        As in `read_table`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The columns ``a``, ``b`` and ``weight``, which is 1 where the file gives none.
+    """
+    header_row = None if header is None else int(header)
+    options = Options(sep=sep, decimal=decimal, sheet=sheet, header_row=header_row, encoding=encoding)
+    with opened(path) as source:
+        table = _table(source, options, has_columns=columns is not None)
+        if table.empty:
+            raise AdaSamplingError("it holds no edges.")
+        if columns is None and set(_BIOGRID_ENDS + _BIOGRID_ORGANISMS) <= set(table.columns):
+            table = _one_organism(table, organism, source.path.name)
+        elif organism is not None:
+            raise AdaSamplingError(f"it is no BioGRID table, so {argument('organism')} does not apply.")
+        a, b, *weights = (table.iloc[:, place] for place in _places(table, columns))
+        require_cells(a, "id")
+        require_cells(b, "id")
+        weight = _weights(weights[0], decimal) if weights else np.ones(len(table))
+        ends, nodes = _numbered_nodes(a, b)
+        if info is not None or (re.fullmatch(r"\d+\.\S+", nodes[0]) and a.name == _STRING[0]):
+            renumbered, nodes = pd.factorize(_string_names(nodes, source, info))
+            ends = renumbered.astype(np.int32)[ends]
+        if min_weight is not None:
+            is_strong = weight >= positive_number(argument("min_weight"), min_weight)
+            if not is_strong.any():
+                raise AdaSamplingError(f"no edge weighs {min_weight} or more. The most is {weight.max():g}.")
+            ends, weight = ends[:, is_strong], weight[is_strong]
+        return _distinct_edges(ends, weight, nodes, source.path.name)
+
+
+def _table(source: Source, options: Options, has_columns: bool) -> pd.DataFrame:
+    if options == Options() and not has_columns:
+        for names, sep in _LARGE_LAYOUTS:
+            if (table := database_columns(source, names, sep)) is not None:
+                return table
+        if ".sif" in map(str.lower, source.path.suffixes) and not _has_sif_header(source):
+            return _sif(source)
+    return text_records(source, options, _is_header)
+
+
+def _has_sif_header(source: Source) -> bool:
+    """Pathway Commons heads its SIF files, and gives them further columns."""
+    return any("INTERACTION_TYPE" in line for line in opening(source)[:1])
+
+
+def _sif(source: Source) -> pd.DataFrame:
+    """A line is a node, a relation and any number of partners. Tabs separate them, or else spaces."""
+    lines = source.take_lines(None)
+    sep = "\t" if any("\t" in line for line in lines) else None
+    edges = []
+    for number, line in enumerate(lines, 1):
+        cells = [cell for cell in map(unquoted, line.split(sep)) if cell]
+        if line.lstrip().startswith("#"):
+            continue
+        if len(cells) == 2:
+            raise AdaSamplingError(f"line {number} is not SIF: a node, a relation and its partners.")
+        edges += [(number, cells[0], partner) for partner in cells[2:]]
+    return pd.DataFrame(edges, columns=["line", "node 1", "node 2"]).set_index("line")
+
+
+def _is_header(table: pd.DataFrame) -> bool:
+    first, below = table.iloc[0].tolist(), table.iloc[1:1000]
+    if not first[0] or _BIOGRID_ENDS[0] in first:
+        return True
+    if table.iloc[1:, :2].isin(first[:2]).any(axis=None):
+        return False
+    named = [bool(_END_HEADING.fullmatch(cell)) or names_ids(cell) for cell in first]
+    if sum(named) > 1 or first[:2] == ["a", "b"] or any(map(_WEIGHT_HEADING.fullmatch, first[2:])):
+        return True
+    if any(map(is_number, first)) or below.empty:
+        return False
+    # Otherwise names are words where the rows below have numbers, or lower case where they have none.
+    ends = below.iloc[:, :2].to_numpy().ravel().tolist()
+    if all(map(is_number, ends)):
+        return True
+    is_plain = all(not cell.isupper() and not re.search(r"\d", cell) for cell in first[:2])
+    has_numbers = any(is_mostly_numbers(below.iloc[:, at].tolist()) for at in range(2, len(first)))
+    return is_plain and (has_numbers or all(cell.isupper() for cell in ends))
+
+
+def _places(table: pd.DataFrame, columns: Sequence[str | int] | None) -> list[int]:
+    """Return the positions of the two ends and, if there is one, of the weight."""
+    names = list(table.columns)
+    if columns is not None:
+        if isinstance(columns, str) or len(columns) not in (2, 3):
+            raise AdaSamplingError(
+                f"{argument('columns')} takes two columns of ids and perhaps one of weights."
+            )
+        return [locate(column, names, "column") for column in columns]
+    places = [place for place, name in enumerate(names) if name]  # R and pandas leave row numbers unnamed.
+    if len(places) < 2:
+        raise AdaSamplingError("it has one column, but an edge needs two ids.")
+    ends = [place for place in places if _END_HEADING.fullmatch(names[place])][:2]
+    if len(ends) < 2:
+        ends = [places[0], places[2]] if _is_relation(table.iloc[:, places]) else places[:2]
+    others = [place for place in places if place not in ends]
+    named = [place for place in others if _WEIGHT_HEADING.fullmatch(names[place])]
+    numeric = [place for place in others if is_mostly_numbers(table.iloc[:1000, place].tolist())]
+    if len(weights := named or numeric) > 1:
+        raise AdaSamplingError(
+            f"the weights may be in any of the columns {first_few(names[place] for place in weights)}. "
+            f"Keep one, or set {argument('columns')} in read_network."
+        )
+    return ends + weights
+
+
+def _is_relation(table: pd.DataFrame) -> bool:
+    """Recognise SIF under another extension: the second column has a few words that are never nodes."""
+    if table.shape[1] < 3:
+        return False
+    first, second, third = (set(table.iloc[:, place]) for place in range(3))
+    is_few = len(second) < len(third) and all(is_word(cell) and cell.islower() for cell in second)
+    return is_few and not second & first and any(map(is_word, third)) == any(map(is_word, first))
+
+
+def _one_organism(table: pd.DataFrame, organism: int | None, file: str) -> pd.DataFrame:
+    first, second = (table[name].astype(object) for name in _BIOGRID_ORGANISMS)
+    taxon = str(organism or pd.concat([first, second]).value_counts().idxmax())
+    is_kept = (first == taxon) & (second == taxon) & (table[_BIOGRID_ENDS] != "-").all(axis=1)
+    if not is_kept.any():
+        raise AdaSamplingError(
+            f"no edge joins two genes of taxon {taxon}. It has {first_few(first.unique())}."
+        )
+    if not is_kept.all():
+        warn(f"{file}: left out {counted((~is_kept).sum(), 'line')} not between two genes of taxon {taxon}.")
+    return table.loc[is_kept, _BIOGRID_ENDS]
+
+
+def _weights(cells: pd.Series, decimal: str | None) -> np.ndarray:
+    # Millions of STRING's edges share a thousand scores, so each spelling is converted once.
+    first_cells = cells.drop_duplicates()
+    numbers = as_numbers(first_cells.astype(TEXT), decimal)
+    if (is_bad := ~(np.isfinite(numbers) & (numbers >= 0))).any():
+        row = int(is_bad.argmax())
+        raise AdaSamplingError(
+            f"{cells.index.name} {first_cells.index[row]} has the weight {quote(first_cells.iloc[row])} "
+            f"in column {quote(cells.name)}, but a weight must be a finite number, 0 or more. For signed "
+            "weights, such as correlations, give their absolute values."
+        )
+    return numbers[pd.factorize(cells)[0]]
+
+
+def _numbered_nodes(a: pd.Series, b: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+    """Return the ends as two rows of numbers, and the name of each number."""
+    (codes_a, names_a), (codes_b, names_b) = pd.factorize(a), pd.factorize(b)
+    codes, nodes = pd.factorize(np.array([*map(unquoted, names_a), *map(unquoted, names_b)], dtype=object))
+    codes = codes.astype(np.int32)
+    return np.stack([codes[codes_a], codes[len(names_a) :][codes_b]]), nodes
+
+
+def _string_names(nodes: np.ndarray, source: Source, info: FilePath | None) -> np.ndarray:
+    taxon = glob.escape(nodes[0].split(".")[0])
+    version = re.search(r"v\d+\.\d+", source.path.name)
+    info = info or beside(source, f"{taxon}.protein.info.{version[0] if version else ''}*")
+    if info is None:
+        warn(
+            f"{source.path.name} has STRING's own ids, such as {quote(nodes[0])}. For gene names, download "
+            f"{taxon}.protein.info of the same version into the same folder."
+        )
+        return nodes
+    with opened(info) as listing:
+        rows = [line.split("\t") for line in listing.take_lines(None)]
+        names = {cells[0]: cells[1] for cells in rows if len(cells) > 1 and cells[1]}
+        if not any(node in names for node in nodes):
+            raise AdaSamplingError(
+                f"it names none of the proteins of the links, such as {first_few(nodes, 3)}."
+            )
+    if unnamed := [node for node in nodes if node not in names]:
+        warn(
+            f"{listing.path.name} does not name {counted(len(unnamed), 'protein')}: {first_few(unnamed, 3)}."
+        )
+    return np.array([names.get(node, node) for node in nodes], dtype=object)
+
+
+def _distinct_edges(ends: np.ndarray, weight: np.ndarray, nodes: np.ndarray, file: str) -> pd.DataFrame:
+    """Keep each edge where and as it first appears, with its largest weight."""
+    if (is_loop := ends[0] == ends[1]).all():
+        raise AdaSamplingError("all its edges lead from a node to itself.")
+    if is_loop.any():
+        looped = nodes[pd.unique(ends[0, is_loop])]
+        warn(f"{file}: left out the edges from a node to itself, at {first_few(looped)}.")
+        ends, weight = ends[:, ~is_loop], weight[~is_loop]
+    keys = ends.min(axis=0).astype(np.int64) * len(nodes) + ends.max(axis=0)
+    order = np.argsort(keys, kind="stable")
+    keys = keys[order]
+    starts = np.flatnonzero(np.r_[True, keys[1:] != keys[:-1]])
+    largest = np.zeros(len(weight))
+    largest[order[starts]] = np.maximum.reduceat(weight[order], starts)
+    firsts = np.sort(order[starts])
+    a, b = (pd.Series(nodes[side[firsts]], dtype=TEXT) for side in ends)
+    return pd.DataFrame({"a": a, "b": b, "weight": largest[firsts]})

@@ -17,6 +17,7 @@ __all__ = [
     "ionosphere",
     "paper_tables",
     "path",
+    "phenotypes",
     "pima",
     "sonar",
     "wdbc",
@@ -83,6 +84,25 @@ def disease_sets(release: int = 2025) -> dict[str, list[str]]:
 def disease_genes() -> list[str]:
     """Every gene with any annotation in the ontology's release of 2025, for use as ``background``."""
     return path("any_hpo_gene.2025.txt").read_text("utf-8").split()
+
+
+def phenotypes(*, names: bool = True) -> dict[str, list[str]]:
+    """The genes of every term of the Human Phenotype Ontology (2025-01-16), with those of the terms below it.
+
+    Parameters
+    ----------
+    names
+        Whether the keys are names, such as "Dilated cardiomyopathy", or ids, such as "HP:0001644".
+
+    Returns
+    -------
+    dict
+        HGNC's current symbols for each term that has any genes, as `screen` takes them.
+    """
+    from adasampling._ids import hpo
+    from adasampling._io.gene_sets import under_names
+
+    return under_names(hpo.genes_by_term(), hpo.ontology().names if names else {})
 
 
 def _uci(name: str, positive: str, negative: str) -> pd.DataFrame:

@@ -1,0 +1,255 @@
+"""Reading a search engine's table of phosphosites."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from adasampling._io.readers import as_numbers, read_columns
+from adasampling._io.site_layouts import (
+    MULTIPLICITY,
+    PLAIN,
+    PROBABILITY,
+    Layout,
+    chosen_column,
+    columns_headed,
+    heading,
+    layout_of,
+    sample_columns,
+    without_perseus_rows,
+)
+from adasampling._io.site_rows import SiteRows
+from adasampling._io.source import naming
+from adasampling._messages import counted, first_few, quote, warn
+from adasampling._spelling import argument
+from adasampling._types import FilePath
+from adasampling.errors import AdaSamplingError
+
+# No logarithm of an intensity is this large, and none is as small as the second.
+_LARGEST_LOGARITHM, _SMALLEST_LOGARITHM = 100, 5
+
+
+def read_sites(
+    path: FilePath,
+    *,
+    drop_decoys: bool = True,
+    min_probability: float = 0.75,
+    measurements: Iterable[str] | None = None,
+    zeros_missing: bool | None = None,
+    log: bool | None = None,
+    merge_multiplicities: bool = True,
+    protein_column: str | int | None = None,
+    residue_column: str | int | None = None,
+    position_column: str | int | None = None,
+    window_column: str | int | None = None,
+    sep: str | None = None,
+    decimal: str | None = None,
+    sheet: str | int | None = None,
+    object_name: str | None = None,
+    header_row: int | None = None,
+    encoding: str | None = None,
+) -> pd.DataFrame:
+    """Read phosphosites from MaxQuant, Spectronaut, DIA-NN, FragPipe, Perseus or a plain table.
+
+    A plain table has a column of site ids, or columns for the gene, the residue and the position.
+    One warning lists whatever was left out or changed.
+
+    Parameters
+    ----------
+    path
+        The file, in any format that `read_table` takes but .h5ad.
+    drop_decoys
+        Whether to leave out decoys and contaminants.
+    min_probability
+        Leave out sites whose best localisation probability is lower. 0 keeps all.
+    measurements
+        The columns to keep. By default those of the samples, without the search engine's bookkeeping.
+    zeros_missing
+        Whether 0 means "not measured". By default it does in columns of intensities.
+    log
+        Whether to take log2, which is log2(1 + x) in a column with zeros. By default it is taken of
+        raw intensities and of MaxQuant's ratios.
+    merge_multiplicities
+        Whether to make one row of a site's singly and multiply phosphorylated peptides. If not, a table
+        with a row for each gives ids such as ``TSC2;S939;M2``.
+    protein_column, residue_column, position_column, window_column
+        Where the headings do not say: a name, or a number from 1. "none" ignores the column.
+    sep, decimal, sheet, object_name, header_row, encoding
+        As in `read_table`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Indexed by ids such as ``TSC2;S939;``, with the column "window" and then the measurements.
+        ``attrs`` holds the "layout", the "steps" taken, and the "genes" of the accessions.
+    """
+    if not isinstance(min_probability, int | float) or not 0 <= min_probability <= 1:
+        raise AdaSamplingError(
+            f"{argument('min_probability')} must be from 0 to 1, not {quote(min_probability)}."
+        )
+    cells = read_columns(
+        path, sep=sep, sheet=sheet, object_name=object_name, header_row=header_row, encoding=encoding
+    )
+    chosen = {
+        "protein": protein_column,
+        "residue": residue_column,
+        "position": position_column,
+        "window": window_column,
+    }
+    with naming(path):
+        _check_headings(cells)
+        cells, main = without_perseus_rows(cells)
+        layout, rows = layout_of(cells.columns), SiteRows(cells)
+        if drop_decoys:
+            rows.leave_out_decoys()
+        title = rows.column("modification")
+        rows.leave_out(
+            (title != "") & ~title.str.contains("phos", case=False), "row", " of other modifications"
+        )
+        sites = rows.locate(chosen)
+        sites = sites.join(
+            rows.column("multiplicity").str.extract(r"(\d)", expand=False).rename("multiplicity")
+        )
+        sites["id"] = _ids(sites, merge_multiplicities)
+        if min_probability:
+            sites = _well_localised(sites, rows, min_probability, decimal)
+        if measurements is None:
+            taken = [chosen_column(cells, name) for name in chosen.values() if name not in (None, "none")]
+            names = [name for name in main or sample_columns(rows.cells, layout) if name not in taken]
+        else:
+            wanted = [measurements] if isinstance(measurements, str) else measurements
+            names = list(dict.fromkeys(chosen_column(cells, name) for name in wanted))
+        if others := [name for name in cells if name not in names and (main or layout is not PLAIN)]:
+            rows.steps.append(
+                f"took {counted(len(names), 'column')} as measurements ({first_few(names, 2)}), "
+                f"and not {len(others):,} others"
+            )
+        values = _numbers(rows.cells[names], decimal).loc[sites.index]
+        table = _measured(values, sites, rows, layout, zeros_missing, log, merge_multiplicities)
+    windows = (
+        sites["window"].mask(sites["window"] == "").astype(object).groupby(sites["id"].to_numpy()).first()
+    )
+    table.insert(0, "window", windows.where(windows.notna(), np.nan))
+    renamed = sites[(sites["accession"] != "") & (sites["accession"] != sites["protein"])]
+    table.attrs = {
+        "layout": "Perseus" if main else layout.name,
+        "steps": rows.steps,
+        "genes": dict(zip(renamed["accession"], renamed["protein"], strict=True)),
+    }
+    if rows.steps:
+        warn(f"Read {counted(len(table), 'site')} from {Path(path).name}: {'; '.join(rows.steps)}.")
+    return table
+
+
+def _check_headings(cells: pd.DataFrame) -> None:
+    if repeated := list(cells.columns[cells.columns.duplicated()].unique()):
+        raise AdaSamplingError(f"several columns are named {first_few(repeated)}. Rename them.")
+    if columns_headed(cells, "precursorid"):
+        raise AdaSamplingError(
+            "it has a row for each precursor. Give DIA-NN's matrix of sites, report.phosphosites_90.tsv."
+        )
+
+
+def _ids(sites: pd.DataFrame, merge_multiplicities: bool) -> np.ndarray:
+    ids = sites["protein"] + ";" + sites["residue"] + sites["position"].astype(str) + ";"
+    # Two isoforms of a gene may have different sites at one position. The later is told by its window.
+    windows = sites["window"].mask(sites["window"] == "").to_numpy()
+    first = pd.Series(windows).groupby(ids.to_numpy()).transform("first")
+    is_other = [
+        bool(window) and not _overlap_agrees(window, other)
+        for window, other in zip(sites["window"], first, strict=True)
+    ]
+    ids = ids.to_numpy(dtype=object) + np.where(is_other, sites["window"] + ";", "")
+    return (
+        ids
+        if merge_multiplicities
+        else ids + ("M" + sites["multiplicity"].astype(object)).fillna("").to_numpy()
+    )
+
+
+def _overlap_agrees(first: str, second: str) -> bool:
+    """Compare nine residues in the middle. Padding agrees with any, since peptides end anywhere."""
+    one, other = (window.center(1001, "_")[496:505] for window in (first, second))
+    return all(a == b or "_" in (a, b) for a, b in zip(one, other, strict=True))
+
+
+def _numbers(cells: pd.DataFrame, decimal: str | None) -> pd.DataFrame:
+    return pd.DataFrame({name: as_numbers(cells[name], decimal) for name in cells}, cells.index, dtype=float)
+
+
+def _well_localised(sites: pd.DataFrame, rows: SiteRows, minimum: float, decimal: str | None) -> pd.DataFrame:
+    names = [name for name in rows.cells if PROBABILITY.fullmatch(heading(name))]
+    best = _numbers(rows.cells[names], decimal).max(axis=1).loc[sites.index]
+    if best.max() > 2:
+        best /= 100  # percentages
+    is_poor = (best.groupby(sites["id"].to_numpy()).transform("max") < minimum).to_numpy()
+    reason = f" with a localisation probability below {minimum:g}"
+    n_poor = counted(sites["id"][is_poor].nunique(), "site")
+    if is_poor.all():
+        raise AdaSamplingError(f"it has only {n_poor}{reason}. Lower {argument('min_probability')}.")
+    if is_poor.any():
+        rows.steps.append(f"left out {n_poor}{reason}")
+    return sites[~is_poor]
+
+
+def _measured(
+    values: pd.DataFrame,
+    sites: pd.DataFrame,
+    rows: SiteRows,
+    layout: Layout,
+    zeros_missing: bool | None,
+    log: bool | None,
+    merge_multiplicities: bool,
+) -> pd.DataFrame:
+    """Turn the rows' numbers into one row of measurements for each site."""
+    steps = rows.steps
+    values = values.set_axis(pd.Index(sites["id"], name="site")).replace([np.inf, -np.inf], np.nan)
+    is_signed = (values < 0).any()
+    is_ratio = ~is_signed & values.columns.astype(str).str.startswith("Ratio") & (layout.name == "MaxQuant")
+    is_raw = ~is_signed & ~is_ratio & (values.max() > _LARGEST_LOGARITHM)
+    if is_raw.any():  # Then so is an empty sample, or a faint one.
+        is_raw |= (values.fillna(0) == 0).all() if layout is PLAIN else ~is_signed & ~is_ratio
+    if zeros_missing is not False:
+        is_intensity = is_raw | (~is_signed & (values[values > 0].min() > _SMALLEST_LOGARITHM))
+        zeros = (values == 0) & (is_intensity | is_ratio | bool(zeros_missing))
+        if n_zeros := int(zeros.to_numpy().sum()):
+            steps.append(
+                f"took {counted(n_zeros, 'zero')} ({n_zeros / zeros.size:.0%} of the values) as missing"
+            )
+            values = values.mask(zeros)
+    logged = is_raw | is_ratio if log is None else pd.Series(log, values.columns, dtype=bool)
+    if (logged & is_signed).any():
+        raise AdaSamplingError(
+            f"column {quote((logged & is_signed).idxmax())} has negative values, "
+            f"so {argument('log')} cannot apply."
+        )
+    runs = rows.column("run").loc[sites.index].to_numpy()
+    peptides = [values.index, runs, sites["multiplicity"].fillna("").to_numpy()]
+    # Spectronaut repeats a quantity for each protein group, so only multiplicities add up.
+    forms = values.groupby(peptides, sort=False).mean()
+    groups = forms.groupby(level=[0, 1], sort=False)
+    merged = groups.sum(min_count=1).where(
+        np.broadcast_to(is_raw, (groups.ngroups, len(is_raw))), groups.mean()
+    )
+    if len(merged) < len(values):
+        steps.append(f"merged {counted(len(values) - len(merged), 'row')} into others of the same site")
+    if (
+        merge_multiplicities
+        and is_raw.all()
+        and all(map(MULTIPLICITY.search, merged.columns))
+        and merged.size
+    ):
+        merged = merged.T.groupby(lambda name: MULTIPLICITY.sub("", name), sort=False).sum(min_count=1).T
+        logged = pd.Series(logged.all(), merged.columns)
+        steps.append("added up each sample's multiplicities")
+    if logged.any():
+        raw = merged.loc[:, logged]
+        merged.loc[:, logged] = np.log2(raw + (raw == 0).any())
+        steps.append(f"took log2 of {counted(int(logged.sum()), 'column')}")
+    if not runs.any():
+        return merged.droplevel(1)
+    wide = merged.unstack().reindex(values.index.unique())
+    return wide.set_axis(
+        [run if merged.shape[1] == 1 else f"{run} {name}" for name, run in wide.columns], axis=1
+    )

@@ -30,7 +30,7 @@ def ontology() -> Ontology:
 def _records() -> pd.DataFrame:
     """Return HPO's records, with HGNC's current symbol wherever it knows the Entrez id."""
     with opened(DATA / "human" / "genes_to_phenotype.txt.gz") as source:
-        table = database_columns(source, [*HPO_COLUMNS, "ncbi_gene_id", "frequency", "disease_id"])
+        table = database_columns(source, [*HPO_COLUMNS, "frequency"])
     assert table is not None
     symbols = {}
     for number, symbol in table[["ncbi_gene_id", "gene_symbol"]].drop_duplicates().to_numpy().tolist():

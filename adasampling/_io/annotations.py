@@ -11,7 +11,7 @@ from adasampling._io.source import Source
 from adasampling._messages import counted, first_few, quote, warn
 from adasampling.errors import AdaSamplingError
 
-HPO_COLUMNS = ["hpo_id", "hpo_name", "gene_symbol"]
+HPO_COLUMNS = ["hpo_id", "hpo_name", "gene_symbol", "ncbi_gene_id", "disease_id"]
 PANEL_COLUMNS = ["Entity type", "Gene Symbol", "Level4", "GEL_Status"]
 MGI_LINE = re.compile(r"[^\t]+\t *\d*\t(?:[^\t]*\t){1,3} *MGI:\d+(?:\t.*)?")
 _GAF_CELLS = 15
@@ -78,6 +78,12 @@ def observed(table: pd.DataFrame) -> pd.DataFrame:
         table = table[table["qualifier"] != "NOT"]
     if "frequency" in table:
         table = table[~table["frequency"].isin(list(filter(_NEVER.fullmatch, table["frequency"].unique())))]
+    if "frequency" in table and "disease_id" in table:
+        # genes_to_phenotype.txt has lost the NOT of Orphanet's exclusions. They alone lack a frequency.
+        is_orphanet = table["disease_id"].str.startswith("ORPHA:")
+        is_blank = table["frequency"] == "-"
+        if (is_orphanet & ~is_blank).any():
+            table = table[~(is_orphanet & is_blank)]
     return table
 
 
@@ -86,7 +92,7 @@ def hpo_sets(table: pd.DataFrame) -> NamedSets:
     for column in ("hpo_id", "gene_symbol"):
         require_cells(table[column], "id")
     pairs = observed(table).drop_duplicates(["hpo_id", "ncbi_gene_id", "gene_symbol"])
-    terms, names, symbols, numbers = (pairs[column].tolist() for column in (*HPO_COLUMNS, "ncbi_gene_id"))
+    terms, names, symbols, numbers = (pairs[column].tolist() for column in HPO_COLUMNS[:4])
     genes = [number if symbol == "-" else symbol for symbol, number in zip(symbols, numbers, strict=True)]
     ontologies = ("hp.obo*",) if "frequency" in table else ()
     return NamedSets(

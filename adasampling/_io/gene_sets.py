@@ -34,7 +34,7 @@ def read_gene_sets(
     ontology: FilePath | None = None,
     descriptions: bool | None = None,
     columns: tuple[str | int, str | int] | None = None,
-    header: bool | None = None,
+    header_row: int | None = None,
     sheet: str | int | None = None,
 ) -> dict[str, list[str]]:
     """Read sets of ids from GMT, a table of pairs, GAF, HPO's tables, MGI's report or a PanelApp panel.
@@ -45,7 +45,7 @@ def read_gene_sets(
     ----------
     path
         The file, compressed or not.
-    encoding, sheet
+    encoding, header_row, sheet
         As in `read_table`.
     names
         Whether to key the sets by readable names, where the file or ontology has them, not by accessions.
@@ -57,15 +57,13 @@ def read_gene_sets(
         written like the ids, which gives a warning.
     columns
         In a table of pairs, the column of sets and that of ids, by name or by number from 1.
-    header
-        Whether a table of pairs has a header. By default this is found from the file.
 
     Returns
     -------
     dict
         The ids of each set.
     """
-    options = Options(sheet=sheet, header_row=None if header is None else int(header), encoding=encoding)
+    options = Options(sheet=sheet, header_row=header_row, encoding=encoding)
     with opened(path) as source:
         found = _sets_in(source, options, descriptions, columns)
         if not found.sets:
@@ -107,12 +105,12 @@ def _sets_in(
             return annotations.mgi_sets(source, options.encoding)
         if _is_named_gmt(source) or descriptions is not None or (source.format == "text" and _is_gmt(lines)):
             return gmt_sets(source, options.encoding, descriptions)
-        for others in (["ncbi_gene_id", "frequency"], ["ncbi_gene_id"]):
+        for others in (["frequency"], []):
             if (table := database_columns(source, HPO_COLUMNS + others)) is not None:
                 return annotations.hpo_sets(table)
     table = text_records(source, options, _is_header)
     if columns is None:
-        if {*HPO_COLUMNS, "ncbi_gene_id"} <= set(table.columns):
+        if set(HPO_COLUMNS) <= set(table.columns):
             return annotations.hpo_sets(table)
         if {"database_id", "hpo_id"} <= set(table.columns):
             return annotations.hpoa_sets(table, source.path.name)

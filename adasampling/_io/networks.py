@@ -36,7 +36,7 @@ def read_network(
     min_weight: float | None = None,
     organism: int | None = None,
     columns: Sequence[str | int] | None = None,
-    header: bool | None = None,
+    header_row: int | None = None,
     sep: str | None = None,
     decimal: str | None = None,
     sheet: str | int | None = None,
@@ -59,9 +59,7 @@ def read_network(
         For BioGRID, the NCBI taxon of both ends of the edges to keep. By default it is the commonest.
     columns
         The two columns of ids and perhaps that of the weights, by name or by number from 1.
-    header
-        Whether the first line names the columns. By default this is found from the file.
-    sep, decimal, sheet, encoding
+    header_row, sep, decimal, sheet, encoding
         As in `read_table`.
 
     Returns
@@ -69,7 +67,6 @@ def read_network(
     pandas.DataFrame
         The columns ``a``, ``b`` and ``weight``, which is 1 where the file gives none.
     """
-    header_row = None if header is None else int(header)
     options = Options(sep=sep, decimal=decimal, sheet=sheet, header_row=header_row, encoding=encoding)
     with opened(path) as source:
         table = _table(source, options, has_columns=columns is not None)
@@ -132,7 +129,7 @@ def _is_header(table: pd.DataFrame) -> bool:
     if table.iloc[1:, :2].isin(first[:2]).any(axis=None):
         return False
     named = [bool(_END_HEADING.fullmatch(cell)) or names_ids(cell) for cell in first]
-    if sum(named) > 1 or first[:2] == ["a", "b"] or any(map(_WEIGHT_HEADING.fullmatch, first[2:])):
+    if sum(named) > 1 or first[:2] == ["a", "b"] or any(map(_WEIGHT_HEADING.fullmatch, first)):
         return True
     if any(map(is_number, first)) or below.empty:
         return False
@@ -160,6 +157,10 @@ def _places(table: pd.DataFrame, columns: Sequence[str | int] | None) -> list[in
     ends = [place for place in places if _END_HEADING.fullmatch(names[place])][:2]
     if len(ends) < 2:
         ends = [places[0], places[2]] if _is_relation(table.iloc[:, places]) else places[:2]
+    for place in ends:
+        cells = table.iloc[:1000, place]
+        if _WEIGHT_HEADING.fullmatch(names[place]) or (all(map(is_number, cells)) and _has_fractions(cells)):
+            raise AdaSamplingError(f"column {quote(names[place])} holds weights, but an edge needs two ids.")
     others = [place for place in places if place not in ends]
     named = [place for place in others if _WEIGHT_HEADING.fullmatch(names[place])]
     numeric = [place for place in others if is_mostly_numbers(table.iloc[:1000, place].tolist())]
@@ -169,6 +170,10 @@ def _places(table: pd.DataFrame, columns: Sequence[str | int] | None) -> list[in
             f"Keep one, or set {argument('columns')} in read_network."
         )
     return ends + weights
+
+
+def _has_fractions(cells: pd.Series) -> bool:
+    return any(re.search(r"[.,]0*[1-9]", cell) for cell in cells)
 
 
 def _is_relation(table: pd.DataFrame) -> bool:

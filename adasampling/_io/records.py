@@ -17,6 +17,7 @@ from adasampling._io.values import TEXT
 from adasampling.errors import AdaSamplingError
 
 _OPENING_BYTES = 1 << 16
+_TITLE_ROWS = 10
 
 
 def columns_in(source: Source, options: Options) -> pd.DataFrame:
@@ -68,15 +69,21 @@ def text_records(source: Source, options: Options, is_header: Callable[[pd.DataF
         frame = columns_in(source, options)
         return _numbered(frame) if options.header_row == 0 else frame
     rows = _all_rows(source, options)
-    return rows.iloc[1:].set_axis(list(rows.iloc[0]), axis=1) if is_header(rows) else _numbered(rows)
+    is_narrow = (rows.iloc[:_TITLE_ROWS, min(1, rows.shape[1] - 1)] == "").tolist()
+    for start, is_title in enumerate(is_narrow if is_narrow[0] else [False]):
+        if not is_title and is_header(rows.iloc[start:]):
+            return rows.iloc[start + 1 :].set_axis(list(rows.iloc[start]), axis=1)
+    # Words alone in their row are a title, but an id alone is a record that lacks its partner.
+    while len(rows) > 1 and is_narrow and is_narrow.pop(0) and " " in rows.iloc[0, 0]:
+        rows = rows.iloc[1:]
+    return _numbered(rows)
 
 
 def _all_rows(source: Source, options: Options) -> pd.DataFrame:
-    """Read the rows below any title or comments, whether or not the first holds names."""
-    with suppress(AdaSamplingError):  # A title is narrower than the rows below it.
+    """Read the rows below any comments, whether or not the first holds names."""
+    with suppress(AdaSamplingError):  # A title may have fewer cells than the rows below it.
         rows = columns_in(copy(source), replace(options, header_row=0))
-        first = rows.iloc[0].tolist()
-        if sum(map(bool, first)) > 1 and not _has_commented_header(source, len(first)):
+        if rows.shape[1] > 1 and not _has_commented_header(source, rows.shape[1]):
             return rows
     below = columns_in(source, options)
     names = pd.DataFrame([below.columns], [below.index[0] - 1], below.columns, dtype=TEXT)

@@ -50,6 +50,7 @@ def gaf(*records):
         "als\tSOD1\nals\tFUS\npd\tSNCA\nals\tFUS\n",
         "als,SOD1,1\nals,FUS,0.5\npd,SNCA,1\n",
         "als\tSOD1\t1\nals\tFUS\t0.5\npd\tSNCA\t1\n",
+        "My sets,\nExported,2024\n,\nset,gene\nals,SOD1\nals,FUS\npd,SNCA\n",
         "gene;disease\nSOD1;als\nFUS;als\nSNCA;pd\n",
         "source\ttarget\tweight\nals\tSOD1\t1\nals\tFUS\t1\npd\tSNCA\t1\n",
         "gs_cat,gs_name,entrez_gene,gene_symbol\nC2,als,1,SOD1\nC2,als,2,FUS\nC2,pd,3,SNCA\n",
@@ -63,7 +64,7 @@ def test_layouts_of_the_same_sets(write, text):
 
 
 def test_columns_of_pairs_can_be_stated(write):
-    assert read_gene_sets(write("x,y,z\nA,1,s\n"), columns=("z", 1), header=True) == {"s": ["A"]}
+    assert read_gene_sets(write("x,y,z\nA,1,s\n"), columns=("z", 1), header_row=1) == {"s": ["A"]}
     with pytest.raises(AdaSamplingError, match="line 3 has no id"):
         read_gene_sets(write("set,gene\ns,A\ns,\n"))
 
@@ -106,8 +107,9 @@ def test_hpo_leaves_out_what_was_never_seen(write, sep):
     rows = ["ncbi_gene_id gene_symbol hpo_id hpo_name frequency disease_id"]
     frequencies = {"A": "-", "B": "0/4", "C": "HP:0040285", "D": "10/20", "-": "1/2"}
     rows += [f"77 {gene} HP:2 child {frequency} OMIM:1" for gene, frequency in frequencies.items()]
+    rows += ["5 E HP:2 child - ORPHA:1", "6 F HP:2 child HP:0040281 ORPHA:1"]
     write(OBO.replace("GO:", "HP:"), "hp.obo")
-    genes = ["77", "A", "D"]
+    genes = ["77", "A", "D", "F"]
     assert read_gene_sets(write("\n".join(rows).replace(" ", sep))) == {"HP:1": genes, "HP:2": genes}
 
 

@@ -26,6 +26,8 @@ def edges(path, **options):
         "# a comment\nTP53\tMDM2\nATM\tCHEK2\n",
         "My network\n\nsource,target\nTP53,MDM2\nATM,CHEK2\n",
         '"","from","to"\n"1","TP53","MDM2"\n"2","ATM","CHEK2"\n',
+        "Nodes,,Notes\nsource,target,type\nTP53,MDM2,x\nATM,CHEK2,x\n",
+        "My network,\n,\nTP53,MDM2\nATM,CHEK2\n",
         "kinase\tpartner\nTP53\tMDM2\nATM\tCHEK2\n",
         "TP53\tpp\tMDM2\nATM\tpp\tCHEK2\n",
         "TP53\tMDM2\tbinding\nATM\tCHEK2\tbinding\n",
@@ -48,8 +50,8 @@ def test_weights_and_numeric_ids(write, text):
 
 
 def test_header_and_columns_can_be_stated(write):
-    assert edges(write("a\tb\nc\td\n"), header=False) == [("a", "b", 1), ("c", "d", 1)]
-    assert edges(write("p,x,y,q\n1,A,B,2\n"), header=True, columns=["x", "y", 4]) == [("A", "B", 2)]
+    assert edges(write("a\tb\nc\td\n"), header_row=0) == [("a", "b", 1), ("c", "d", 1)]
+    assert edges(write("p,x,y,q\n1,A,B,2\n"), header_row=1, columns=["x", "y", 4]) == [("A", "B", 2)]
 
 
 def test_repeats_keep_their_largest_weight_and_loops_are_reported(write):
@@ -93,6 +95,8 @@ def test_sif_has_several_partners_and_lone_nodes(write):
         (LINKS + "9606.P1 96", "line 5 has 2 cells"),
         ("a,b\nA,B\n,C\n", "line 3 has no id"),
         ("a,b,x,y\nA,B,1,2\n", "any of the columns 'x', 'y'"),
+        ("source,weight\nA,1\n", "'weight' holds weights"),
+        ("A 0.5\nB 2\n", "'2' holds weights"),
         ("A\nB\n", "one column"),
         ("source,target\n", "no edges"),
         ("A,A\n", "to itself"),

@@ -27,7 +27,7 @@ from adasampling._types import FilePath
 from adasampling.errors import AdaSamplingError
 
 # No logarithm of an intensity is this large, and none is as small as the second.
-_LARGEST_LOGARITHM, _SMALLEST_LOGARITHM = 100, 5
+LARGEST_LOGARITHM, _SMALLEST_LOGARITHM = 100, 5
 
 
 def read_sites(
@@ -207,7 +207,7 @@ def _measured(
     values = values.set_axis(pd.Index(sites["id"], name="site")).replace([np.inf, -np.inf], np.nan)
     is_signed = (values < 0).any()
     is_ratio = ~is_signed & values.columns.astype(str).str.startswith("Ratio") & (layout.name == "MaxQuant")
-    is_raw = ~is_signed & ~is_ratio & (values.max() > _LARGEST_LOGARITHM)
+    is_raw = ~is_signed & ~is_ratio & (values.max() > LARGEST_LOGARITHM)
     if is_raw.any():  # Then so is an empty sample, or a faint one.
         is_raw |= (values.fillna(0) == 0).all() if layout is PLAIN else ~is_signed & ~is_ratio
     if zeros_missing is not False:

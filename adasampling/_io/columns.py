@@ -1,30 +1,38 @@
 """A table before its columns have types, in the one form that every format is read into."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
-# Cells are joined by a character that text cannot hold. A string for each would take ten times the memory.
-JOINT = "\0"
-_BLOCK_CELLS = 50_000
+_BLOCK_CELLS = 200_000
 
 
 @dataclass
 class Column:
     name: str
-    content: str | np.ndarray
-    """Joined cells, or the numbers of a format that stores them as such."""
+    content: Any
+    """Arrow's strings, a tenth the size of Python's, or the NumPy floats of a format that stores numbers."""
     is_text: bool = False
 
-    def cells(self) -> list[str]:
-        if isinstance(self.content, str):
-            return self.content.split(JOINT)
-        return ["" if np.isnan(number) else number_text(number) for number in self.content.tolist()]
+    @classmethod
+    def of(cls, name: str, cells: Iterable[str], is_text: bool = False) -> "Column":
+        return cls(name, pa.chunked_array([pa.array(cells, pa.string())]), is_text)
+
+    @property
+    def is_numeric(self) -> bool:
+        return isinstance(self.content, np.ndarray)
+
+    def cells(self, limit: int | None = None) -> list[str]:
+        if self.is_numeric:
+            return ["" if np.isnan(value) else number_text(value) for value in self.content[:limit].tolist()]
+        return self.content[:limit].to_pylist()
 
     def is_blank(self) -> bool:
-        return isinstance(self.content, str) and not self.content.replace(JOINT, "").strip()
+        return not self.is_numeric and not any(map(str.strip, self.cells()))
 
 
 @dataclass
@@ -34,9 +42,28 @@ class Grid:
     """Where each row is in the file."""
     unit: str = "row"
     sep: str | None = None
+    has_header: bool = True
+    ids: Column | None = None
+    skipped: list[str] = field(default_factory=list)
+    """What the file holds besides, for the account of what was read."""
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
 
     def place(self, row: int) -> str:
         return f"{self.unit} {self.lines[row]}"
+
+    def leave_out(self, rows: Iterable[int], what: str) -> None:
+        wanted = np.ones(len(self.lines), dtype=bool)
+        wanted[list(rows)] = False
+        if wanted.all():
+            return
+        mask = pa.array(wanted)
+        for column in filter(None, [self.ids, *self.columns]):
+            column.content = column.content[wanted] if column.is_numeric else column.content.filter(mask)
+        self.lines = np.asarray(self.lines)[wanted].tolist()
+        self.skipped.append(what)
 
 
 def number_text(number: float) -> str:
@@ -44,12 +71,11 @@ def number_text(number: float) -> str:
     return repr(number).removesuffix(".0")
 
 
-def joined_columns(rows: Iterable[Sequence[str]], width: int) -> list[str]:
-    """Turn rows of equal length into joined columns, a block at a time."""
-    pieces: list[list[str]] = [[] for _ in range(width)]
+def text_columns(rows: Iterable[Sequence[str]], width: int) -> list[pa.ChunkedArray]:
+    """Turn rows of equal length into columns, a block at a time."""
+    pieces: list[list[pa.Array]] = [[] for _ in range(width)]
     remaining = iter(rows)
-    while block := list(islice(remaining, max(64, _BLOCK_CELLS // max(width, 1)))):
+    while block := list(islice(remaining, max(256, _BLOCK_CELLS // max(width, 1)))):
         for column, cells in zip(pieces, zip(*block, strict=True), strict=True):
-            column.append(JOINT.join(cells))
-    pieces.reverse()
-    return [JOINT.join(pieces.pop()) for _ in range(width)]
+            column.append(pa.array(cells, pa.string()))
+    return [pa.chunked_array(column, pa.string()) for column in pieces]

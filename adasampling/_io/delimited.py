@@ -42,12 +42,6 @@ def unwrap(lines: list[str]) -> str | None:
     return None
 
 
-def split_table(lines: list[str], sep: str | None) -> tuple[Iterator[Row], str]:
-    declared = unwrap(lines)
-    sep = sep or declared or find_separator(lines)
-    return split_rows(lines, sep), sep
-
-
 def split_rows(lines: list[str], sep: str) -> Iterator[Row]:
     counts = [line.count(sep) for line in lines]
     limits.check(max(counts), limits.COLUMNS, "columns")
@@ -111,7 +105,7 @@ def _prepared(lines: list[str], sep: str) -> Iterator[str]:
     may_be_from_r = sep in " \t" and lines[0].startswith('"')
     for line in lines:
         if sep == " ":
-            line = line.strip()
+            line = re.sub("^# +", "#", line.strip())
         if may_be_from_r and '\\"' in line and line.replace('\\"', "").count('"') % 2 == 0:
             line = line.replace('\\"', '""')
         elif sep != " " and '" ' in line and line.count('"') % 2 == 0:

@@ -1,10 +1,13 @@
-"""Finding a table's header among its first rows, below any titles, comments and export details."""
+"""Finding the header of a table or a list among its first rows, below any titles and comments."""
 
+import re
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from adasampling._io.delimited import Row
+from adasampling._io.options import Options
 from adasampling._io.vocabulary import is_id_heading, is_number, is_word, names_ids
+from adasampling._messages import first_few, warn
 from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
 
@@ -14,12 +17,11 @@ _JUDGED_COLUMNS = 100
 class _Body:
     """What the data looks like, judged from the later rows, which are clear of any preamble."""
 
-    def __init__(self, rows: list[Row]) -> None:
+    def __init__(self, rows: list[Row], wanted: object) -> None:
         rows = [row for row in rows if not row.is_comment()] or rows
-        self.rows = rows[len(rows) // 2 :]
+        self.rows, self.wanted = rows[len(rows) // 2 :], wanted
         filled = [row.filled() for row in self.rows]
-        self.left = min(positions[0] for positions in filled)
-        self.width = max(map(len, filled))
+        self.left, self.width = min(positions[0] for positions in filled), max(map(len, filled))
         votes: Counter[int] = Counter()
         for row in self.rows:
             for position, cell in enumerate(row.cells[self.left : self.left + _JUDGED_COLUMNS], self.left):
@@ -36,10 +38,20 @@ class _Body:
         filled = row.filled()
         return len(filled) + (filled[0] > self.left)
 
+    def heads_ids(self, row: Row) -> bool:
+        """Recognise a heading for ids. "TP53, protein" has one too, but as a value."""
+        first, *others = (row.cells[at] for at in row.filled()[:_JUDGED_COLUMNS])
+        if is_id_heading(first) or self.wanted in row.cells:
+            return True
+        values = (cell for later in self.rows if later is not row for cell in later.cells[:_JUDGED_COLUMNS])
+        is_id = first.isupper() or re.search(r"\d", first)
+        return not is_id and any(map(is_id_heading, others)) and not any(map(is_id_heading, values))
 
-def find_header(rows: list[Row], unit: str) -> Row:
+
+def find_header(rows: list[Row], options: Options, unit: str) -> Row | None:
     """Take the first row, unless a better header comes before the data begins. No row is blank."""
-    body = _Body(rows)
+    wanted = options.id_column if options.is_list and not str(options.id_column).isdecimal() else None
+    body = _Body(rows, wanted)
     header = rows[0]
     for row in rows[1:]:
         if _displaces(row, header, body):
@@ -47,6 +59,11 @@ def find_header(rows: list[Row], unit: str) -> Row:
         elif not row.is_comment() and _begins_data(row, header, body):
             break
     words, numbers = body.words_and_numbers(header)
+    if options.is_list:
+        header = _below_titles(rows, body) or header
+        is_short = 1 < len(header.cells) == len(body.rows[0].cells) - 1 and not numbers
+        has_names = body.width > 1 and (words > numbers or is_short or header.filled()[0] > body.left)
+        return header if options.has_header or has_names or body.heads_ids(header) else None
     is_data = not words and (numbers or len(body.numeric) > 1) and header is not rows[-1]
     if is_data and len(header.cells) + 1 != len(body.rows[0].cells) and not _numbers_are_names(header, body):
         raise AdaSamplingError(
@@ -56,12 +73,28 @@ def find_header(rows: list[Row], unit: str) -> Row:
     return header
 
 
+def _below_titles(rows: list[Row], body: _Body) -> Row | None:
+    """A title may be as wide as a list. It is told from an id such as "HLA A" by its words, or by a gap."""
+    titles = list(takewhile(lambda row: " " in row.cells[0] and not body.heads_ids(row), rows[:-1][:20]))
+    header = rows[len(titles)]
+    if not titles or not body.heads_ids(header) or body.breadth(header) < min(body.width, 2):
+        return None
+    if header.line == titles[-1].line + 1 and body.breadth(header) <= body.breadth(titles[-1]):
+        if not all(re.search("[a-z]{2}", title.cells[0]) for title in titles):
+            return None
+        skipped = first_few(title.cells[0] for title in titles)
+        warn(f"Took {skipped} for a title. If the list has no heading, set {argument('header', False)}.")
+    return header
+
+
 def _displaces(row: Row, header: Row, body: _Body) -> bool:
     words, numbers = body.words_and_numbers(row)
-    is_headed = is_id_heading(row.cells[row.filled()[0]])
+    is_headed = body.heads_ids(row)
     holds_names = is_headed or words > numbers
     if header.is_comment():
-        return holds_names or len(row.cells) != len(header.cells) or (row.is_comment() and not numbers)
+        is_other = len(row.cells) != len(header.cells) or (row.is_comment() and not numbers)
+        is_named = body.heads_ids(header) and body.breadth(header) >= max(body.width, 2)
+        return is_headed or (holds_names and not row.is_comment()) or (is_other and not is_named)
     if row.is_comment() or body.breadth(row) <= body.breadth(header):
         return False
     if len(header.filled()) == 1:
@@ -70,7 +103,10 @@ def _displaces(row: Row, header: Row, body: _Body) -> bool:
     if len(row.cells) == len(header.cells) + 1 and not is_headed:
         # write.table's header is one short, and must not lose to a row with one stray word.
         return holds_names and words > 1
-    return holds_names
+    # A header that names the ids and every measurement is complete, though a column of notes has no name.
+    is_complete = header.filled()[0] == body.left and body.words_and_numbers(header)[0] == len(body.numeric)
+    is_detail = len(header.filled()) == 2 and not body.heads_ids(header)  # as in "Exported,today"
+    return is_headed or (holds_names and (is_detail or not is_complete))
 
 
 def _begins_data(row: Row, header: Row, body: _Body) -> bool:

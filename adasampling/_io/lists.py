@@ -1,12 +1,18 @@
 """Reading a list of ids."""
 
-from adasampling._io.delimited import Row
+from adasampling._io.account import announce, id_origin
+from adasampling._io.columns import Column, Grid
+from adasampling._io.filters import Where
+from adasampling._io.frames import keep_where, plain_ids
 from adasampling._io.gene_sets import gene_sets_in
-from adasampling._io.list_layout import TITLE_ROWS, list_columns, list_rows
+from adasampling._io.id_column import take_ids
 from adasampling._io.options import Options, locate
+from adasampling._io.readers import grid_of
 from adasampling._io.source import FilePath, opened
-from adasampling._io.vocabulary import is_word, names_ids
-from adasampling._messages import first_few
+from adasampling._io.summaries import leave_out_summaries
+from adasampling._io.vocabulary import affirmative
+from adasampling._messages import counted, first_few, quote, warn
+from adasampling._spelling import argument, respelt
 from adasampling.errors import AdaSamplingError
 
 
@@ -19,6 +25,7 @@ def read_ids(
     sep: str | None = None,
     object_name: str | None = None,
     encoding: str | None = None,
+    where: Where = None,
 ) -> list[str]:
     """Read ids, in the file's order, from a list, a column of a table, a GMT file or an R vector.
 
@@ -30,48 +37,48 @@ def read_ids(
         A table's column or a GMT file's set, by name or by number from 1.
     header
         Whether the first line is a heading. By default it is one only if it cannot be an id.
-    sheet, sep, object_name, encoding
+    sheet, sep, object_name, encoding, where
         As in `read_table`.
     """
-    options = Options(sep=sep, sheet=sheet, object_name=object_name, encoding=encoding)
-    with opened(path) as source:
-        if ".gmt" in map(str.lower, source.path.suffixes) and source.format == "text":
-            sets = gene_sets_in(source, encoding)
-            if column is None and len(sets) > 1:
-                raise AdaSamplingError(
-                    f"it holds several sets: {first_few(sets, 12)}. Choose one as the column."
-                )
-            ids = list(sets.values())[0 if column is None else locate(column, list(sets), "set")]
-        else:
-            rows, header = list_rows(source, options, header, is_table=column is not None)
-            ids = _id_column(rows, column, header) if rows else []
-        if not ids:
+    options = Options(sep, None, column, False, sheet, object_name, None, encoding, (), where, is_list=True)
+    options.header_row, options.has_header = 0 if header is False else None, bool(header)
+    with opened(path) as source, respelt(id_column="column", header_row="header"):
+        if source.format == "text" and ".gmt" in map(str.lower, source.path.suffixes) and not where:
+            return _one_set(path, gene_sets_in(source, encoding), column)
+        grid = grid_of(source, options)
+        if len(grid.lines) == 1 and not grid.has_header and column is None:  # ids along a row of a sheet
+            grid.columns = [Column.of("V1", (cells.cells()[0] for cells in grid.columns))]
+            grid.lines = list(grid.lines) * len(grid.columns[0].content)
+        take_ids(grid, options)
+        leave_out_summaries(grid, options)
+        keep_where(grid, options)
+        if not (ids := list(filter(None, plain_ids(grid)))):
             raise AdaSamplingError("it holds no ids.")
+        if not where:
+            _warn_of_flags(path, grid)
+        blanks = [f"{counted(len(grid.lines) - len(ids), 'row')} without an id"] * (len(ids) < len(grid.lines))
+        origin = f" from {id_origin(grid)}" if grid.columns or grid.has_header else ""
+        announce(path, counted(len(ids), "id") + origin, grid.skipped + blanks)
         return ids
 
 
-def _id_column(rows: list[Row], column: str | int | None, header: bool | None) -> list[str]:
-    if header is None and isinstance(column, str) and not column.isdecimal():
-        header = True
-        rows = rows[
-            next((position for position, row in enumerate(rows[:TITLE_ROWS]) if column in row.cells), 0) :
-        ]
-    if column is None and len(rows) == 1 and not header:
-        rows = [Row(rows[0].line, [cell]) for cell in rows[0].cells if cell]
-    names, columns = list_columns(rows, header)
-    if not columns:
-        return []
-    if column is not None:
-        position = locate(column, names, "column")
-    elif len(columns) == 1 or (any(names) and not names[0]):
-        position = 0
-    elif headed := [position for position, name in enumerate(names) if names_ids(name)]:
-        position = headed[0]
-    elif all(not any(map(is_word, cells)) for cells in columns[1:]):
-        position = 0
-    else:
+def _one_set(path: FilePath, sets: dict[str, list[str]], column: str | int | None) -> list[str]:
+    if column is None and len(sets) > 1:
         raise AdaSamplingError(
-            f"it has {len(columns)} columns, starting {first_few(rows[0].cells)}, and none is named as ids. "
-            "Choose the column by name or number, or save the ids one to a line."
+            f"it holds several sets: {first_few(sets, 12)}. Choose one with {argument('column')}."
         )
-    return [cell for cell in columns[position] if cell]
+    name = list(sets)[0 if column is None else locate(column, list(sets), "set")]
+    if not sets[name]:
+        raise AdaSamplingError("it holds no ids.")
+    announce(path, f"{counted(len(sets[name]), 'id')} from the set {quote(name)}")
+    return sets[name]
+
+
+def _warn_of_flags(path: FilePath, grid: Grid) -> None:
+    for column in grid.columns:
+        if yes := affirmative(column.cells()):
+            warn(
+                f"All {len(grid.lines):,} rows of {path} were taken, although its column {quote(column.name)} "
+                f"marks only some. To take those, set {argument('where', f'{column.name}={yes}')}."
+            )
+            return

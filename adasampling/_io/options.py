@@ -1,9 +1,10 @@
 """The readers' options: their checks, and how they find a column."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 
+from adasampling._io.filters import Where, conditions
 from adasampling._messages import first_few, one_of, quote, whole_number
 from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
@@ -22,6 +23,10 @@ class Options:
     header_row: int | None = None
     encoding: str | None = None
     text_columns: Iterable[str] = ()
+    where: Where = None
+    is_list: bool = False
+    """Only the ids are wanted, so the header is optional and rows may be of any length."""
+    has_header: bool = False
 
     def __post_init__(self) -> None:
         if self.sep is not None:
@@ -36,6 +41,12 @@ class Options:
             self.header_row = whole_number(argument("header_row"), self.header_row, minimum=0)
         names = () if self.text_columns is None else self.text_columns
         self.text_columns = [str(names)] if isinstance(names, str | int) else [str(name) for name in names]
+        if isinstance(self.where, Iterator):
+            self.where = list(self.where)
+
+    def columns_named(self) -> set[str]:
+        """Return the columns that the caller asked for, which are never left out."""
+        return {*self.text_columns, *(condition.column for condition in conditions(self.where))}
 
 
 def locate(wanted: str | int, names: Sequence[str], noun: str) -> int:

@@ -6,9 +6,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from adasampling._io.columns import JOINT, Column, Grid
-from adasampling._io.delimited import split_table
-from adasampling._io.frames import to_frame
+from adasampling._io.columns import Column, Grid
+from adasampling._io.delimited import find_separator, split_rows, unwrap
+from adasampling._io.account import announce, id_origin
+from adasampling._io.filters import Where
+from adasampling._io.parquet import parquet_grid
+from adasampling._io.pasted import split_list
+from adasampling._messages import counted
+from adasampling.errors import AdaSamplingError
+from adasampling._io.frames import keep_where, to_frame
 from adasampling._io.h5ad import read_anndata, read_anndata_table
 from adasampling._io.layout import arrange
 from adasampling._io.options import Options
@@ -19,6 +25,8 @@ from adasampling._io.workbook import sheet_rows
 
 if TYPE_CHECKING:
     from anndata import AnnData
+
+_ANNDATA = ("h5ad", "zarr")
 
 
 def read_table(
@@ -33,8 +41,9 @@ def read_table(
     header_row: int | None = None,
     encoding: str | None = None,
     text_columns: Iterable[str] = (),
+    where: Where = None,
 ) -> pd.DataFrame:
-    """Read a table from delimited text (compressed or not), GCT, .xlsx, .rds, .RData or .h5ad.
+    """Read a table from text (compressed or not), GCT, a workbook, Parquet, .rds, .RData, .h5ad or Zarr.
 
     The layout is found from the file. Where it is ambiguous, the error names the option that settles it.
 
@@ -60,6 +69,9 @@ def read_table(
         The encoding of text that is not UTF-8, UTF-16 or Windows-1252.
     text_columns
         Columns to keep as text whatever they hold, such as class labels.
+    where
+        Keep only the rows that meet every condition: ``"padj<0.05"``, ``["status=green,amber", "note~seen"]``
+        or ``{"status": ["green", "amber"]}``. The signs are ``= != < <= > >=``, and ``~`` for "contains".
 
     Returns
     -------
@@ -67,21 +79,26 @@ def read_table(
         Indexed by the ids as text, repeats included. Columns are float64, boolean or text.
     """
     options = Options(
-        sep, decimal, id_column, transpose, sheet, object_name, header_row, encoding, text_columns
+        sep, decimal, id_column, transpose, sheet, object_name, header_row, encoding, text_columns, where
     )
     with opened(path) as source:
-        if source.format == "h5ad":
+        if source.format in _ANNDATA:
             return read_anndata_table(source.path, options)
-        return to_frame(_grid(source, options), options)
+        return _table(source, options)
 
 
-def read_data(path: FilePath, **options: Any) -> "pd.DataFrame | AnnData":
-    """Read as `read_table` does, but leave an .h5ad file an AnnData, sparse if it was saved so."""
+def read_data(
+    path: FilePath, *, axis: str = "obs", lazy: bool = False, **options: Any
+) -> "pd.DataFrame | AnnData":
+    """Read as `read_table` does, but leave an .h5ad file or a Zarr store an AnnData.
+
+    For these, ``id_column`` and ``where`` apply along ``axis``, and ``lazy`` leaves the matrices on disk.
+    """
     checked = Options(**options)
     with opened(path) as source:
-        if source.format == "h5ad":
-            return read_anndata(source.path, checked)
-        return to_frame(_grid(source, checked), checked)
+        if source.format in _ANNDATA:
+            return read_anndata(source.path, checked, axis=axis, lazy=lazy)
+        return _table(source, checked)
 
 
 def read_columns(path: FilePath, **options: Any) -> pd.DataFrame:
@@ -90,23 +107,54 @@ def read_columns(path: FilePath, **options: Any) -> pd.DataFrame:
     No column is taken as the ids. The options are those of `read_table`.
     """
     with opened(path) as source:
-        grid = _grid(source, Options(**options))
+        return columns_in(source, Options(**options))
+
+
+def columns_in(source: Source, options: Options) -> pd.DataFrame:
+    grid = grid_of(source, options)
+    keep_where(grid, options)
     cells = {position: list(map(tidy, column.cells())) for position, column in enumerate(grid.columns)}
     frame = pd.DataFrame(cells, index=pd.Index(grid.lines, name=grid.unit), dtype=TEXT)
-    return frame.set_axis([column.name for column in grid.columns], axis=1)
+    return frame.set_axis(grid.names, axis=1)
 
 
 def as_numbers(cells: pd.Series, decimal: str | None = None) -> np.ndarray:
     """Turn a column of `read_columns` into float64, or name the line of a cell that is no number."""
-    column = Column(str(cells.name), JOINT.join(cells.tolist()))
+    column = Column.of(str(cells.name), cells.tolist())
     mark = decimal or find_decimal([column], None)
-    return numbers_of(column, mark, lambda row: f"{cells.index.name} {cells.index[row]}")[: len(cells)]
+    return numbers_of(column, mark, lambda row: f"{cells.index.name} {cells.index[row]}")
 
 
-def _grid(source: Source, options: Options) -> Grid:
+def grid_of(source: Source, options: Options) -> Grid:
     if source.format in ("rds", "rdata"):
-        return r_grid(source, options.object_name)
-    if source.format == "xlsx":
-        return arrange(sheet_rows(source.take_bytes(), options), options.header_row, "row")
-    rows, sep = split_table(source.take_lines(options.encoding), options.sep)
-    return arrange(rows, options.header_row, "line", sep)
+        grid = r_grid(source, options.object_name, vectors=options.is_list)
+    elif source.format == "parquet":
+        grid = parquet_grid(source.take_bytes())
+    elif source.format == "workbook":
+        grid = arrange(sheet_rows(source.take_bytes(), options), options, None)
+    else:
+        grid = _text_grid(source.take_lines(options.encoding), options)
+    if not grid.lines or not grid.columns:
+        raise AdaSamplingError("it holds no data.")
+    return grid
+
+
+def _text_grid(lines: list[str], options: Options) -> Grid:
+    declared = unwrap(lines)
+    sep = options.sep or declared
+    if options.is_list:
+        rows, sep = split_list(lines, sep, is_table=options.id_column is not None or bool(options.where))
+        return arrange(rows, options, sep)
+    while len(lines) > 1 and not lines[-1]:
+        lines.pop()
+    sep = sep or find_separator(lines)
+    return arrange(split_rows(lines, sep), options, sep, lines)
+
+
+def _table(source: Source, options: Options) -> pd.DataFrame:
+    grid = grid_of(source, options)
+    frame = to_frame(grid, options)
+    origin = "the header" if options.transpose else id_origin(grid)
+    size = f"{counted(len(frame), 'row')} × {counted(frame.shape[1], 'column')}"
+    announce(source.path, f"{size}, ids from {origin}", grid.skipped)
+    return frame

@@ -4,14 +4,14 @@ rdata parses the file. Its conversion is not used: that merges columns of the sa
 workspace that holds any object it does not know.
 """
 
-import warnings
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from adasampling._io import limits
-from adasampling._io.columns import JOINT, Column, Grid
+from adasampling._io.columns import Column, Grid
 from adasampling._io.source import Source, parsing
 from adasampling._messages import first_few, quote
 from adasampling._spelling import argument
@@ -24,18 +24,13 @@ def r_grid(source: Source, object_name: str | None, *, vectors: bool = False) ->
     """Read the chosen object. Its row names, if it has any, come first, in a column without a name."""
     from rdata.parser import DEFAULT_ALTREP_MAP, parse_data
 
-    def expand_range(kind: bytes, state: Any) -> Any:
-        # R saves 1:2e9 as three numbers.
-        limits.check(int(state.value[0]), limits.ROWS, "values in a range")
-        return DEFAULT_ALTREP_MAP[kind](state)
+    from adasampling._runtime import quietly
 
-    ranges = {kind: partial(expand_range, kind) for kind in (b"compact_intseq", b"compact_realseq")}
+    ranges = {kind: partial(_expanded_range, kind) for kind in (b"compact_intseq", b"compact_realseq")}
+    constructors = {**DEFAULT_ALTREP_MAP, **ranges, b"deferred_string": _deferred_strings}
     with parsing("R data file"):
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            root = parse_data(
-                source.take_bytes(), altrep_constructor_dict={**DEFAULT_ALTREP_MAP, **ranges}
-            ).object
+        with quietly():
+            root = parse_data(source.take_bytes(), altrep_constructor_dict=constructors).object
         objects = _pairs(root) if source.format == "rdata" else {"": root}
         chosen = _choose(objects, object_name, vectors)
         attributes = _pairs(chosen.attributes)
@@ -45,6 +40,30 @@ def r_grid(source: Source, object_name: str | None, *, vectors: bool = False) ->
             return _matrix(chosen, attributes)
         column = _column("id", chosen)
         return Grid([column], range(1, len(chosen.value) + 1))
+
+
+def _expanded_range(kind: bytes, state: Any) -> tuple[Any, np.ndarray]:
+    """R saves 1:2e9 as three numbers. rdata's own expansion of a falling range is two short."""
+    from rdata.parser import DEFAULT_ALTREP_MAP
+
+    length, start, step = state.value
+    limits.check(int(length), limits.ROWS, "values in a range")
+    info, first = DEFAULT_ALTREP_MAP[kind](replace(state, value=np.array([1, start, 1])))
+    return info, (start + step * np.arange(int(length))).astype(first.dtype)
+
+
+def _deferred_strings(state: Any) -> tuple[Any, list[Any]]:
+    """R saves as.character(x) as x. rdata would spell 100000L as 1e+05, and NA as nan."""
+    from rdata.parser import DEFAULT_ALTREP_MAP
+
+    vector, settings = state.value
+    numbers = _values(vector).tolist()
+    rounded = replace(vector, value=[float(f"{number:.15g}") for number in numbers])
+    info, items = DEFAULT_ALTREP_MAP[b"deferred_string"](replace(state, value=(rounded, settings)))
+    for item, number in zip(items, numbers, strict=True):
+        if np.isnan(number) or vector.info.type.name == "INT":
+            item.value = None if np.isnan(number) else b"%d" % number
+    return info, items
 
 
 def _choose(objects: dict[str, Any], name: str | None, vectors: bool) -> Any:
@@ -92,7 +111,7 @@ def _data_frame(frame: Any, attributes: dict[str, Any]) -> Grid:
             items = [_target(item) for item in vector.value]
             if all(item.info.type.name in _VECTOR_TYPES and len(item.value) == 1 for item in items):
                 # A list of single values, as lapply() leaves. The AdaSampling package's brca has one.
-                columns.append(Column(name, JOINT.join(_column(name, item).cells()[0] for item in items)))
+                columns.append(Column.of(name, (_column(name, item).cells()[0] for item in items)))
                 continue
         if vector.info.type.name not in _VECTOR_TYPES or len(vector.value) != length:
             raise AdaSamplingError(f"column {quote(name)} is a list or a matrix. Flatten or remove it in R.")
@@ -113,8 +132,8 @@ def _matrix(matrix: Any, attributes: dict[str, Any]) -> Grid:
     else:
         values = _values(matrix).reshape(width, length)
     names = names or [f"V{number}" for number in range(1, width + 1)]
-    ids = Column("", JOINT.join(row_names) if row_names else np.arange(1.0, length + 1))
-    columns = [Column(name, _content(cells)) for name, cells in zip(names, values, strict=True)]
+    ids = Column.of("", row_names) if row_names else Column("", np.arange(1.0, length + 1))
+    columns = [_from_values(name, cells) for name, cells in zip(names, values, strict=True)]
     return Grid([ids, *columns], range(1, length + 1))
 
 
@@ -122,18 +141,18 @@ def _column(name: str, vector: Any) -> Column:
     classes = _classes(vector)
     if "factor" in classes:
         levels = ["", *_strings(_pairs(vector.attributes)["levels"])]
-        return Column(name, JOINT.join(levels[code] for code in np.ma.filled(vector.value, 0)))
+        return Column.of(name, (levels[code] for code in np.ma.filled(vector.value, 0)))
     if "integer64" in classes:  # data.table keeps large integers in the bits of doubles.
         integers = np.asarray(vector.value, np.float64).view(np.int64)
         return Column(name, np.where(integers == np.iinfo(np.int64).min, np.nan, integers))
     if "Date" in classes:
         days = np.datetime_as_string(_values(vector).astype("datetime64[D]"))
-        return Column(name, JOINT.join(days).replace("NaT", ""), is_text=True)
-    return Column(name, _content(_values(vector)))
+        return Column.of(name, (day.replace("NaT", "") for day in days.tolist()), is_text=True)
+    return _from_values(name, _values(vector))
 
 
-def _content(values: np.ndarray) -> str | np.ndarray:
-    return JOINT.join(values) if values.dtype == object else values
+def _from_values(name: str, values: np.ndarray) -> Column:
+    return Column.of(name, values) if values.dtype == object else Column(name, values)
 
 
 def _values(vector: Any) -> np.ndarray:

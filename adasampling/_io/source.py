@@ -12,6 +12,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+
 from adasampling._io import limits
 from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError, AdaSamplingWarning
@@ -22,11 +24,12 @@ _UNPACKERS: dict[tuple[bytes, ...], Callable[..., Any]] = {
     (b"\x1f\x8b",): gzip.open,
     tuple(b"BZh%d1AY&SY" % level for level in range(1, 10)): bz2.open,
     (b"\xfd7zXZ\0",): lzma.open,
+    (b"\x28\xb5\x2f\xfd",): lambda file: pa.input_stream(file, compression="zstd"),
 }
 _FORMATS = {
     "h5ad": (b"\x89HDF\r\n",),
-    "xlsx": (b"PK\x03\x04",),
-    "xls": (b"\xd0\xcf\x11\xe0",),
+    "workbook": (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"),
+    "parquet": (b"PAR1\x15", b"PAR1\x16"),  # PAR1 alone is a gene.
     "rdata": (b"RDX2\n", b"RDX3\n", b"RDA2\n", b"RDA3\n"),
     "rds": (b"X\n\0\0\0", b"B\n\x02\0\0\0", b"B\n\x03\0\0\0"),
 }
@@ -38,6 +41,9 @@ class Source:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        if any((path / name).exists() for name in (".zgroup", "zarr.json")):
+            self.data, self.format = b"", "zarr"
+            return
         with path.open("rb") as file:
             if file.peek(8).startswith(_FORMATS["h5ad"]):
                 self.data, self.format = b"", "h5ad"
@@ -52,8 +58,6 @@ class Source:
         )
         if self.format == "h5ad":
             raise AdaSamplingError("it is a compressed .h5ad file. Unpack it first.")
-        if self.format == "xls":
-            raise AdaSamplingError("it is an old .xls workbook, or has a password. Save it as plain .xlsx.")
         if self.format == "text" and path.suffix.lower() == ".rds":
             self.format = "rds"  # saveRDS(ascii = TRUE) has no signature that a list could not start with.
 
@@ -64,7 +68,7 @@ class Source:
 
     def take_lines(self, encoding: str | None) -> list[str]:
         if self.format != "text":
-            raise AdaSamplingError(f"it is an .{self.format} file, but text is needed here.")
+            raise AdaSamplingError(f"its format is {self.format}, but text is needed here.")
         text = _decode(self.take_bytes(), encoding).removeprefix("\ufeff")
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")

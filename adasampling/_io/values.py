@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from adasampling._io.columns import JOINT, Column
+from adasampling._io.columns import Column
 from adasampling._io.vocabulary import (
     MISSING_NUMBER,
     MISSING_TEXT,
@@ -18,63 +20,95 @@ from adasampling._io.vocabulary import (
     is_number,
     plain,
 )
-from adasampling._messages import quote
+from adasampling._messages import first_few, quote, warn
 from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
 
 TEXT = pd.Series([""]).dtype  # object before pandas 3
 
-_AS_NAN = dict.fromkeys(MISSING_TEXT | MISSING_NUMBER, "nan")
+_MISSING = pa.array(sorted(MISSING_TEXT | MISSING_NUMBER))
 _QUOTED = re.compile(r""""(.*)"|'(.*)'|“(.*)”|‘(.*)’""")
+_ENOUGH_PROOF = 10
 _TRUTH = {"true": True, "false": False}
-_CELLS_WITH = {mark: re.compile(rf"(?<![^\0])[^\0A-DF-Za-df-z{mark}]*+[{mark}][^\0]*") for mark in ".,"}
+_COORDINATES = re.compile(r"\d+(;\d+)*")
 
 
 def find_decimal(columns: Iterable[Column], sep: str | None) -> str:
     """Find the decimal mark from numbers that can be read only one way, such as 0,5 but not 1,500."""
-    texts = [
-        (column.name, column.content)
-        for column in columns
-        if isinstance(column.content, str) and not column.is_text
-    ]
-    if sep != ";" and not any("," in text for _, text in texts):
+    texts = [column for column in columns if not column.is_numeric and not column.is_text]
+    if sep != ";" and not any(_holds(column.content, ",") and _may_be_measured(column) for column in texts):
         return "."
-    votes = {".": 0, ",": 0}
-    doubt = None
-    for name, text in texts:
-        for mark in (mark for mark in votes if mark in text):
-            for found in _CELLS_WITH[mark].finditer(text):
-                readings = [decimal for decimal in votes if NUMBER[decimal].fullmatch(plain(found[0]))]
-                if len(readings) == 1:
-                    votes[readings[0]] += 1
-                    break
-                if readings and (mark == "," or sep == ";"):
-                    doubt = doubt or f"{quote(found[0])} in column {quote(name)}"
-    if doubt and not any(votes.values()):
-        raise AdaSamplingError(
-            f"{doubt} may have a decimal mark or a thousands mark. Set {argument('decimal')} to '.' or ','."
+    proofs: dict[str, list[set[str]]] = {".": [], ",": []}
+    doubts: list[tuple[str, str]] = []
+    for column in filter(_may_be_measured, texts):
+        for mark in proofs:
+            marked = column.content.filter(pc.match_substring(column.content, mark))
+            sure, unsure = _readings(marked)
+            if sure:
+                proofs[sure[0][1]].append({cell for cell, _ in sure})
+            else:
+                doubts += [(cell, column.name) for cell in unsure]
+    decimal = max(proofs, key=lambda mark: len(proofs[mark]))
+    proof = set().union(*proofs[decimal])
+    # A few cells such as "1,2" may be lists, and must not silently turn another column's 1.250 into 1250.
+    is_weak = decimal == "," and sep != ";" and len(proof) <= len(doubts)
+    if doubt := next((pair for pair in doubts if ("." if is_weak else ",") in pair[0] or sep == ";"), None):
+        message = (
+            f"{quote(doubt[0])} in column {quote(doubt[1])} may have a decimal mark or a thousands mark. "
+            f"Set {argument('decimal')} to '.' or ','."
         )
-    return max(votes, key=votes.__getitem__)
+        if not proof or (is_weak and len(proof) == 1):
+            raise AdaSamplingError(message)
+        if is_weak and len(proof) < _ENOUGH_PROOF:
+            warn(f"{message} It was read as thousands, because of {first_few(sorted(proof), 2)}.")
+    return decimal
+
+
+def _readings(cells: pa.ChunkedArray) -> tuple[list[tuple[str, str]], list[str]]:
+    """Return the first numbers that allow one decimal mark, with that mark, and some that allow both."""
+    sure, unsure = [], []
+    for cell in (scalar.as_py() for scalar in cells):
+        marks = [mark for mark in ".," if NUMBER[mark].fullmatch(plain(cell))]
+        if len(marks) == 1:
+            sure.append((cell, marks[0]))
+        elif marks and len(unsure) < _ENOUGH_PROOF:
+            unsure.append(cell)
+        if len(sure) == _ENOUGH_PROOF:
+            break
+    return sure, unsure
+
+
+def _holds(cells: pa.ChunkedArray, character: str) -> bool:
+    """Search the bytes of all cells at once. A slice's neighbours may give a false alarm, which is harmless."""
+    return any(character.encode() in (chunk.buffers()[2] or pa.py_buffer(b"")).to_pybytes() for chunk in cells.chunks)
+
+
+def _may_be_measured(column: Column) -> bool:
+    """Notes and codes say nothing about the decimal mark."""
+    first = [cell for cell in column.cells(50) if not is_missing(cell)]
+    if not is_mostly_numbers(first) and not is_mostly_numbers(column.cells()):
+        return False
+    return not _holds_codes(column)
 
 
 def typed(column: Column, decimal: str, place: Callable[[int], str]) -> Any:
     """Return a column's values. `place` says where a row's cell is, for a message."""
     if column.is_text or _holds_codes(column):
         return _text(column.cells())
-    if not isinstance(column.content, str):
+    if column.is_numeric:
         return column.content
     with suppress(ValueError):
         return _clean_numbers(column.content, decimal)
     cells = column.cells()
-    numbers = {cell: _number(cell, decimal) for cell in set(cells)}
-    strays = {cell for cell, number in numbers.items() if number is None}
+    numbers = {cell: number(cell, decimal) for cell in set(cells)}
+    strays = {cell for cell, value in numbers.items() if value is None}
     if not strays:
         return np.array([numbers[cell] for cell in cells], dtype=np.float64)
     present = {cell for cell in numbers if not is_missing(cell)}
     if all(cell.strip().lower() in _TRUTH for cell in present):
         truths = [_TRUTH.get(cell.strip().lower()) for cell in cells]
         return pd.array(truths, dtype="boolean") if None in truths else np.array(truths)
-    if not is_mostly_numbers(cells) or _holds_chromosomes(column.name, strays):
+    if not is_mostly_numbers(cells) or _holds_places(column.name, present, strays):
         return _text(cells)
     rows = [row for row, cell in enumerate(cells) if cell in strays]
     stray = cells[rows[0]]
@@ -94,9 +128,9 @@ def typed(column: Column, decimal: str, place: Callable[[int], str]) -> Any:
 
 def numbers_of(column: Column, decimal: str, place: Callable[[int], str]) -> np.ndarray:
     with suppress(ValueError):
-        return _clean_numbers(str(column.content), decimal)
+        return _clean_numbers(column.content, decimal)
     cells = column.cells()
-    numbers = [_number(cell, decimal) for cell in cells]
+    numbers = [number(cell, decimal) for cell in cells]
     if None in numbers:
         row = numbers.index(None)
         raise AdaSamplingError(
@@ -114,33 +148,37 @@ def is_mostly_numbers(cells: list[str]) -> bool:
     return len(numbers) > len(words) or 0 < count >= sum(cell in words for cell in cells)
 
 
-def _holds_chromosomes(name: str, words: set[str]) -> bool:
+def _holds_places(name: str, cells: set[str], words: set[str]) -> bool:
+    """Recognise chromosomes, and positions that featureCounts or MaxQuant list as 301;350."""
     is_named = re.fullmatch(r"chr|chrom|chromosome(.name)?|seqnames?", name, re.IGNORECASE)
-    return bool(is_named) and bool(words & {"X", "Y", "M", "MT", "W", "Z"})
+    if is_named and any(word in ("X", "Y", "M", "MT", "W", "Z") or ";" in word for word in words):
+        return True
+    return all(_COORDINATES.fullmatch(cell.strip()) for cell in cells)
 
 
 def _holds_codes(column: Column) -> bool:
     """Recognise what only looks like a measurement: Entrez ids, and codes of one length such as 007."""
     if is_code_heading(column.name):
         return not any("." in cell and is_number(cell) and not cell.endswith(".0") for cell in column.cells())
-    if not isinstance(column.content, str) or not (first := re.match(r"[0-9]{2,}(?=\0|$)", column.content)):
+    if column.is_numeric or not re.fullmatch("[0-9]{2,}", first := "".join(column.cells(1)).strip()):
         return False
-    codes = rf"(?:(?:[0-9]{{{len(first[0])}}}|NA|)(?:\0|$))++"
-    return bool(re.fullmatch(codes, column.content) and re.search(r"(?:^|\0)0", column.content))
+    is_even = pc.all(pc.match_substring_regex(column.content, f"^ *([0-9]{{{len(first)}}}|NA|)$")).as_py()
+    return is_even and any(cell.lstrip().startswith("0") for cell in column.cells())
 
 
-def _clean_numbers(text: str, decimal: str) -> np.ndarray:
-    # float() rounds correctly, as R parity needs, but would also take 1_000.
-    if "_" in text or not text.isascii() or (decimal == "," and "." in text):
-        raise ValueError
-    cells = text.replace(decimal, ".").split(JOINT)
+def _clean_numbers(cells: pa.ChunkedArray, decimal: str) -> np.ndarray:
+    """Arrow rounds correctly, as R parity needs. It raises a ValueError for any but a plain number."""
+    if decimal == ",":
+        cells = pc.replace_substring(pc.replace_substring(cells, ".", "'"), ",", ".")
     try:
-        return np.fromiter(map(float, cells), np.float64, len(cells))
+        return np.array(cells.cast(pa.float64()))
     except ValueError:
-        return np.fromiter(map(float, map(_AS_NAN.get, cells, cells)), np.float64, len(cells))
+        cells = pc.utf8_trim_whitespace(cells)
+        return np.array(pc.if_else(pc.is_in(cells, _MISSING), "nan", cells).cast(pa.float64()))
 
 
-def _number(cell: str, decimal: str) -> float | None:
+def number(cell: str, decimal: str) -> float | None:
+    """Return a cell's value, which is NaN if it is missing, or None for a word."""
     cell = plain(cell)
     if is_missing(cell):
         return np.nan

@@ -20,6 +20,10 @@ NUMBER = {
     ",": re.compile(_NUMBER.format(point=",", group="."), re.ASCII),
 }
 
+_YES = {"1", "true", "t", "yes", "y", "x", "+", "positive", "pos", "known", "green", "wahr", "vrai"}
+_NO = {"0", "-1", "false", "f", "no", "n", "negative", "neg", "unknown", "unlabeled", "unlabelled", "red", "amber"}
+_NO |= {"falsch", "faux"}
+
 _ID_NOUNS = (
     "id|identifier|name|symbol|accession|barcode|gene|protein|transcript|probe|probeset|site|phosphosite"
     "|substrate|sample|cell|entrez|ensembl|uniprot|refseq|hgnc|mgi|ncbi|rowname|positive|negative|alias|aliase"
@@ -28,6 +32,12 @@ _ID_NOUNS = (
 _ID_QUALIFIERS = "known|official|approved|stable|previous|old|new|human|mouse|disease|candidate|row|feature"
 _ID_HEADING = re.compile(rf"(?:(?:{_ID_NOUNS}|{_ID_QUALIFIERS})s? ?){{0,4}}(?:{_ID_NOUNS}|gene ?list)s?")
 _CODE_HEADING = re.compile(r"(?:.* |gene|sample|cell|probe)?id|entrez.*")
+# What R and pandas call a column of row names that they read without a heading.
+NO_NAME = ("", "Unnamed: 0", "...1", "X")
+COUNTER_HEADING = re.compile(
+    r"(?i)(s\.? ?|sl\.? ?|sr\.? ?|serial |row[ _]?)?(no|nr|n°|№)\.?|#|index|idx|serial|row([ _]?num(ber)?)?"
+    r"|unnamed: 0(\.\d)?|level_0|(?-i:X\.\d|\.\.\.\d)"
+)
 
 
 def plain(cell: str) -> str:
@@ -61,6 +71,14 @@ def is_code_heading(name: str) -> bool:
 
 def names_ids(name: str) -> bool:
     return is_id_heading(name) or _words(name).endswith((" id", " symbol"))
+
+
+def affirmative(cells: list[str]) -> str | None:
+    """Return the spelling of yes in a column that says yes for some rows, and no or nothing for others."""
+    answers = {cell.strip().lower().removesuffix(".0"): cell.strip() for cell in set(cells)}
+    yes = sorted(answers.keys() & _YES)
+    no = [answer for answer in answers if answer in _NO or is_missing(answer)]
+    return answers[yes[0]] if yes and no and len(yes) + len(no) == len(answers) else None
 
 
 def _words(name: str) -> str:

@@ -1,6 +1,6 @@
 """How a public call runs: its scope, and the one way in which it spreads work."""
 
 from adasampling._runtime.parallel import progress_bar, run_tasks
-from adasampling._runtime.scope import one_call
+from adasampling._runtime.scope import one_call, quietly
 
-__all__ = ["one_call", "progress_bar", "run_tasks"]
+__all__ = ["one_call", "progress_bar", "quietly", "run_tasks"]

@@ -9,7 +9,7 @@ import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import lru_cache, wraps
@@ -46,6 +46,15 @@ class Scope:
 current_scope: ContextVar[Scope] = ContextVar("current_scope")
 
 
+class _InScope(type):
+    def __subclasscheck__(cls, _: type) -> bool:
+        return current_scope.get(None) is not None
+
+
+class _RaisedInScope(Warning, metaclass=_InScope):
+    """As a filter's category, this matches any warning of a thread that is within a call, and no other."""
+
+
 class _ProcessSettings:
     """Warning hooks and BLAS limits belong to the process: the first scope sets them, the last restores."""
 
@@ -74,15 +83,23 @@ class _ProcessSettings:
             cores, max((library["num_threads"] for library in blas.info()), default=cores)
         )
         self._restore.enter_context(blas.limit(limits=1))
-        self._restore.enter_context(warnings.catch_warnings())
-        warnings.simplefilter("always")
-        show_elsewhere = warnings.showwarning
+        # catch_warnings would change, and later reset, the filters of every thread.
+        warnings.simplefilter("always", _RaisedInScope)
+        filters: Any = warnings.filters
+        ours, show_elsewhere = filters[0], warnings.showwarning
 
         def show(message: Any, *details: Any, **named: Any) -> None:
             if scope := current_scope.get(None):
                 scope.record([message])
             else:
                 show_elsewhere(message, *details, **named)
+
+        @self._restore.callback
+        def restore() -> None:
+            with suppress(ValueError):
+                filters.remove(ours)
+            if warnings.showwarning is show:
+                warnings.showwarning = show_elsewhere
 
         warnings.showwarning = show
 
@@ -104,6 +121,11 @@ def entered(scope: Scope) -> Iterator[Scope]:
             yield scope
     finally:
         current_scope.reset(token)
+
+
+def quietly() -> AbstractContextManager[Scope]:
+    """Drop the warnings that this thread raises within the block."""
+    return entered(Scope(in_task=True))
 
 
 def one_call(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:

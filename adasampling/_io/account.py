@@ -1,0 +1,21 @@
+"""The one-line account of what a reader took from a file. A command prints it."""
+
+import logging
+import os
+from collections.abc import Sequence
+
+from adasampling._io.columns import Grid
+from adasampling._messages import quote
+from adasampling._types import FilePath
+
+LOGGER = logging.getLogger("adasampling.files")
+
+
+def announce(path: FilePath, content: str, skipped: Sequence[str] = ()) -> None:
+    LOGGER.info("Read %s: %s%s.", os.fspath(path), content, "; skipped " + ", ".join(skipped) if skipped else "")
+
+
+def id_origin(grid: Grid) -> str:
+    if grid.ids is None:
+        return "the row numbers"
+    return f"column {quote(grid.ids.name)}" if grid.ids.name else "the row names"

@@ -1,6 +1,5 @@
 """What all results in an AnnData share: the checks, the columns and the record in ``uns``."""
 
-import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -9,6 +8,7 @@ import pandas as pd
 
 from adasampling._inputs import is_anndata
 from adasampling._messages import first_few, warn
+from adasampling._runtime import quietly
 from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
 
@@ -48,8 +48,7 @@ def annotatable(data: Any, annotations: Iterable[str | None]) -> Any:
     for name in obs.columns[[dtype.kind not in "fb" for dtype in obs.dtypes]]:
         obs = categorical(obs, name)
     var = pd.DataFrame(index=pd.Index(texts(data.columns[numeric]), dtype=object))
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", ".* names are not unique")  # results are stored by position
+    with quietly():  # Repeated names bring a warning, but results are stored by position.
         return AnnData(data.loc[:, numeric].to_numpy(float, na_value=np.nan), obs, var)
 
 

@@ -1,6 +1,13 @@
 """How a command reports warnings and failures."""
 
+import errno
+import os
+import signal
+import sys
+import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import click
@@ -8,7 +15,11 @@ import click
 from adasampling._spelling import spelt_as
 from adasampling.errors import AdaSamplingError
 
-_INTERRUPTED = 130
+_INTERRUPTED, _TERMINATED = 130, 143
+
+
+class _Terminated(KeyboardInterrupt):
+    """SIGTERM, as a batch system sends at a job's time limit. It unwinds as Ctrl-C does, removing drafts."""
 
 
 class Commands(click.Group):
@@ -24,15 +35,40 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with warnings.catch_warnings():
+            with warnings.catch_warnings(), _unwinding_on_sigterm():
                 warnings.showwarning = _show_warning
                 return super().invoke(ctx)
         except AdaSamplingError as error:
             raise click.ClickException(str(error)) from None
         except MemoryError as error:
             raise click.ClickException(f"There is not enough memory. {error}") from None
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                raise
+            # Python would try again at exit to flush what standard output did not take.
+            with suppress(OSError, ValueError):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise click.ClickException(f"Cannot write the output: {error.strerror}.") from None
+        except _Terminated:
+            click.echo("Error: Stopped by SIGTERM.", err=True)
+            ctx.exit(_TERMINATED)
         except KeyboardInterrupt:
             ctx.exit(_INTERRUPTED)
+
+
+@contextmanager
+def _unwinding_on_sigterm() -> Iterator[None]:
+    def stop(*_: object) -> None:
+        raise _Terminated
+
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, stop)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def _flags_of(command: click.Command) -> dict[str, str]:

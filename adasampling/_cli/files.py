@@ -1,8 +1,10 @@
 """The files of a command: the readers and writers, driven by its flags."""
 
+import logging
 import os
-from collections.abc import Iterable
-from contextlib import AbstractContextManager
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import fields
 from itertools import permutations
 from pathlib import Path
@@ -14,8 +16,10 @@ from adasampling import _io
 from adasampling._annotations.store import annotatable, check_target
 from adasampling._cli.options import kept
 from adasampling._inputs import is_anndata
+from adasampling._io.account import LOGGER, announce
 from adasampling._io.options import Options
-from adasampling._messages import first_few
+from adasampling._io.writers import SHEET_ROWS
+from adasampling._messages import counted, first_few, warn
 from adasampling._spelling import argument, spelt_as
 from adasampling.errors import AdaSamplingError
 
@@ -45,19 +49,24 @@ def _is_within(written: Path, path: Path) -> bool:
     return written.is_relative_to(path) or (written.exists() and path.exists() and written.samefile(path))
 
 
-def table(path: Path, *text_columns: str | None) -> Any:
-    """Read the command's main table whole. ``text_columns``, and those to be dropped, stay text."""
+def table(path: Path, *text_columns: str | None, lazy: bool = False) -> Any:
+    """Read the command's main table. ``text_columns``, and those to be dropped, stay text.
+
+    With ``lazy``, the matrices of a large .h5ad file or Zarr store stay on disk, for a command that streams.
+    """
     dropped = kept("table")["dropped"]
-    data = other_table(path, *filter(None, text_columns), *dropped)
+    data = other_table(path, *filter(None, text_columns), *dropped, lazy=lazy and not dropped)
     if is_anndata(data) and (absent := [name for name in dropped if name not in data.var_names]):
         raise AdaSamplingError(f"{path} has no column {first_few(absent)}.")
     return data
 
 
-def other_table(path: Path, *text_columns: str) -> Any:
-    options = kept("table")
+def other_table(path: Path, *text_columns: str, lazy: bool = False) -> Any:
+    options, parameters = kept("table"), click.get_current_context().params
     del options["dropped"]
-    data = _io.read_data(path, **options | {"text_columns": [*options["text_columns"], *text_columns]})
+    options["text_columns"] = [*options["text_columns"], *text_columns]
+    with _reading({}):
+        data = _io.read_data(path, axis=parameters.get("axis", "obs"), lazy=lazy, **options)
     if not is_anndata(data):
         # The reader has settled what is text. As categories, it is not taken for damaged numbers again.
         for place in (place for place, dtype in enumerate(data.dtypes) if dtype.kind == "O"):
@@ -77,15 +86,19 @@ def features(data: Any) -> Any:
 
 
 def privileged(source: str | None, data: Any) -> Any:
-    if source is None or (is_anndata(data) and not Path(source).is_file()):
+    if source is None or (is_anndata(data) and not os.path.isfile(os.path.expanduser(source))):  # noqa: PTH111, PTH113
         return source
     with unflagged():
         return _io.read_data(source)
 
 
 def aliases(path: Path | None) -> Any:
+    if path is None or (str(path).lower() == "hgnc" and not path.exists()):
+        return path and "hgnc"
     with unflagged():
-        return path and _io.read_aliases(path)
+        pairs = _io.read_aliases(path)
+        announce(path, counted(len(pairs), "alias pair"))
+    return pairs
 
 
 def ids(path: Path) -> list[str]:
@@ -96,26 +109,54 @@ def ids(path: Path) -> list[str]:
 def gene_sets(path: Path) -> dict[str, list[str]] | None:
     """Return the sets of a GMT file, unless the file is something else or one set was chosen."""
     options = kept("list")
-    if ".gmt" not in map(str.lower, path.suffixes[-2:]) or options["column"] is not None:
+    if ".gmt" not in map(str.lower, path.suffixes[-2:]) or options["column"] is not None or options["where"]:
         return None
     with _list_flags():
-        return _io.read_gene_sets(path, encoding=options["encoding"])
+        sets = _io.read_gene_sets(path, encoding=options["encoding"])
+        announce(path, counted(len(sets), "set"))
+    return sets
 
 
 def annotation_target(output: Path | None, data: Any, keys: Iterable[str], *annotations: str | None) -> Any:
-    """Return the AnnData that an ``.h5ad`` output will be made of, or None for any other output."""
-    if output is None or output.suffix.lower() != ".h5ad":
+    """Return the AnnData that an ``.h5ad`` output will be made of, or None for any other output.
+
+    What the output cannot hold is refused here, before the work.
+    """
+    suffix, parameters = output and output.suffix.lower(), click.get_current_context().params
+    if suffix == ".xlsx" and data is not None and not parameters.get("top"):
+        if (n_rows := data.shape[parameters.get("axis") == "var"]) >= SHEET_ROWS:
+            raise AdaSamplingError(f"Cannot write {output}: a sheet is too short for {n_rows:,} rows. Write .tsv.")
+    if output is None or suffix != ".h5ad":
         return None
     target = annotatable(data, annotations)
     for key in keys:
         check_target(target, key, copy=False)
+    _io.check_writable(target, output)
+    if "raw_var" in target.uns and kept("table")["transpose"]:
+        warn(".raw has other genes and cannot be transposed. It goes to varm['raw'] and uns['raw_var'].")
     return target
-
-
-def _list_flags() -> AbstractContextManager[None]:
-    return spelt_as(_UNFLAGGED | {name: argument(f"list_{name}") for name in kept("list")})
 
 
 def unflagged() -> AbstractContextManager[None]:
     """Read, within the block, a file that the flags of the main table do not reach."""
-    return spelt_as(_UNFLAGGED)
+    return _reading(_UNFLAGGED)
+
+
+def _list_flags() -> AbstractContextManager[None]:
+    return _reading(_UNFLAGGED | {name: argument(f"list_{name}") for name in kept("list")})
+
+
+@contextmanager
+def _reading(flags: dict[str, str]) -> Iterator[None]:
+    """Print the readers' account of each file, and let their messages name these flags."""
+    printer, level, propagates = logging.StreamHandler(sys.stderr), LOGGER.level, LOGGER.propagate
+    LOGGER.addHandler(printer)
+    LOGGER.setLevel(logging.INFO)
+    LOGGER.propagate = False
+    try:
+        with spelt_as(flags):
+            yield
+    finally:
+        LOGGER.removeHandler(printer)
+        LOGGER.setLevel(level)
+        LOGGER.propagate = propagates

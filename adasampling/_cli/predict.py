@@ -61,10 +61,10 @@ def predict(
     files.check_outputs(output)
     known = files.ids(positives)
     whole = files.table(train)
-    trained = tested = files.features(whole)
+    trained = tested = _measurements(files.features(whole))
     if test is not None:
         whole = files.other_table(test)
-        tested = files.features(whole)
+        tested = _measurements(files.features(whole))
     rows = trained.obs_names if is_anndata(trained) else trained.index
     others = ~rows.isin(known) if negatives is None else files.ids(negatives)
     target = files.annotation_target(output, whole, [key_added])
@@ -82,3 +82,14 @@ def predict(
     else:
         store(target, key_added, "obs", result, "predict", {"params": settings})
         _io.write_anndata(target, output)
+
+
+def _measurements(data: Any) -> Any:
+    """Leave out descriptive columns, such as the one that every GCT file has."""
+    from adasampling._inputs import is_anndata
+    from adasampling._messages import counted, first_few, warn
+
+    if is_anndata(data) or not (is_text := data.dtypes == "category").any():
+        return data
+    warn(f"Left out {counted(is_text.sum(), 'text column')}: {first_few(data.columns[is_text])}.")
+    return data.loc[:, ~is_text.to_numpy()]

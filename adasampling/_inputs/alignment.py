@@ -1,5 +1,7 @@
 """Line up a second table with the training matrix: test columns, privileged rows, feature weights."""
 
+import re
+from collections import defaultdict, deque
 from dataclasses import replace
 from typing import Any
 
@@ -27,14 +29,8 @@ def aligned_columns(test: LabelledMatrix, train: LabelledMatrix) -> Any:
         raise AdaSamplingError(message)
     if ours is None or theirs is None or ours.equals(theirs):
         return test.values
-    if (order := _reordering(theirs, ours)) is not None:
-        return test.values[:, order]
-    at = int(np.argmax(ours.astype(object) != theirs.astype(object)))
-    warn(
-        f"The column names of {test.name} differ from those of {train.name}, so columns are matched by "
-        f"position: {first_few([theirs[at]])} is taken for {first_few([ours[at]])}, for one."
-    )
-    return test.values
+    order = _paired(theirs, ours, test.name, train.name)
+    return test.values if (order == np.arange(len(order))).all() else test.values[:, order]
 
 
 def feature_weights_for(weights: Any, matrix: LabelledMatrix, name: str) -> np.ndarray | None:
@@ -42,8 +38,9 @@ def feature_weights_for(weights: Any, matrix: LabelledMatrix, name: str) -> np.n
         return None
     if isinstance(weights, dict):
         weights = pd.Series(weights)
-    if isinstance(weights, pd.Series) and (order := _reordering(weights.index, matrix.columns)) is not None:
-        weights = weights.iloc[order]
+    if isinstance(weights, pd.Series) and len(weights) == matrix.n_columns:
+        if weights.index.isin(matrix.columns).any():
+            weights = weights.iloc[_paired(weights.index, matrix.columns, name, matrix.name)]
     return checked_weights(name, weights, matrix.n_columns, "feature column")
 
 
@@ -114,9 +111,32 @@ def _stored_in_anndata(key: str, matrix: LabelledMatrix, name: str) -> LabelledM
     return as_matrix(adata, name=name, axis=matrix.axis, layer=layer, use_rep=use_rep)
 
 
-def _reordering(given: pd.Index, wanted: pd.Index) -> np.ndarray | None:
-    """Return where each wanted name stands in ``given``, if the two hold just the same names."""
-    if len(given) != len(wanted) or not (given.is_unique and wanted.is_unique):
-        return None
-    order = given.get_indexer(wanted)
-    return order if (order >= 0).all() else None
+def _paired(given: pd.Index, wanted: pd.Index, name: str, owner: str) -> np.ndarray:
+    """Return where each wanted name stands in ``given``. Position counts only where no name speaks against it."""
+    order = np.full(len(wanted), -1)
+    for spelling in (str, _as_r_might_spell):
+        free: defaultdict[str, deque[int]] = defaultdict(deque)
+        for at in np.setdiff1d(np.arange(len(given)), order):
+            free[spelling(given[at])].append(at)
+        for at in np.flatnonzero(order < 0):
+            if places := free[spelling(wanted[at])]:
+                order[at] = places.popleft()
+    lacking, spare = np.flatnonzero(order < 0), np.setdiff1d(np.arange(len(given)), order)
+    if len(lacking) > 1 and ((order >= 0) & (order != np.arange(len(order)))).any():
+        raise AdaSamplingError(
+            f"{name} has the columns of {owner} in another order, and has {first_few(given[spare])} in place "
+            f"of {first_few(wanted[lacking])}. Give them the same names."
+        )
+    order[lacking] = spare
+    if len(renamed := np.flatnonzero(given[order].map(str) != wanted.map(str))):
+        at, how = (lacking[0], "position") if len(lacking) else (renamed[0], "spelling")
+        warn(
+            f"Some column names of {name} differ from those of {owner}, so these columns are matched by "
+            f"{how}: {first_few([given[order[at]]])} is taken for {first_few([wanted[at]])}, for one."
+        )
+    return order
+
+
+def _as_r_might_spell(name: object) -> str:
+    """read.csv turns HLA-A into HLA.A, and 1h into X1h."""
+    return re.sub(r"[\W_]", ".", re.sub(r"^X(?=[\d.])", "", str(name))).lower()

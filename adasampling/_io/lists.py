@@ -4,7 +4,7 @@ from adasampling._io.account import announce, id_origin
 from adasampling._io.columns import Column, Grid
 from adasampling._io.filters import Where
 from adasampling._io.frames import keep_where, plain_ids
-from adasampling._io.gene_sets import gene_sets_in
+from adasampling._io.gene_sets import gene_sets_in, holds_sets
 from adasampling._io.id_column import take_ids
 from adasampling._io.options import Options, locate
 from adasampling._io.readers import grid_of
@@ -43,7 +43,10 @@ def read_ids(
     options = Options(sep, None, column, False, sheet, object_name, None, encoding, (), where, is_list=True)
     options.header_row, options.has_header = 0 if header is False else None, bool(header)
     with opened(path) as source, respelt(id_column="column", header_row="header"):
-        if source.format == "text" and ".gmt" in map(str.lower, source.path.suffixes) and not where:
+        is_gmt = ".gmt" in map(str.lower, source.path.suffixes)
+        if holds_sets(source) and (is_gmt or (column is None and not where)):
+            if where:
+                raise AdaSamplingError(f"GMT has no columns for {argument('where')} to test.")
             return _one_set(path, gene_sets_in(source, encoding), column)
         grid = grid_of(source, options)
         if len(grid.lines) == 1 and not grid.has_header and column is None:  # ids along a row of a sheet
@@ -76,7 +79,8 @@ def _one_set(path: FilePath, sets: dict[str, list[str]], column: str | int | Non
 
 def _warn_of_flags(path: FilePath, grid: Grid) -> None:
     for column in grid.columns:
-        if yes := affirmative(column.cells()):
+        is_panel = column.name == "GEL_Status" and len(set(column.cells())) > 1  # PanelApp's 3 is green.
+        if yes := "3" if is_panel else affirmative(column.cells()):
             warn(
                 f"All {len(grid.lines):,} rows of {path} were taken, although its column {quote(column.name)} "
                 f"marks only some. To take those, set {argument('where', f'{column.name}={yes}')}."

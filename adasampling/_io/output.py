@@ -10,7 +10,7 @@ from pathlib import Path
 from adasampling._io.source import FilePath
 from adasampling.errors import AdaSamplingError
 
-TABLE_SUFFIXES = (".tsv", ".txt", ".csv", ".tsv.gz", ".txt.gz", ".csv.gz", ".xlsx")
+TABLE_SUFFIXES = (".tsv", ".txt", ".csv", ".tsv.gz", ".txt.gz", ".csv.gz", ".xlsx", ".parquet")
 
 
 def check_output(path: FilePath | None, suffixes: Sequence[str] = TABLE_SUFFIXES) -> None:

@@ -1,36 +1,38 @@
-"""Writing tables and AnnData files."""
+"""Writing tables."""
 
 import gzip
+import io
 import math
-import os
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from adasampling._io.output import atomic_output, check_output
+from adasampling._io.parquet import write_parquet
 from adasampling._io.source import FilePath
 from adasampling._messages import first_few, quote, warn
 from adasampling.errors import AdaSamplingError
 
-if TYPE_CHECKING:
-    from anndata import AnnData
-
-_SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 1_048_576, 16_384, 32_767
+SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 1_048_576, 16_384, 32_767
 _BLOCK_CELLS = 100_000
-_FORMULA = re.compile(r"\s*(?:=.|[-+@].*[(|!])")
+_FORMULA = re.compile(r"\s*(?:=.|[-+@]\s*[^\W\d]|[-+@].*[(|!]|[-+][\d.]+[-+*/^])")
+_CONTROL = re.compile("[\0-\x1f\x7f-\x9f]")
+_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # A reader would take such text for a coded character.
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def write_table(frame: pd.DataFrame, path: FilePath | None = None) -> None:
     """Write a table, with its index as the first column, whole or not at all.
 
-    The extension chooses the format: .tsv, .txt or .csv, each with or without .gz, or .xlsx.
-    Without a path, TSV goes to standard output. Numbers read back exactly.
+    The extension chooses the format: .tsv, .txt or .csv, each with or without .gz, .xlsx or .parquet.
+    Without a path, TSV goes to standard output. Numbers read back exactly. Only in a terminal are the columns
+    aligned and the numbers rounded.
     """
     if not isinstance(frame, pd.DataFrame):
         raise AdaSamplingError(f"write_table takes a DataFrame, not a {type(frame).__name__}.")
@@ -43,6 +45,9 @@ def write_table(frame: pd.DataFrame, path: FilePath | None = None) -> None:
         if name.endswith(".xlsx"):
             _write_workbook(frame, draft)
             return
+        if name.endswith(".parquet"):
+            write_parquet(frame, _header(frame), draft)
+            return
         _warn_of_formulas(frame, name)
         lines = _lines(frame, "," if name.endswith((".csv", ".csv.gz")) else "\t")
         with draft.open("wb") as file:
@@ -52,29 +57,44 @@ def write_table(frame: pd.DataFrame, path: FilePath | None = None) -> None:
                 stream.writelines(line.encode() for line in lines)
 
 
-def write_anndata(adata: "AnnData", path: FilePath) -> None:
-    """Write an .h5ad file, whole or not at all."""
-    import anndata
-
-    check_output(path, (".h5ad",))
-    with atomic_output(path) as draft, anndata.settings.override(allow_write_nullable_strings=True):
-        try:
-            adata.write_h5ad(draft)
-        except OSError:
-            raise
-        except Exception as error:  # anndata's error for a value that it cannot store is a bare Exception.
-            cause = " ".join([str(error), *getattr(error, "__notes__", [])])
-            raise AdaSamplingError(f"Cannot write {os.fspath(path)}: {cause}") from error
-
-
 def _print(frame: pd.DataFrame) -> None:
     sys.stdout.flush()
-    for line in _lines(frame, "\t"):
+    for line in _aligned(frame) if sys.stdout.isatty() else _lines(frame, "\t"):
         if hasattr(sys.stdout, "buffer"):  # UTF-8 whatever the locale. Notebooks have no buffer.
             sys.stdout.buffer.write(line.encode())
         else:
             sys.stdout.write(line)
     sys.stdout.flush()
+
+
+def _aligned(frame: pd.DataFrame) -> Iterator[str]:
+    """Lay the table out for a person: numbers to the right, and with as many decimals as their neighbours."""
+    levels, columns = frame.index.nlevels, []
+    dtypes = [*frame.index.to_frame().dtypes, *frame.dtypes]
+    for position, (name, *values) in enumerate(zip(*_rows(frame), strict=True)):
+        is_number = position >= levels and dtypes[position].kind in "iuf"
+        cells = [name, *(_rounded(values) if is_number else map(_spelled, values))]
+        cells = [_CONTROL.sub(" ", cell) for cell in cells]
+        width = max(map(len, cells))
+        columns.append([cell.rjust(width) if is_number else cell.ljust(width) for cell in cells])
+    return ("  ".join(row).rstrip() + "\n" for row in zip(*columns, strict=True))
+
+
+def _rounded(values: list[Any]) -> Iterator[str]:
+    is_whole = all(value is None or float(value).is_integer() for value in values)
+    for value in values:
+        if value is None:
+            yield ""
+        elif value and not 0.001 <= abs(value) < 1e15:
+            yield f"{value:.1e}"
+        else:
+            yield f"{value:.0f}" if is_whole else f"{value:.3f}"
+
+
+def _spelled(value: Any) -> str:
+    if isinstance(value, bool | np.bool_):
+        return str(value).upper()  # R reads "True" as text.
+    return "" if value is None else str(value)
 
 
 def _header(frame: pd.DataFrame) -> list[str]:
@@ -100,9 +120,7 @@ def _lines(frame: pd.DataFrame, sep: str) -> Iterator[str]:
     def spelled(value: Any) -> str:
         if isinstance(value, float):
             return str(value)
-        if isinstance(value, bool | np.bool_):
-            return str(value).upper()  # R reads "True" as text.
-        text = "" if value is None else str(value)
+        text = _spelled(value)
         return '"' + text.replace('"', '""') + '"' if needs_quotes(text) else text
 
     for row in _rows(frame):
@@ -127,9 +145,9 @@ def _write_workbook(frame: pd.DataFrame, path: Path) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
-    if len(frame) >= _SHEET_ROWS or len(_header(frame)) > _SHEET_COLUMNS:
+    if len(frame) >= SHEET_ROWS or len(_header(frame)) > _SHEET_COLUMNS:
         raise AdaSamplingError(
-            f"A sheet holds {_SHEET_ROWS:,} rows and {_SHEET_COLUMNS:,} columns, too few for a table of "
+            f"A sheet holds {SHEET_ROWS:,} rows and {_SHEET_COLUMNS:,} columns, too few for a table of "
             f"{len(frame):,} × {frame.shape[1]:,} with its header and ids. Write .tsv instead."
         )
     workbook = Workbook(write_only=True)
@@ -147,16 +165,22 @@ def _write_workbook(frame: pd.DataFrame, path: Path) -> None:
                 "Write .tsv instead."
             )
         # With the type set here, "=A1" stays text, and a number keeps the 17th digit, which openpyxl drops.
-        written = WriteOnlyCell(sheet, text)
+        written = WriteOnlyCell(sheet, _ESCAPE.sub("_x005F_", text))
         if isinstance(value, int | float) and math.isfinite(value) and not is_id:
             written.data_type = "n"
         else:
             written.data_type, written.number_format = "s", "@"
         return written
 
-    levels = frame.index.nlevels
+    levels, image = frame.index.nlevels, io.BytesIO()
     try:
         for row in _rows(frame):
             sheet.append([cell(value, position < levels) for position, value in enumerate(row)])
-    finally:
-        workbook.save(path)  # Also after a failure: only saving removes openpyxl's own temporary file.
+        workbook.save(image)
+    except BaseException:
+        # Left open, the sheet's streams print tracebacks. openpyxl removes its temporary file at exit.
+        for _ in range(2):
+            with suppress(Exception):
+                sheet.close()
+        raise
+    path.write_bytes(image.getbuffer())

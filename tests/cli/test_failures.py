@@ -7,6 +7,11 @@ import pytest
 import adasampling as ada
 
 
+def said(stderr):
+    """Return the lines besides the account of what was read."""
+    return [line for line in stderr.splitlines() if not line.startswith("Read ")]
+
+
 @pytest.mark.parametrize(
     ("command", "message"),
     [
@@ -33,8 +38,9 @@ def test_a_failure_is_one_message_and_changes_no_file(run, command, message):
 
     before = files()
     result = run(command, status=1)
-    assert message in result.stderr
-    assert (result.stderr.count("\n"), result.stdout, files()) == (1, "", before)
+    (error,) = said(result.stderr)
+    assert message in error
+    assert (result.stdout, files()) == ("", before)
 
 
 def test_ctrl_c_ends_quietly(run, monkeypatch):
@@ -42,7 +48,7 @@ def test_ctrl_c_ends_quietly(run, monkeypatch):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(ada, "prioritize", interrupt)
-    assert not run("rank genes.csv --positives known.txt -o out.tsv", status=130).output
+    assert not said(run("rank genes.csv --positives known.txt -o out.tsv", status=130).output)
     assert not Path("out.tsv").exists()
 
 
@@ -50,7 +56,7 @@ def test_a_closed_pipe_ends_quietly(run):
     command = [sys.executable, *["-m", "adasampling", "predict", "genes.csv", "--positives", "known.txt"]]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
-        assert process.stderr.read() == b""
+        assert not said(process.stderr.read().decode())
 
 
 @pytest.mark.parametrize("arguments", ["--help", "rank --help", "plugins"])

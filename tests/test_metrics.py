@@ -1,11 +1,13 @@
+import anndata
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sklearn.metrics import f1_score, precision_score, recall_score
+from scipy import sparse
+from sklearn.metrics import f1_score, precision_score, recall_score, roc_auc_score
 
-from adasampling import AdaSamplingError, metrics
+from adasampling import AdaSamplingError, AdaSamplingWarning, metrics
 
 quick = settings(max_examples=30, deadline=None, derandomize=True, database=None)
 
@@ -53,6 +55,7 @@ def test_the_threshold_falls_in_the_gap_between_separate_classes():
     assert 0.2 < metrics.best_threshold(labelled, scores) < 0.8
 
 
+@pytest.mark.filterwarnings("ignore:Held-out labelled rows")
 @quick
 @given(st.lists(st.tuples(st.booleans(), st.integers(0, 9)), max_size=40))
 def test_estimates_are_in_range_and_ignore_row_order(rows):
@@ -69,7 +72,11 @@ def test_estimates_are_in_range_and_ignore_row_order(rows):
     [
         (metrics.f1, [0, 1], [0, 1, 1], r"shape \(2,\)"),
         (metrics.f1, ["a", "b"], ["a", "b"], "pos_label=1"),
-        (metrics.f1, [0, 1], [0.2, 0.9], "0.2"),
+        (metrics.f1, [0, 1], [0.2, 0.9], "0.2.*Cut scores at a threshold"),
+        (metrics.f1, anndata.AnnData(np.eye(2)), [0, 1], "type AnnData.*pass the column"),
+        (metrics.f1, "known", [0, 1], "pass the column"),
+        (metrics.f1, [0, 1], sparse.csr_array([[0, 1]]), "y_pred must be a list"),
+        (metrics.f1, [0, 1], {"a": 0, "b": 1}, "y_pred must be a list"),
         (metrics.f1, [1, np.nan], [1, 1], "missing value at position 1"),
         (metrics.hidden_share, [0, 1], [0.5, np.nan], "position 1 is nan"),
         (metrics.hidden_share, [0, 1], [[0.5, 0.5]] * 2, r"shape \(2, 2\)"),
@@ -79,3 +86,20 @@ def test_estimates_are_in_range_and_ignore_row_order(rows):
 def test_bad_input_names_its_cause(measure, first, second, message):
     with pytest.raises(AdaSamplingError, match=message):
         measure(first, second)
+
+
+def test_named_series_are_matched_by_name():
+    names = [f"gene{row}" for row in range(200)]
+    scores = pd.Series(np.linspace(1, 0, 200), names)
+    labelled = (scores > 0.7) & (np.arange(200) % 2 == 0)
+    assert metrics.f1(labelled, labelled.iloc[::-1]) == 1
+    assert metrics.f1(labelled.to_frame(), labelled.iloc[::-1].to_frame()) == 1
+    assert metrics.hidden_share(labelled, scores.iloc[::-1]) == pytest.approx(30 / 170, abs=0.01)
+
+
+def test_scores_without_signal_bring_a_warning_with_their_auroc():
+    rng = np.random.default_rng(0)
+    labelled, scores = rng.random(300) < 0.2, rng.integers(5, size=300)
+    for estimate in (metrics.hidden_share, metrics.best_threshold):
+        with pytest.warns(AdaSamplingWarning, match=f"AUROC {roc_auc_score(labelled, scores):.2f}.*nothing"):
+            estimate(labelled, scores)

@@ -9,6 +9,7 @@ import numpy as np
 from adasampling._engine import Engine, Member, Pool, map_blocks
 from adasampling._estimators import AdaSamplingClassifier, BaggingPUClassifier, ElkanNotoClassifier
 from adasampling._estimators.base import PluginClassifier
+from adasampling._estimators.target import Target
 
 PAPER_CLASSIFIERS = {"SVM": "rbf-svm", "kNN": "wKNN"}
 PAPER_METHODS = ("Original", "Baseline", "BiasModel", "BagModel", "AdaSingle", "AdaEnsemble")
@@ -35,7 +36,7 @@ def methods_by_name(n_estimators: int, n_rounds: int) -> dict[str, Method]:
 def _estimator_calls(
     estimator: PluginClassifier, engine: Engine, codes: np.ndarray, seed: int, tested: Any
 ) -> np.ndarray:
-    return estimator._scores_of_copy(engine, codes, seed, tested) > 0.5
+    return estimator._scores_of_copy(engine, Target.unweighted(codes), seed, tested) > 0.5
 
 
 def _plain_calls(engine: Engine, codes: np.ndarray, seed: int, tested: Any) -> np.ndarray:

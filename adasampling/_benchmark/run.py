@@ -1,8 +1,8 @@
 """``run_benchmark``."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,7 @@ from adasampling._engine import Engine, spawn_seeds
 from adasampling._messages import first_few, one_of, whole_number
 from adasampling._registry.contract import Plugin
 from adasampling._runtime import one_call, progress_bar, run_tasks
+from adasampling._types import ClassifierChoice, Data, PerRow, Seed
 from adasampling.errors import AdaSamplingError
 
 
@@ -43,24 +44,26 @@ class Study(NamedTuple):
 
 @one_call
 def run_benchmark(
-    data: Any = None,
-    labels: Any = None,
+    data: Data | None = None,
+    labels: PerRow | None = None,
     *,
-    pos_label: Any = None,
+    pos_label: Hashable = None,
     name: str = "data",
     layer: str | None = None,
     use_rep: str | None = None,
     datasets: str | Iterable[str] | None = None,
-    classifiers: Any = tuple(PAPER_CLASSIFIERS),
+    classifiers: ClassifierChoice | Iterable[ClassifierChoice] | Mapping[str, ClassifierChoice] = tuple(
+        PAPER_CLASSIFIERS
+    ),
     scenarios: str | Iterable[str] = SCENARIOS,
     methods: str | Iterable[str] = PAPER_METHODS,
-    labelling: str = "random",
+    labelling: Literal["random", "contiguous"] = "random",
     n_labellings: int = 5,
     n_splits: int = 1,
     n_folds: int = 5,
     n_estimators: int = 20,
     n_rounds: int = 5,
-    random_state: Any = 0,
+    random_state: Seed = 0,
     n_jobs: int | None = None,
     progress: bool | None = None,
 ) -> pd.DataFrame:

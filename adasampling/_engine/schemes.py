@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from scipy.special import expit
 
+from adasampling._engine.odds import log_odds, shift_to_mean
 from adasampling._random import Stream, WeightedDraws
 from adasampling.errors import AdaSamplingError
 
@@ -83,7 +85,11 @@ class RScheme(Scheme):
 
 
 class PUScheme(Scheme):
-    """The 2017 paper: every positive, against weighted draws from the unlabeled rows."""
+    """The 2017 paper: every positive, against weighted draws from the unlabeled rows.
+
+    ``row_weights`` multiply each row's chance within its class. Where the unlabeled rows' ``hidden_share``
+    of positives is known, the rounds discount just that share of them, and so cannot run away.
+    """
 
     def __init__(
         self,
@@ -91,33 +97,67 @@ class PUScheme(Scheme):
         sample_factor: float,
         max_samples: int | None,
         distinct: bool = False,
+        *,
+        row_weights: np.ndarray | None = None,
+        hidden_share: float | None = None,
     ) -> None:
         self.labels = positive.astype(np.intp)
-        self._positives, self._unlabeled = np.flatnonzero(positive), np.flatnonzero(~positive)
+        self._row_weights = np.ones(len(positive)) if row_weights is None else row_weights
+        used = self._row_weights > 0
+        self._positives, self._unlabeled = np.flatnonzero(positive & used), np.flatnonzero(~positive & used)
         self._n_positives, self._n_unlabeled = levelled_sizes(
             np.array([1, sample_factor]) * len(self._positives), max_samples
         )
-        self._distinct = distinct
+        self._distinct, self._hidden_share = distinct, hidden_share
+
+    def chances(self, weights: np.ndarray) -> np.ndarray:
+        """Return what each row's chance of being drawn is proportional to, within its class."""
+        negative = weights[self._unlabeled]
+        if self._hidden_share is not None:
+            odds = log_odds(negative)
+            shift = shift_to_mean(odds, 1 - self._hidden_share, self._row_weights[self._unlabeled])
+            negative = expit(odds + shift)
+        chances = self._row_weights.copy()
+        chances[self._unlabeled] *= negative
+        return chances
 
     def pools(self, weights: np.ndarray) -> list[Pool]:
-        draw = _proportional(weights[self._unlabeled])
+        chances = self.chances(weights)
         return [
-            subsample(self._positives, 1, self._n_positives),
-            Pool(self._unlabeled, 0, self._n_unlabeled, draw, self._distinct),
+            subsample(self._positives, 1, self._n_positives, chances[self._positives]),
+            Pool(
+                self._unlabeled, 0, self._n_unlabeled, _proportional(chances[self._unlabeled]), self._distinct
+            ),
         ]
 
 
 class NoiseScheme(Scheme):
-    """No label is trusted: each class is redrawn by how likely its rows are to belong to it."""
+    """No label is trusted: each class is redrawn by how likely its rows are to belong to it.
 
-    def __init__(self, labels: np.ndarray, sample_factor: float, max_samples: int | None) -> None:
+    ``row_weights`` multiply each row's chance. A class's draws follow its total of them.
+    """
+
+    def __init__(
+        self,
+        labels: np.ndarray,
+        sample_factor: float,
+        max_samples: int | None,
+        *,
+        row_weights: np.ndarray | None = None,
+    ) -> None:
         self.labels = labels
-        self._members = [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
-        self._sizes = levelled_sizes(sample_factor * np.bincount(labels), max_samples)
+        self._row_weights = np.ones(len(labels)) if row_weights is None else row_weights
+        used = self._row_weights > 0
+        self._members = [np.flatnonzero((labels == label) & used) for label in range(labels.max() + 1)]
+        self._sizes = levelled_sizes(sample_factor * np.bincount(labels, self._row_weights), max_samples)
+
+    def chances(self, weights: np.ndarray) -> np.ndarray:
+        return weights * self._row_weights
 
     def pools(self, weights: np.ndarray) -> list[Pool]:
+        chances = self.chances(weights)
         return [
-            Pool(rows, label, size, _proportional(weights[rows]))
+            Pool(rows, label, size, _proportional(chances[rows]))
             for label, (rows, size) in enumerate(zip(self._members, self._sizes, strict=True))
         ]
 
@@ -131,8 +171,10 @@ def levelled_sizes(sizes: np.ndarray, total: int | None) -> list[int]:
     return [max(1, int(size + 1e-9)) for size in sizes]
 
 
-def subsample(rows: np.ndarray, label: int, size: int) -> Pool:
-    """A pool of ``size`` distinct rows, chosen uniformly."""
+def subsample(rows: np.ndarray, label: int, size: int, weights: np.ndarray | None = None) -> Pool:
+    """A pool of ``size`` distinct rows, chosen uniformly. Unequal weights repeat rows in proportion."""
+    if weights is not None and np.ptp(weights):
+        return Pool(rows, label, size, partial(_systematic, weights))
     return Pool(rows, label, size, None if size == len(rows) else partial(_without_replacement, len(rows)))
 
 
@@ -143,6 +185,14 @@ def _proportional(weights: np.ndarray) -> Callable[[Stream, int], np.ndarray]:
 
 def _by_cumulative_weight(cumulative: np.ndarray, stream: Stream, size: int) -> np.ndarray:
     return np.searchsorted(cumulative, stream.uniforms(size) * cumulative[-1])
+
+
+def _systematic(weights: np.ndarray, stream: Stream, size: int) -> np.ndarray:
+    """Unlike independent draws, this gives each row its due to within one, so few scarce rows are lost."""
+    order = np.argsort(stream.uniforms(len(weights)))
+    edges = np.cumsum(weights[order])
+    marks = (stream.uniforms(1) + np.arange(size)) * (edges[-1] / size)
+    return order[np.searchsorted(edges[:-1], marks, side="right")]
 
 
 def _uniform(n: int, stream: Stream, size: int) -> np.ndarray:

@@ -1,21 +1,23 @@
 """``AdaSamplingClassifier``."""
 
-from typing import Any
+from collections.abc import Hashable
+from typing import Literal
 
 import numpy as np
+from sklearn.utils import Tags
 
 from adasampling._engine import (
     DEFAULT_MAX_SAMPLES,
     Engine,
     NoiseScheme,
     PUScheme,
-    Scheme,
-    out_of_bag_probabilities,
     spawn_seeds,
 )
-from adasampling._estimators.base import PluginClassifier
-from adasampling._inputs import class_labels
+from adasampling._estimators.base import PluginClassifier, Share
+from adasampling._estimators.target import Target
+from adasampling._inputs import LabelledMatrix, class_labels
 from adasampling._messages import one_of, positive_number, whole_number
+from adasampling._types import ClassifierChoice, Parameters, PerRow, Seed
 from adasampling.errors import AdaSamplingError
 
 
@@ -30,7 +32,7 @@ class AdaSamplingClassifier(PluginClassifier):
     classifier : str or estimator
         A name from ``available_classifiers()``, or an unfitted classifier, which is cloned.
     classifier_params : dict, optional
-        Parameters for the classifier.
+        Parameters for the classifier. ``set_params(classifier__C=2)``, as in a grid search, adds to them.
     mode : {"pu", "noise"}
         ``"pu"`` trusts the positives, and resamples the unlabeled rows. ``"noise"`` trusts no label,
         resamples every class, and takes any number of classes.
@@ -44,6 +46,10 @@ class AdaSamplingClassifier(PluginClassifier):
         Unlabeled rows drawn for each positive. With ``mode="noise"``, draws for each row of a class.
     max_samples : int or None
         The most rows in one sample. The largest classes are cut first.
+    prior : float, "auto" or None
+        The share of positives among all rows, labelled ones included. With it, the rounds discount only that
+        many rows, and ``predict_proba`` is calibrated on five-fold held-out scores, at five more fits.
+        ``"auto"`` estimates it, at another five. It assumes that a random part of the positives is labelled.
     threshold : float or "auto"
         Where ``predict`` cuts the positive probability. ``"auto"`` maximises the F1 estimated from
         five-fold held-out scores, at five more fits.
@@ -62,27 +68,30 @@ class AdaSamplingClassifier(PluginClassifier):
     round_scores_ : ndarray of shape (n_rounds_, n_rows)
         Each round's probability of the positive class; with ``mode="noise"``, of the row's own label.
     sampling_weights_ : ndarray of shape (n_rows,)
-        The weights from which the members were drawn. Trusted positives have 1.
+        The weights from which the members were drawn. Trusted positives have 1, times their sample weight.
     oob_scores_ : ndarray of shape (n_rows, n_classes)
         The mean over the members that did not see a row. NaN where all did, as for trusted positives.
+    prior_ : float
+        With ``prior``, its value or estimate.
     hidden_share_ : float
-        With ``threshold="auto"``, the estimated share of positives among the unlabeled rows.
+        With ``prior`` or ``threshold="auto"``, the share of positives among the unlabeled rows.
     """
 
     def __init__(
         self,
-        classifier: Any = "rbf-svm",
+        classifier: ClassifierChoice = "rbf-svm",
         *,
-        classifier_params: dict[str, Any] | None = None,
-        mode: str = "pu",
+        classifier_params: Parameters | None = None,
+        mode: Literal["pu", "noise"] = "pu",
         n_estimators: int = 20,
         n_rounds: int = 5,
         tol: float | None = None,
         sample_factor: float = 1.0,
         max_samples: int | None = DEFAULT_MAX_SAMPLES,
-        threshold: float | str = 0.5,
-        pos_label: Any = None,
-        random_state: Any = None,
+        prior: Share | None = None,
+        threshold: Share = 0.5,
+        pos_label: Hashable = None,
+        random_state: Seed = None,
         n_jobs: int | None = None,
     ) -> None:
         self.classifier = classifier
@@ -93,37 +102,41 @@ class AdaSamplingClassifier(PluginClassifier):
         self.tol = tol
         self.sample_factor = sample_factor
         self.max_samples = max_samples
+        self.prior = prior
         self.threshold = threshold
         self.pos_label = pos_label
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = self.mode == "noise"
         return tags
 
-    def _read_labels(self, y: Any) -> tuple[np.ndarray, int, np.ndarray]:
+    def _read_labels(self, y: PerRow, matrix: LabelledMatrix) -> tuple[np.ndarray, int, np.ndarray]:
         one_of("mode", self.mode, ("pu", "noise"))
         if self.mode == "pu":
-            return super()._read_labels(y)
-        if self.threshold == "auto":
-            raise AdaSamplingError("threshold='auto' relies on trusted positives, so it needs mode='pu'.")
-        classes, codes = class_labels(y)
+            return super()._read_labels(y, matrix)
+        if self.threshold == "auto" or self.prior is not None:
+            setting = "threshold='auto'" if self.threshold == "auto" else "prior"
+            raise AdaSamplingError(f"{setting} relies on trusted positives, so it needs mode='pu'.")
+        classes, codes = class_labels(y, matrix)
         if len(classes) > 2 and (self.threshold != 0.5 or self.pos_label is not None):
             raise AdaSamplingError(f"threshold and pos_label apply to two classes, and y has {len(classes)}.")
-        return (classes, 1, codes) if self.pos_label is None else super()._read_labels(y)
+        return (classes, 1, codes) if self.pos_label is None else super()._read_labels(y, matrix)
 
-    def _fit_codes(self, engine: Engine, codes: np.ndarray, seed: int) -> None:
+    def _fit_target(self, engine: Engine, target: Target, seed: int) -> None:
         n_members = whole_number("n_estimators", self.n_estimators)
         n_rounds = whole_number("n_rounds", self.n_rounds, minimum=0)
         factor = positive_number("sample_factor", self.sample_factor)
         tol = None if self.tol is None else positive_number("tol", self.tol)
-        trusted = codes == 1 if self.mode == "pu" else np.zeros(len(codes), dtype=bool)
-        scheme: Scheme = (
-            PUScheme(trusted, factor, self.max_samples)
+        codes, weights = target.codes, target.weights
+        scheme = (
+            PUScheme(
+                codes == 1, factor, self.max_samples, row_weights=weights, hidden_share=target.hidden_share
+            )
             if self.mode == "pu"
-            else NoiseScheme(codes, factor, self.max_samples)
+            else NoiseScheme(codes, factor, self.max_samples, row_weights=weights)
         )
         round_seed, member_seed = spawn_seeds(seed, 2)
         course, self._members = engine.run(
@@ -133,10 +146,5 @@ class AdaSamplingClassifier(PluginClassifier):
         self.round_changes_ = np.array(course.changes)
         self.stop_reason_ = "tol" if course.converged else "n_rounds"
         own_label = np.reshape(course.history, (self.n_rounds_, len(codes)))
-        self.round_scores_ = np.where(trusted, own_label, 1 - own_label) if self.mode == "pu" else own_label
-        self.sampling_weights_ = np.where(trusted, 1.0, course.weights)
-
-    def _describe_fit(self, engine: Engine) -> None:
-        self.oob_scores_ = self._by_class(
-            out_of_bag_probabilities(self._members, engine.X, n_jobs=self.n_jobs)
-        )
+        self.round_scores_ = np.where(codes, own_label, 1 - own_label) if self.mode == "pu" else own_label
+        self.sampling_weights_ = scheme.chances(course.weights)

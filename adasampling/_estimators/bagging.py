@@ -1,12 +1,12 @@
 """``BaggingPUClassifier``."""
 
-from typing import Any
+from collections.abc import Hashable
 
-import numpy as np
-
-from adasampling._engine import DEFAULT_MAX_SAMPLES, Engine, PUScheme, out_of_bag_probabilities, spawn_seeds
-from adasampling._estimators.base import PluginClassifier
+from adasampling._engine import DEFAULT_MAX_SAMPLES, Engine, PUScheme, spawn_seeds
+from adasampling._estimators.base import PluginClassifier, Share
+from adasampling._estimators.target import Target
 from adasampling._messages import positive_number, whole_number
+from adasampling._types import ClassifierChoice, Parameters, Seed
 
 
 class BaggingPUClassifier(PluginClassifier):
@@ -19,15 +19,16 @@ class BaggingPUClassifier(PluginClassifier):
 
     def __init__(
         self,
-        classifier: Any = "rbf-svm",
+        classifier: ClassifierChoice = "rbf-svm",
         *,
-        classifier_params: dict[str, Any] | None = None,
+        classifier_params: Parameters | None = None,
         n_estimators: int = 11,
         sample_factor: float | None = None,
         max_samples: int | None = DEFAULT_MAX_SAMPLES,
-        threshold: float | str = 0.5,
-        pos_label: Any = None,
-        random_state: Any = None,
+        prior: Share | None = None,
+        threshold: Share = 0.5,
+        pos_label: Hashable = None,
+        random_state: Seed = None,
         n_jobs: int | None = None,
     ) -> None:
         self.classifier = classifier
@@ -35,21 +36,18 @@ class BaggingPUClassifier(PluginClassifier):
         self.n_estimators = n_estimators
         self.sample_factor = sample_factor
         self.max_samples = max_samples
+        self.prior = prior
         self.threshold = threshold
         self.pos_label = pos_label
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def _fit_codes(self, engine: Engine, codes: np.ndarray, seed: int) -> None:
-        n_unlabeled, n_positives = np.bincount(codes)
-        factor = n_unlabeled / n_positives if self.sample_factor is None else self.sample_factor
+    def _fit_target(self, engine: Engine, target: Target, seed: int) -> None:
+        n_unlabeled, n_positives = target.counts
+        given = n_unlabeled / n_positives if self.sample_factor is None else self.sample_factor
+        factor = positive_number("sample_factor", given)
         scheme = PUScheme(
-            codes == 1, positive_number("sample_factor", factor), self.max_samples, distinct=True
+            target.codes == 1, factor, self.max_samples, distinct=True, row_weights=target.weights
         )
         seeds = spawn_seeds(seed, whole_number("n_estimators", self.n_estimators))
         _, self._members = engine.run(scheme, [], seeds)
-
-    def _describe_fit(self, engine: Engine) -> None:
-        self.oob_scores_ = self._by_class(
-            out_of_bag_probabilities(self._members, engine.X, n_jobs=self.n_jobs)
-        )

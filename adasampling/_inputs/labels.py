@@ -80,23 +80,22 @@ def in_row_order(values: Any, rows: pd.Index | None, name: str, owner: str) -> A
         return values
     names = values.index
     shared = rows.isin(names)
-    if len(names) == len(rows) and (_is_counter(rows) or _is_counter(names)):
+    if len(names) != len(rows):
+        return values.iloc[positions_of(rows, names, owner, name)] if shared.any() else values
+    if _is_counter(rows) or _is_counter(names):
         # Either a table was renumbered after shuffling, or just one of the two was sorted.
-        if shared.all() and names.is_unique:
+        if shared.all():
             warn(
                 f"{name} and {owner} have the same row numbers in different orders, and are matched by "
                 f"position. To match them by number, pass {name}.loc[{owner}.index]; if the positions are "
                 f"right, pass {name}.to_numpy()."
             )
         return values
-    if not shared.any():
-        if len(names) == len(rows):
-            warn(
-                f"{name} and {owner} have no row name in common, so they are matched by position: "
-                f"{quote(names[0])} is taken for {quote(rows[0])}, for one."
-            )
+    # The folds of a renumbered table share some numbers with those of its labels, by chance.
+    if not shared.any() or (rows.dtype.kind in "iu" and not shared.all()):
+        warn(f"{name} and {owner} have different row names, so they are matched by position.")
         return values
-    if len(names) == len(rows) and (names.to_numpy() == rows.to_numpy())[shared].all():
+    if (names.to_numpy() == rows.to_numpy())[shared].all():
         return values
     return values.iloc[positions_of(rows, names, owner, name)]
 

@@ -1,5 +1,6 @@
 """What the rounds do to the scores, and to a boundary in the plane: Figures 2 and 3 of the 2017 paper."""
 
+from collections.abc import Set
 from typing import Any
 
 import numpy as np
@@ -7,11 +8,13 @@ import pandas as pd
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
+from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from adasampling._estimators import AdaSamplingClassifier
 from adasampling._inputs import LabelledMatrix, as_matrix, row_values, select_rows
 from adasampling._messages import counted, whole_number
+from adasampling._types import Data, PerRow, Rows
 from adasampling.errors import AdaSamplingError
 from adasampling.metrics import _positive_class
 from adasampling.pl._style import BLUE, GREEN, GREY, ORANGE, RED, axes_for, plain
@@ -20,7 +23,7 @@ _MARKERS = "o^sDv"
 _SHADE = 0.15
 
 
-def round_scores(estimator: AdaSamplingClassifier, rows: Any, *, ax: Axes | None = None) -> Axes:
+def round_scores(estimator: AdaSamplingClassifier, rows: Rows, *, ax: Axes | None = None) -> Axes:
     """Plot the scores that each round of a fitted ``AdaSamplingClassifier`` gave to some training rows.
 
     ``rows``, such as the hidden positives of a simulation, is a mask, or names if the training rows had
@@ -32,7 +35,9 @@ def round_scores(estimator: AdaSamplingClassifier, rows: Any, *, ax: Axes | None
     if not estimator.n_rounds_:
         raise AdaSamplingError("The estimator was fitted with n_rounds=0, so it has no rounds to show.")
     by_row = LabelledMatrix(estimator.round_scores_.T, estimator._row_ids, None, "the training data")
-    scores = by_row.values[select_rows(by_row, rows, "rows")]
+    scores = by_row.values[
+        select_rows(by_row, sorted(rows, key=str) if isinstance(rows, Set) else rows, "rows")
+    ]
     rounds = np.arange(1, estimator.n_rounds_ + 1)
     # A row keeps its place across a round's strip, so that equal scores stay apart.
     offsets = np.linspace(-0.25, 0.25, len(scores) + 2)[1:-1, None]
@@ -49,16 +54,30 @@ def round_scores(estimator: AdaSamplingClassifier, rows: Any, *, ax: Axes | None
 
 
 def decision_boundary(
-    estimator: Any, X: Any, y: Any, *, ax: Axes | None = None, resolution: int = 150, legend: bool = True
+    estimator: BaseEstimator,
+    X: Data,
+    y: PerRow,
+    *,
+    ax: Axes | None = None,
+    resolution: int = 150,
+    legend: bool = True,
 ) -> Axes:
     """Draw the rows of a two-column ``X`` over the regions that any fitted classifier predicts.
 
     ``y``, a column's name or one value a row, only colours the rows, so it may tell hidden positives from
     labelled ones. Of two classes, the positive one's region is shaded. ``resolution`` is the grid's side.
     """
+    if not (hasattr(estimator, "predict") and hasattr(estimator, "classes_")):
+        raise AdaSamplingError(
+            f"A boundary needs a fitted classifier, with predict and classes_, "
+            f"and this {type(estimator).__name__} is not one."
+        )
     matrix = as_matrix(X, exclude=[y] if isinstance(y, str) else []).require_finite()
     if matrix.n_columns != 2:
-        raise AdaSamplingError(f"A boundary is drawn in two columns, but X has {matrix.n_columns:,}.")
+        raise AdaSamplingError(
+            f"A boundary is drawn in two columns, but X has {matrix.n_columns:,}. "
+            "Fit and draw on two, such as adata.obsm['X_pca'][:, :2]."
+        )
     groups = pd.Categorical(row_values(matrix, y, "y")).remove_unused_categories()
     if groups.isna().any():
         raise AdaSamplingError(f"y has a missing value at position {groups.isna().argmax()}.")

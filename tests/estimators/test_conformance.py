@@ -7,9 +7,13 @@ QUICK = {"n_estimators": 2, "n_jobs": 1}
 
 
 def exemptions(estimator):
+    resampled = {
+        f"check_sample_weight_equivalence_on_{kind}_data": "Weights equal repeats only on average."
+        for kind in ("dense", "sparse")
+    }
     if getattr(estimator, "mode", "pu") == "noise":
-        return {}
-    return {
+        return resampled
+    return resampled | {
         "check_classifiers_classes": "Text labels need pos_label: which one is positive is never guessed."
     }
 

@@ -83,3 +83,32 @@ def test_the_callers_data_and_global_state_are_untouched(make, small, classifier
     assert pickle.dumps(np.random.get_state()) == before  # noqa: NPY002
     np.testing.assert_array_equal(X, small.X)
     np.testing.assert_array_equal(y, small.y)
+
+
+def test_a_search_reaches_the_parameters_of_a_named_classifier(make, small):
+    given = {"C": 2.0}
+    model = make(classifier_params=given)
+    grid = {"classifier__gamma": [1e4, 0.5], "classifier__C": [3.0]}
+    folds = StratifiedKFold(2, shuffle=True, random_state=0)
+    best = GridSearchCV(model, grid, scoring="roc_auc", cv=folds).fit(small.X, small.truth).best_estimator_
+    assert (best.estimators_[0].C, best.estimators_[0].gamma) == (3.0, 0.5)
+    assert clone(best).get_params()["classifier__gamma"] == 0.5
+    assert model.set_params(classifier__C=5).classifier_params == {"C": 5}
+    assert given == {"C": 2.0}
+    with pytest.raises(ada.AdaSamplingError, match="depth"):
+        model.set_params(classifier__depth=1).fit(small.X, small.y)
+
+
+def test_a_nested_parameter_is_not_overridden_by_classifier_params(make, small):
+    model = make(classifier_params={"C": 2}).set_params(classifier=LogisticRegression(), classifier__C=3)
+    assert model.fit(small.X, small.y).estimators_[0].C == 3
+
+
+@pytest.mark.parametrize("threshold", [0, 0.5, 0.6, 1])
+@pytest.mark.parametrize("pos_label", ["a", "z"])
+def test_decisions_agree_with_predictions_and_probabilities(make, small, threshold, pos_label):
+    model = make("wKNN", threshold=threshold, pos_label=pos_label)
+    decisions = model.fit(small.X, np.where(small.y, pos_label, "m")).decision_function(small.X)
+    assert np.isfinite(decisions).all()
+    np.testing.assert_array_equal(model.classes_[(decisions > 0).astype(int)], model.predict(small.X))
+    assert (np.diff(model.predict_proba(small.X)[np.argsort(decisions), 1]) > -1e-12).all()

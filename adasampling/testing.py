@@ -10,7 +10,7 @@ import cloudpickle
 import numpy as np
 from scipy import sparse
 
-from adasampling._engine import Engine, Member, Pool, mean_probabilities
+from adasampling._engine import Engine, Member, Pool, mean_probabilities, member_scores, subsample
 from adasampling._registry.contract import Plugin
 from adasampling._registry.saving import arrays_of, rebuilt
 from adasampling._runtime import one_call
@@ -64,14 +64,16 @@ def _require(condition: Any, message: str) -> None:
         raise PluginError(message)
 
 
+def _require_learning(plugin: Plugin, n_classes: int) -> None:
+    engine, y = _problem(plugin, n_classes)
+    accuracy = np.mean(_predicted(_fitted(engine, y), engine.X).argmax(axis=1) == y)
+    _require(accuracy > 0.8, f"It gets {accuracy:.0%} of easy rows right. Do its columns follow classes_?")
+
+
 def _learning(plugin: Plugin) -> None:
     for n_classes in (2, 3) if plugin.multi_class else (2,):
-        engine, y = _problem(plugin, n_classes)
         try:
-            accuracy = np.mean(_predicted(_fitted(engine, y), engine.X).argmax(axis=1) == y)
-            _require(
-                accuracy > 0.8, f"It gets {accuracy:.0%} of easy rows right. Do its columns follow classes_?"
-            )
+            _require_learning(plugin, n_classes)
         except AdaSamplingError as error:
             if n_classes == 2:
                 raise
@@ -129,6 +131,45 @@ def _saving(plugin: Plugin) -> None:
         _require_same_after_saving(_fitted(engine, y)[0], engine.X + 0.3)
 
 
+def _whole_ensembles(plugin: Plugin) -> None:
+    if not plugin.fits_ensembles:
+        return
+    engine, y = _problem(plugin)
+    engine.X[:, -1] = 1.0
+    pools = [subsample(np.flatnonzero(y == label), label, _ROWS // 3) for label in (0, 1)]
+    shortcut, X = replace(engine, shortcuts=True), engine.X + 0.3
+    for seeds in ([1], [1, 2, 3, 4, 5]):
+        members = shortcut.fit(pools, seeds)
+        scores, singles = member_scores(members, X)
+        agreement = np.mean((scores > 0.5) == (_predicted(engine.fit(pools, seeds), X)[:, 1] > 0.5))
+        _require(agreement > 0.8, f"fit_ensemble agrees with separate fits on {agreement:.0%} of easy rows.")
+        _require(
+            singles.shape[1] <= len(seeds) and np.mean((singles > 0.5) == y[:, None]) > 0.8,
+            "member_probabilities must give the probability of class 1, with one column a member.",
+        )
+        again = member_scores(shortcut.fit(pools, seeds), X)[0]
+        _require(np.allclose(again, scores), "One seed gave two results from fit_ensemble.")
+        in_blocks = np.concatenate([member_scores(members, block)[1] for block in np.split(X, [1, 30])])
+        _require(
+            np.allclose(in_blocks, singles, atol=1e-4), "A row's member_probabilities depend on its block."
+        )
+        _require_same_after_saving(members[0], X)
+
+
+def _sharing_between_sets(plugin: Plugin) -> None:
+    if not plugin.shares_strength:
+        return
+    engine, y = _problem(plugin)
+    extras = {
+        "X_privileged": engine.privileged,
+        "feature_weights": engine.feature_weights,
+        "feature_groups": engine.feature_groups,
+    }
+    informed = plugin.sharing(engine.X, y, np.split(np.arange(_ROWS), 3), **extras)
+    _require_learning(informed, 2)
+    _require_same_after_saving(_fitted(replace(engine, plugin=informed), y)[0], engine.X)
+
+
 def _require_same_after_saving(member: Member, X: np.ndarray) -> None:
     fitted = member.fitted
     if hasattr(fitted.own_model, "to_arrays") or hasattr(fitted.own_model, "from_arrays"):
@@ -147,4 +188,6 @@ _CHECKS: list[Callable[[Plugin], None]] = [
     _sparse_input,
     _pickling,
     _saving,
+    _whole_ensembles,
+    _sharing_between_sets,
 ]

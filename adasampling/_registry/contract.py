@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -54,6 +55,7 @@ class Plugin:
         self.min_unlabeled = int(getattr(model, "min_unlabeled", 0))
         self.partial_privileged = bool(getattr(model, "partial_privileged", False))
         self.fits_ensembles = _fits_ensembles(model)
+        self.shares_strength = hasattr(model, "shared_params")
         settings = model.get_params() if hasattr(model, "get_params") else getattr(model, "__dict__", {})
         self._unset_seeds = [
             key for key, value in settings.items() if key.split("__")[-1] == "random_state" and value is None
@@ -88,14 +90,13 @@ class Plugin:
 
         With ``samples``, positions in ``X``, it stands for an ensemble with a member on each.
         """
-        extras = {extra: _read_only(value) for extra, value in extras.items() if value is not None}
-        if not self.partial_privileged and np.isnan(extras.get("X_privileged", 0)).any():
+        asked_for = self._asked_for(extras, stream)
+        privileged = asked_for.get("X_privileged")
+        if not self.partial_privileged and privileged is not None and np.isnan(privileged).any():
             raise PluginError(
                 f"The classifier {self.name!r} needs privileged features for every row. "
                 "Choose 'spupil', or leave out the rows that lack them."
             )
-        extras["rng"] = RRandom._continuing(stream)
-        asked_for = {extra: extras[extra] for extra in self.extras if extra in extras}
         with blamed(self.name, "failed to fit"):
             model = self._build()
             if "rng" not in self.extras:
@@ -116,6 +117,23 @@ class Plugin:
         order = None if columns == classes else np.argsort(columns)
         model = model if self._has_probabilities else DecisionProbabilities(model)
         return Fitted(self.name, self.accepts_sparse, model, len(classes), order, samples is not None)
+
+    def sharing(self, X: Any, y: np.ndarray, samples: Sequence[np.ndarray], **extras: Any) -> "Plugin":
+        """Return this plugin with the parameters that it learns from many sets, a sample of ``X`` each."""
+        data = _prepared(X, self.accepts_sparse), _read_only(y), [_read_only(rows) for rows in samples]
+        with blamed(self.name, "failed in shared_params"):
+            params = dict(self._build().shared_params(*data, **self._asked_for(extras, Stream(1))))
+            informed = copy(self)
+            informed._build = partial(_build, self._build, {}, params)
+            informed._inspect(informed._build())
+        return informed
+
+    def _asked_for(self, extras: dict[str, Any], stream: Stream) -> dict[str, Any]:
+        given: dict[str, Any] = {
+            extra: _read_only(value) for extra, value in extras.items() if value is not None
+        }
+        given["rng"] = RRandom._continuing(stream)
+        return {extra: given[extra] for extra in self.extras if extra in given}
 
 
 @dataclass(frozen=True)

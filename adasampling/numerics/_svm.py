@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn import config_context
-from sklearn.svm import SVC
 
 from adasampling.numerics._distances import rbf_expansion, rbf_kernel
 
@@ -31,6 +30,8 @@ class SvmSolver:
     """Solves two-class problems on rows of ``X`` with libsvm, the positives as its first class."""
 
     def __init__(self, X: np.ndarray, gamma: float, cost: float = 1.0) -> None:
+        from sklearn.svm import SVC  # a tenth of a second, which other classifiers are spared
+
         self._X, self._gamma = X, gamma
         self._kernel = rbf_kernel(X, X, gamma) if len(X) <= _MOST_ROWS_FOR_KERNEL_MATRIX else None
         kernel = "rbf" if self._kernel is None else "precomputed"
@@ -87,7 +88,7 @@ class SvmSolver:
             solutions.append(SvmSolution(support[used], coefficients[used], intercept))
         return solutions
 
-    def _fit(self, training: np.ndarray, labels: np.ndarray) -> SVC:
+    def _fit(self, training: np.ndarray, labels: np.ndarray) -> Any:
         with config_context(assume_finite=True, skip_parameter_validation=True):
             return self._machine.fit(training, labels)
 

@@ -11,7 +11,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from adasampling import AdaSamplingError, RRandom
 from adasampling.numerics import SavedAsArrays, column_scaling, two_columns
 from adasampling_robust.penalty import ridge_logistic
-from adasampling_robust.pooling import pooled_logistic, pooled_ridge, sample_weights
+from adasampling_robust.pooling import MOST_MEMBERS, pooled_logistic, pooled_ridge, sample_weights
+from adasampling_robust.shrubs import shrubs
 from adasampling_robust.trees import grown, leaf_values, tabulated
 
 # Added to each variance before decorrelating, so that directions of pure noise are not blown up.
@@ -19,9 +20,7 @@ _VARIANCE_FLOOR = 0.05
 _MOST_CENTRES_A_CLASS = 150
 # On the kernel's diagonal, it keeps coefficients small enough for single precision.
 _RIDGE = 1e-2
-_POOLED_LEAVES = 16
-_SAMPLES_FOR_A_VIEW = 20
-_SAMPLES_FOR_A_SPREAD = 3
+_ROWS_FOR_A_VIEW = 5000
 _FEWEST_ROWS_FOR_A_SPREAD = 30
 # Trees add the most variance between seeds, so they get the least say.
 _SHARES = np.array([2, 4, 1])
@@ -61,8 +60,10 @@ class Blend(SavedAsArrays, ClassifierMixin, BaseEstimator):
             linear = ridge_logistic(self.C, max_iter=500, solver=solver)
             self.linear_ = linear.fit(view.astype(float), y, weights).coef_[0].astype(np.float32)
         self._fit_kernel(view, y, weights, generator)
-        self.trees_ = tabulated(grown(view, y, weights, self.n_trees, generator, max_features="sqrt"))
-        self._weigh_parts(view, y)
+        self.trees_ = tabulated(grown(view, y, weights, self.n_trees, generator))
+        parts = self._parts(view)
+        self.part_weights_ = _SHARES / _SHARES.sum() / column_scaling(parts[_reference(y)])[1]
+        self.intercept_ = -np.average(parts @ self.part_weights_, weights=weights)
         return self
 
     def fit_ensemble(
@@ -76,10 +77,10 @@ class Blend(SavedAsArrays, ClassifierMixin, BaseEstimator):
         """Fit one blend that stands for the mean of a blend on each sample.
 
         The members share one view and one set of centres, so their linear and kernel parts collapse. Trees
-        do not, so they are smaller, and their number grows only as the root of the number of members.
+        do not, so they are shallow, and only some members grow them: 8 of 15, or 20 of 120.
         """
         generator = self._start(rng)
-        typical = np.concatenate(samples[:_SAMPLES_FOR_A_VIEW])
+        typical = np.concatenate(samples[: max(1, _ROWS_FOR_A_VIEW // len(samples[0]))])
         self._learn_view(X[typical], _reference(y[typical]), feature_weights)
         view, balancing = self._view(X), _balancing(y[samples[0]])[y].astype(np.float32)
         weights = sample_weights(len(y), samples) * balancing
@@ -92,36 +93,15 @@ class Blend(SavedAsArrays, ClassifierMixin, BaseEstimator):
         )
         self.linear_, self.member_linear_ = linear[:, 0].copy(), linear[:, 1:]
         self.kernel_, self.member_kernel_ = kernel[:, 0].copy(), kernel[:, 1:]
-        small = {
-            "max_leaf_nodes": _POOLED_LEAVES,
-            "max_features": min(X.shape[1], int(2 * X.shape[1] ** 0.5)),
-        }
-        self.trees_ = tabulated(
-            [
-                tree
-                for rows in samples[: round(len(samples) ** 0.5)]
-                for tree in grown(view[rows], y[rows], balancing[rows], self.n_trees, generator, **small)
-            ]
-        )
-        typical = np.concatenate(samples[:_SAMPLES_FOR_A_SPREAD])
-        self._weigh_parts(view[typical], y[typical])
+        growing = samples[: min(round(2 * len(samples) ** 0.5), MOST_MEMBERS)]
+        self.trees_ = shrubs(view, y, growing, self.n_trees, generator)
+        self._weigh_member_parts(view[samples[-1]], y[samples[-1]])
         return self
 
     def member_probabilities(self, X: np.ndarray) -> np.ndarray:
         """After ``fit_ensemble``, return the probability of class 1 from single members, a column each."""
-        view = self._view(X)
-        linear_weight, kernel_weight, tree_weight = self.part_weights_
-        decisions = linear_weight * (view @ self.member_linear_) + self.intercept_
-        for rows in _cached(len(view)):
-            decisions[rows] += kernel_weight * (self._kernel(view[rows]) @ self.member_kernel_)
-        # Each member takes the next few trees in turn.
-        n_grown, n_members = len(self.trees_["values"]), decisions.shape[1]
-        shares = np.zeros((n_grown, n_members))
-        for turn, tree in enumerate(np.resize(np.arange(n_grown), n_members * self.n_trees)):
-            shares[tree, turn // self.n_trees] = n_grown / self.n_trees
-        for rows, values in leaf_values(view, self.trees_):
-            decisions[rows] += tree_weight * (values.T @ shares)
-        return expit(decisions)
+        parts = self._member_parts(self._view(X))
+        return expit(sum(map(np.multiply, self.part_weights_, parts)) + self.member_intercepts_)
 
     def decision_function(self, X: np.ndarray) -> np.ndarray:
         return self._parts(self._view(X)) @ self.part_weights_ + self.intercept_
@@ -201,10 +181,26 @@ class Blend(SavedAsArrays, ClassifierMixin, BaseEstimator):
         exponents = extended @ self.exponents_
         return np.exp(exponents, out=exponents)
 
-    def _weigh_parts(self, view: np.ndarray, y: np.ndarray) -> None:
-        parts = self._parts(view)
-        self.part_weights_ = _SHARES / _SHARES.sum() / column_scaling(parts[_reference(y)])[1]
-        self.intercept_ = -np.average(parts @ self.part_weights_, weights=_balancing(y)[y])
+    def _weigh_member_parts(self, view: np.ndarray, y: np.ndarray) -> None:
+        """Each part is scaled by its spread in a single member, so what they disagree on cancels out."""
+        parts, weights = self._member_parts(view), _balancing(y)[y]
+        spreads = [column_scaling(part[_reference(y)])[1].mean() for part in parts]
+        self.part_weights_ = _SHARES / _SHARES.sum() / spreads
+        self.intercept_ = -np.average(self._parts(view) @ self.part_weights_, weights=weights)
+        self.member_intercepts_ = -self.part_weights_ @ np.average(parts, axis=1, weights=weights)
+
+    def _member_parts(self, view: np.ndarray) -> np.ndarray:
+        """Return what ``_parts`` would for single members, as parts × rows × members."""
+        parts = np.zeros((3, len(view), self.member_linear_.shape[1]), dtype=np.float32)
+        parts[0] = view @ self.member_linear_
+        for rows in _cached(len(view)):
+            parts[1, rows] = self._kernel(view[rows]) @ self.member_kernel_
+        if self.n_trees:
+            n_growing = len(self.trees_["values"]) // self.n_trees
+            for rows, values in leaf_values(view, self.trees_):
+                sums = values.reshape(n_growing, self.n_trees, -1).sum(axis=1)
+                parts[2, rows] = n_growing * sums[np.arange(parts.shape[2]) % n_growing].T
+        return parts
 
     def _parts(self, view: np.ndarray) -> np.ndarray:
         parts = np.zeros((len(view), 3))
@@ -212,7 +208,7 @@ class Blend(SavedAsArrays, ClassifierMixin, BaseEstimator):
         for rows in _cached(len(view)):
             parts[rows, 1] = np.vecdot(self._kernel(view[rows]), self.kernel_)
         for rows, values in leaf_values(view, self.trees_):
-            parts[rows, 2] = sum(values)
+            parts[rows, 2] = values.sum(axis=0)
         return parts
 
 

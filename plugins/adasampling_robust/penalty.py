@@ -1,13 +1,19 @@
 """Ridge logistic regression from any supported scikit-learn."""
 
+from functools import cache
 from inspect import signature
 from typing import Any
 
-from sklearn.linear_model import LogisticRegression
 
-# scikit-learn 1.10 replaces C by its inverse, alpha.
-_TAKES_ALPHA = "alpha" in signature(LogisticRegression).parameters
+def ridge_logistic(C: float, **settings: Any) -> Any:
+    kind, takes_alpha = _logistic_regression()
+    return kind(**{"alpha": 1 / C} if takes_alpha else {"C": C}, **settings)
 
 
-def ridge_logistic(C: float, **settings: Any) -> LogisticRegression:
-    return LogisticRegression(**{"alpha": 1 / C} if _TAKES_ALPHA else {"C": C}, **settings)
+@cache
+def _logistic_regression() -> tuple[type, bool]:
+    # A ranking never gets here, and is spared the import.
+    from sklearn.linear_model import LogisticRegression
+
+    # scikit-learn 1.10 replaces C by its inverse, alpha.
+    return LogisticRegression, "alpha" in signature(LogisticRegression).parameters

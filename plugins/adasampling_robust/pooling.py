@@ -26,8 +26,13 @@ def sample_weights(n_rows: int, samples: Sequence[np.ndarray]) -> np.ndarray:
     return weights
 
 
-def pooled_logistic(X: np.ndarray, y: np.ndarray, weights: np.ndarray, C: float) -> np.ndarray:
-    """Return the coefficients of ridge logistic regression, with the intercepts as the last row."""
+def pooled_logistic(
+    X: np.ndarray, y: np.ndarray, weights: np.ndarray, C: float, offset: np.ndarray | float = 0.0
+) -> np.ndarray:
+    """Return the coefficients of ridge logistic regression, with the intercepts as the last row.
+
+    ``offset`` is added to each row's log-odds, so the penalty shrinks towards it.
+    """
     design = np.ones((len(X), X.shape[1] + 1), dtype=np.float32)
     design[:, :-1] = X
     penalty = np.append(np.full(X.shape[1], 1 / C), 0)
@@ -35,7 +40,7 @@ def pooled_logistic(X: np.ndarray, y: np.ndarray, weights: np.ndarray, C: float)
     fit, step, lowest = np.zeros(len(penalty)), np.zeros(len(penalty)), np.inf
     for _ in range(_MOST_STEPS):
         trial = fit + step
-        errors = signs * (design @ trial.astype(np.float32))
+        errors = signs * (design @ trial.astype(np.float32) + np.float32(offset))
         loss = weights[0] @ (errors.clip(0) + np.log1p(np.exp(-np.abs(errors)))) + penalty @ trial**2 / 2
         if loss > lowest:
             step /= 2

@@ -9,10 +9,14 @@ from typing import Any
 
 import numpy as np
 from sklearn import config_context
-from sklearn.tree import ExtraTreeRegressor
 
-_CACHED_CELLS = 1 << 16
+_CACHED_CELLS = 1 << 18
 _LEAF_ROWS = 10
+
+
+def leaf_rows(n_rows: int) -> int:
+    """Return the fewest rows in a leaf, for a sample of this size."""
+    return max(1, min(_LEAF_ROWS, n_rows // 20))
 
 
 def grown(
@@ -21,12 +25,13 @@ def grown(
     weights: np.ndarray,
     count: int,
     generator: np.random.RandomState,
-    **settings: Any,
 ) -> list[Any]:
     """Grow randomised trees on rows in single precision."""
+    from sklearn.tree import ExtraTreeRegressor
+
     # On labels of 0 and 1, a regression tree splits as a Gini tree does, and predicts with less work.
-    columns, targets, weights = np.asfortranarray(X), y.astype(float), weights.astype(float)
-    settings["min_samples_leaf"] = max(1, min(_LEAF_ROWS, len(y) // 20))
+    columns, targets = np.asfortranarray(X), y.astype(float)
+    settings = {"min_samples_leaf": leaf_rows(len(y)), "max_features": "sqrt"}
     with config_context(skip_parameter_validation=True, assume_finite=True):
         return [
             ExtraTreeRegressor(random_state=generator, **settings).fit(columns, targets, weights, False).tree_
@@ -59,7 +64,7 @@ def leaf_values(X: np.ndarray, trees: dict[str, np.ndarray]) -> Iterator[tuple[s
     """Yield blocks of rows, and the value of the leaf that each reaches, as trees × rows."""
     values = trees["values"]
     starts = np.arange(len(values))[:, None] * values.shape[1]
-    step = _CACHED_CELLS // max(16, len(values)) + 1
+    step = _CACHED_CELLS // max(64, len(values)) + 1
     for start in range(0, len(X), step):
         by_column = X[start : start + step].T.copy()
         reached = np.zeros((len(values), by_column.shape[1]), dtype=trees["leaves"].dtype)

@@ -6,6 +6,8 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.naive_bayes import GaussianNB
 
 import adasampling as ada
+from adasampling._random import Stream
+from adasampling._registry.contract import Plugin
 from adasampling.testing import check_classifier
 
 
@@ -113,3 +115,22 @@ def test_privileged_rows_are_matched_by_name(use, study):
         use(NeedsPrivileged())
     with pytest.raises(ada.PluginError, match="cannot use privileged"):
         use("lda", privileged=study.table)
+
+
+def test_parameters_shared_between_sets_reach_every_fit_of_a_copy():
+    class Sharing(GaussianNB):
+        def shared_params(self, X, y, samples):
+            return {self.shared_name: np.array([1 - y.mean(), y.mean()])}
+
+        shared_name = "priors"
+
+    plugin, X, y = Plugin(Sharing()), np.arange(8.0)[:, None], np.array([0, 1, 0, 0, 0, 1, 0, 0])
+    informed = plugin.sharing(X, y, np.split(np.arange(8), 2))
+    priors = [
+        chosen.fit(X[:2], y[:2], Stream(1)).model.class_prior_.tolist() for chosen in (plugin, informed)
+    ]
+    assert priors == [[0.5, 0.5], [0.75, 0.25]]
+    check_classifier(Sharing())
+    Sharing.shared_name = "unknown"
+    with pytest.raises(ada.PluginError, match=r"sharing between sets: .* failed in shared_params"):
+        check_classifier(Sharing())

@@ -10,7 +10,7 @@ from sklearn.svm import SVC
 from speed_r import genome_sized
 from tables import report
 from threadpoolctl import threadpool_limits
-from timing import median_seconds
+from timing import machine_rates, median_seconds
 
 import adasampling as ada
 from adasampling_classic.svm import SVM
@@ -28,21 +28,13 @@ def beside_pulearn():
     def estimator(size):
         return ada.AdaSamplingClassifier(n_estimators=size, random_state=0).fit(X, y).predict_proba(X)
 
-    def ranking(size, cv):
-        return ada.prioritize(genes, known, n_estimators=size, cv=cv, progress=False)
-
-    ours = {
-        "AdaSamplingClassifier": estimator,
-        "prioritize, cv=None": partial(ranking, cv=None),
-        "prioritize": partial(ranking, cv=5),
-    }
     rows = {}
     for size in (20, 120):
-        theirs, _ = median_seconds(partial(bagging, size), 3)
-        rows[size] = {"pulearn": f"{theirs:.1f} s"}
-        for name, call in ours.items():
-            seconds, _ = median_seconds(partial(call, size), 3)
-            rows[size][name] = f"{seconds:.1f} s ({theirs / seconds:.1f}×)"
+        theirs, ours = (median_seconds(partial(call, size), 3)[0] for call in (bagging, estimator))
+        rows[size] = {
+            "pulearn": f"{theirs:.1f} s",
+            "AdaSamplingClassifier": f"{ours:.1f} s ({theirs / ours:.1f}×)",
+        }
     report("Scoring 19,324 genes", "members", rows)
 
 
@@ -51,10 +43,8 @@ def beside_the_machine():
     X, positive = genome_sized()
     model = SVM().fit(X[500:2500], positive[500:2500].astype(int))
     n_values = len(X) * len(model.support_vectors_)
-    square, exponents = np.random.default_rng(0).normal(size=(2000, 2000)), -np.linspace(0, 5, 30_000)
     with threadpool_limits(1):
-        flops = 2 * len(square) ** 3 / median_seconds(lambda: square @ square, 7)[0]
-        powers = len(exponents) / median_seconds(partial(np.exp, exponents, out=exponents.copy()), 2001)[0]
+        flops, powers = machine_rates(np.float64)
         seconds, _ = median_seconds(partial(model.decision_function, X), 7)
     least = n_values * (2 * X.shape[1] / flops + 1 / powers)
     print(

@@ -11,34 +11,35 @@ from adasampling_robust.trees import leaf_rows
 
 _DEPTH = 5
 _THRESHOLDS = 16
+_FEWEST_TRIED = 16
 
 
 def shrubs(
     X: np.ndarray, y: np.ndarray, samples: Sequence[np.ndarray], count: int, generator: np.random.RandomState
 ) -> dict[str, np.ndarray]:
     """Return ``count`` trees for each sample, in the layout of ``trees``. Both classes weigh the same."""
-    grid = _grid(X[samples[0]], y[samples[0]])
-    grown = [_grown(X[rows], y[rows], grid, count, generator) for rows in samples]
-    splits, values = (np.hstack(part) for part in zip(*grown, strict=True))
+    grown = [_grown(X[rows], y[rows], count, generator) for rows in samples]
+    columns, thresholds, values = (np.hstack(part) for part in zip(*grown, strict=True))
     leaves = np.concatenate([np.arange(2**level, dtype=np.uint8) for level in range(_DEPTH)])
     return {
-        "leaves": np.tile(leaves[:, None], splits.shape[1]),
-        "columns": splits // grid.shape[1],
-        "thresholds": grid.ravel()[splits],
+        "leaves": np.tile(leaves[:, None], columns.shape[1]),
+        "columns": columns,
+        "thresholds": thresholds,
         "values": values.T.copy(),
     }
 
 
 def _grown(
-    X: np.ndarray, y: np.ndarray, grid: np.ndarray, count: int, generator: np.random.RandomState
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return each split's place in the grid and each leaf's value, with a column for each tree."""
+    X: np.ndarray, y: np.ndarray, count: int, generator: np.random.RandomState
+) -> tuple[np.ndarray, ...]:
+    """Return each split's column and threshold and each leaf's value, with a column for each tree."""
     sizes = np.bincount(y)
     classes = [X[y == label].T.copy() for label in (0, 1)]
+    grid = _grid(classes, generator)
     above = [_bits(values[:, None, :] > grid[:, :, None]).reshape(grid.size, -1) for values in classes]
     # For each class: leaves × trees × words.
     inside = [np.tile(_bits(np.ones(size, dtype=bool)), (1, count, 1)) for size in sizes]
-    splits, n_tried = [], int(3 * X.shape[1] ** 0.5)
+    splits, n_tried = [], max(_FEWEST_TRIED, int(3 * X.shape[1] ** 0.5))
     for level in range(_DEPTH):
         tried = generator.randint(grid.size, size=(1 + n_tried, 2**level, count))
         tried[0] = _THRESHOLDS  # moves no row, and wins where no other split is allowed
@@ -53,18 +54,19 @@ def _grown(
         ]
         splits.append(best)
     negative, positive = (_count(rows) / size for rows, size in zip(inside, sizes, strict=True))
-    return np.vstack(splits), positive / (negative + positive + 1e-12)
+    chosen = np.vstack(splits)
+    return chosen // grid.shape[1], grid.ravel()[chosen], positive / (negative + positive + 1e-12)
 
 
-def _grid(X: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """Return for each column even steps over the bulk of either class, and then infinity."""
-    means, spreads = (
-        np.array([moment(X[y == label], axis=0) for label in (0, 1)]) for moment in (np.mean, np.std)
+def _grid(classes: list[np.ndarray], generator: np.random.RandomState) -> np.ndarray:
+    """Return for each column thresholds spread over the bulk of either class, and then infinity."""
+    means = np.array([values.mean(axis=1) for values in classes])
+    reach = 2.2 * np.array([values.std(axis=1) for values in classes])
+    lowest, highest = (means - reach).min(axis=0), (means + reach).max(axis=0)
+    steps = (np.arange(_THRESHOLDS)[:, None] + generator.random_sample(len(lowest))) / _THRESHOLDS
+    return np.vstack([lowest + steps * (highest - lowest), np.full(len(lowest), np.inf)]).T.astype(
+        np.float32, order="C"
     )
-    lowest, highest = (means - 2.5 * spreads).min(axis=0), (means + 2.5 * spreads).max(axis=0)
-    grid = np.linspace(lowest, highest, _THRESHOLDS + 2, axis=1, dtype=np.float32)[:, 1:]
-    grid[:, -1] = np.inf
-    return grid
 
 
 def _purity(counts: np.ndarray, sizes: np.ndarray) -> np.ndarray:

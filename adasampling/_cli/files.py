@@ -123,9 +123,11 @@ def annotation_target(output: Path | None, data: Any, keys: Iterable[str], *anno
     What the output cannot hold is refused here, before the work.
     """
     suffix, parameters = output and output.suffix.lower(), click.get_current_context().params
-    if suffix == ".xlsx" and data is not None and not parameters.get("top"):
-        if (n_rows := data.shape[parameters.get("axis") == "var"]) >= SHEET_ROWS:
-            raise AdaSamplingError(f"Cannot write {output}: a sheet is too short for {n_rows:,} rows. Write .tsv.")
+    n_rows = 0 if data is None or parameters.get("top") else data.shape[parameters.get("axis") == "var"]
+    if suffix == ".xlsx" and n_rows >= SHEET_ROWS:
+        raise AdaSamplingError(
+            f"Cannot write {output}: a sheet is too short for {n_rows:,} rows. Write .tsv."
+        )
     if output is None or suffix != ".h5ad":
         return None
     target = annotatable(data, annotations)

@@ -80,7 +80,14 @@ table_options = _together(
     _kept("table", "header_row", "--header-row", type=int, help="The line of the column names; 0 for none."),
     _kept("table", "encoding", "--encoding", help="If not UTF-8, UTF-16 or Windows-1252."),
     _kept("table", "text_columns", "--text-column", multiple=True, help="A column that stays text."),
-    _kept("table", "where", "--where", metavar="CONDITION", multiple=True, help="Keep only rows with 'status=green' or 'padj<0.05'."),
+    _kept(
+        "table",
+        "where",
+        "--where",
+        metavar="CONDITION",
+        multiple=True,
+        help="Keep only rows with 'status=green' or 'padj<0.05'.",
+    ),
     _kept("table", "dropped", "--drop-column", multiple=True, help="A column that is not a feature."),
 )
 list_options = _together(
@@ -89,7 +96,14 @@ list_options = _together(
     ),
     _kept("list", "header", "--list-header/--no-list-header", default=None, help="Lists have a heading."),
     _kept("list", "sheet", "--list-sheet", help="As --sheet, for lists of ids."),
-    _kept("list", "where", "--list-where", metavar="CONDITION", multiple=True, help="As --where, for lists of ids."),
+    _kept(
+        "list",
+        "where",
+        "--list-where",
+        metavar="CONDITION",
+        multiple=True,
+        help="As --where, for lists of ids.",
+    ),
     _kept("list", "sep", "--list-sep", help="As --sep, for lists of ids."),
     _kept("list", "object_name", "--list-object", help="As --object, for lists of ids."),
     _kept("list", "encoding", "--list-encoding", help="As --encoding, for lists of ids."),
@@ -121,7 +135,9 @@ privileged_option = click.option(
     "--privileged", metavar="FILE", help="Features for training only: a table, or a layer or key of an .h5ad."
 )
 running_options = _together(
-    click.option("-o", "--output", type=FILE, help="Write to a .tsv, .csv, .xlsx, .parquet or annotated .h5ad."),
+    click.option(
+        "-o", "--output", type=FILE, help="Write to a .tsv, .csv, .xlsx, .parquet or annotated .h5ad."
+    ),
     _kept("running", "n_jobs", "--jobs", type=int, help="The number of cores; all by default."),
     _kept("running", "scheduler", "--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
     _kept("running", "progress", "--progress/--no-progress", default=None, help="By default, on a terminal."),

@@ -38,9 +38,11 @@ def feature_weights_for(weights: Any, matrix: LabelledMatrix, name: str) -> np.n
         return None
     if isinstance(weights, dict):
         weights = pd.Series(weights)
-    if isinstance(weights, pd.Series) and len(weights) == matrix.n_columns:
-        if weights.index.isin(matrix.columns).any():
-            weights = weights.iloc[_paired(weights.index, matrix.columns, name, matrix.name)]
+    is_named = isinstance(weights, pd.Series) and weights.index.isin(matrix.columns).any()
+    # Positions from 1, as R counts them, are no names.
+    is_named = is_named and (weights.index.dtype.kind not in "iu" or weights.index.isin(matrix.columns).all())
+    if is_named and len(weights) == matrix.n_columns:
+        weights = weights.iloc[_paired(weights.index, matrix.columns, name, matrix.name)]
     return checked_weights(name, weights, matrix.n_columns, "feature column")
 
 
@@ -112,7 +114,7 @@ def _stored_in_anndata(key: str, matrix: LabelledMatrix, name: str) -> LabelledM
 
 
 def _paired(given: pd.Index, wanted: pd.Index, name: str, owner: str) -> np.ndarray:
-    """Return where each wanted name stands in ``given``. Position counts only where no name speaks against it."""
+    """Find each wanted name in ``given``. Position counts only if no name speaks against it."""
     order = np.full(len(wanted), -1)
     for spelling in (str, _as_r_might_spell):
         free: defaultdict[str, deque[int]] = defaultdict(deque)

@@ -12,7 +12,9 @@ LOGGER = logging.getLogger("adasampling.files")
 
 
 def announce(path: FilePath, content: str, skipped: Sequence[str] = ()) -> None:
-    LOGGER.info("Read %s: %s%s.", os.fspath(path), content, "; skipped " + ", ".join(skipped) if skipped else "")
+    LOGGER.info(
+        "Read %s: %s%s.", os.fspath(path), content, "; skipped " + ", ".join(skipped) if skipped else ""
+    )
 
 
 def id_origin(grid: Grid) -> str:

@@ -73,7 +73,8 @@ def failing_rows(where: Where, cells_of: Callable[[str], list[str]], decimal: st
         meeting = {cell for cell in left if condition.meets(cell, decimal)}
         if not meeting:
             raise AdaSamplingError(
-                f"no row meets {argument('where')}: column {quote(condition.column)} holds {first_few(left, 8)}."
+                f"no row meets {argument('where')}: "
+                f"column {quote(condition.column)} holds {first_few(left, 8)}."
             )
         kept &= [cell in meeting for cell in cells]
     return np.flatnonzero(~kept)

@@ -44,7 +44,9 @@ def read_anndata(
         if options.transpose:
             adata = _transposed(adata)
         table = getattr(adata, axis)
-        if len(failing := failing_rows(options.where, lambda name: _annotation(table, name).fillna("").tolist())):
+        if len(
+            failing := failing_rows(options.where, lambda name: _annotation(table, name).fillna("").tolist())
+        ):
             kept = np.delete(np.arange(len(table)), failing)
             adata = (adata[kept] if axis == "obs" else adata[:, kept]).copy()
             skipped.append(f"{counted(len(failing), 'row')} by {argument('where')}")

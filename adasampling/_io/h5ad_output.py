@@ -33,7 +33,9 @@ def check_writable(adata: "AnnData", path: FilePath) -> None:
 
     tables = {"obs": adata.obs, "var": adata.var} | ({} if adata.raw is None else {"raw": adata.raw.var})
     for slot in ("obsm", "varm"):
-        tables |= {f"{slot}_{key}": part for key, part in getattr(adata, slot).items() if hasattr(part, "head")}
+        tables |= {
+            f"{slot}_{key}": part for key, part in getattr(adata, slot).items() if hasattr(part, "head")
+        }
     with _storing(path), h5py.File(io.BytesIO(), "w") as file:
         write_elem(file, "uns", dict(adata.uns))
         for name, table in tables.items():

@@ -17,9 +17,10 @@ _JUDGED_COLUMNS = 100
 class _Body:
     """What the data looks like, judged from the later rows, which are clear of any preamble."""
 
-    def __init__(self, rows: list[Row], wanted: object) -> None:
+    def __init__(self, rows: list[Row], options: Options) -> None:
         rows = [row for row in rows if not row.is_comment()] or rows
-        self.rows, self.wanted = rows[len(rows) // 2 :], wanted
+        self.rows = rows[len(rows) // 2 :]
+        self.wanted = options.id_column if options.is_list and is_word(str(options.id_column)) else None
         filled = [row.filled() for row in self.rows]
         self.left, self.width = min(positions[0] for positions in filled), max(map(len, filled))
         votes: Counter[int] = Counter()
@@ -27,6 +28,7 @@ class _Body:
             for position, cell in enumerate(row.cells[self.left : self.left + _JUDGED_COLUMNS], self.left):
                 votes[position] += is_number(cell) - is_word(cell)
         self.numeric = {position for position, vote in votes.items() if vote > 0}
+        self.numeric -= {self.left} if options.is_list else set()  # A list may mix symbols and Entrez ids.
 
     def words_and_numbers(self, row: Row) -> tuple[int, int]:
         """Count what a row has in the numeric columns."""
@@ -50,8 +52,7 @@ class _Body:
 
 def find_header(rows: list[Row], options: Options, unit: str) -> Row | None:
     """Take the first row, unless a better header comes before the data begins. No row is blank."""
-    wanted = options.id_column if options.is_list and not str(options.id_column).isdecimal() else None
-    body = _Body(rows, wanted)
+    body = _Body(rows, options)
     header = rows[0]
     for row in rows[1:]:
         if _displaces(row, header, body):
@@ -92,14 +93,16 @@ def _displaces(row: Row, header: Row, body: _Body) -> bool:
     is_headed = body.heads_ids(row)
     holds_names = is_headed or words > numbers
     if header.is_comment():
-        is_other = len(row.cells) != len(header.cells) or (row.is_comment() and not numbers)
+        is_prose = row.is_comment() or " " in header.cells[0].removeprefix("# ")
+        is_other = len(row.cells) != len(header.cells) or (is_prose and not numbers)
         is_named = body.heads_ids(header) and body.breadth(header) >= max(body.width, 2)
         return is_headed or (holds_names and not row.is_comment()) or (is_other and not is_named)
-    if row.is_comment() or body.breadth(row) <= body.breadth(header):
+    if (row.is_comment() and not is_headed) or body.breadth(row) <= body.breadth(header):
         return False
     if len(header.filled()) == 1:
         # A title, unless it is how write.table heads a single column.
-        return holds_names or body.width > 2 or not (body.numeric or len(row.cells) == len(header.cells))
+        may_be_header = body.numeric or body.heads_ids(header) or len(row.cells) == len(header.cells)
+        return holds_names or body.width > 2 or not may_be_header
     if len(row.cells) == len(header.cells) + 1 and not is_headed:
         # write.table's header is one short, and must not lose to a row with one stray word.
         return holds_names and words > 1

@@ -5,7 +5,14 @@ import re
 from adasampling._io.columns import Column, Grid
 from adasampling._io.options import Options, locate
 from adasampling._io.values import is_mostly_numbers
-from adasampling._io.vocabulary import COUNTER_HEADING, NO_NAME, is_code_heading, is_missing, is_word, names_ids
+from adasampling._io.vocabulary import (
+    COUNTER_HEADING,
+    NO_NAME,
+    is_code_heading,
+    is_missing,
+    is_word,
+    names_ids,
+)
 from adasampling._messages import first_few, quote, warn
 from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
@@ -14,9 +21,9 @@ from adasampling.errors import AdaSamplingError
 def take_ids(grid: Grid, options: Options) -> None:
     """Move the column of ids, if there is one, to ``grid.ids``."""
     columns, wanted = grid.columns, options.id_column
-    if options.is_list and len(columns) > 1 and columns[0].name in NO_NAME and _counts(columns[0]):
-        if names_ids(columns[1].name) or _kind(columns[1]) == "text":
-            del columns[0]
+    has_counter = options.is_list and len(columns) > 1 and columns[0].name in NO_NAME and _counts(columns[0])
+    if has_counter and (names_ids(columns[1].name) or any(map(is_word, columns[1].cells()))):
+        del columns[0]
     if wanted is None:
         position = _choose(grid, options)
     else:
@@ -48,7 +55,9 @@ def _choose(grid: Grid, options: Options) -> int | None:
         for position, column in enumerate(others, 1)
         if _is_named_as_ids(column) and column.name not in options.text_columns
     ]
-    usable = [at for at in named if options.is_list or _is_complete(grid.columns[at], at > 1 or not is_leftover)]
+    usable = [
+        at for at in named if options.is_list or _is_complete(grid.columns[at], at > 1 or not is_leftover)
+    ]
     if _is_named_as_ids(first) and (is_free or _is_distinct(first)):
         is_outdone = is_counter and options.is_list and usable
         return _doubted(grid, usable[0], 0) if is_outdone else _doubted(grid, 0, *usable[:is_counter])
@@ -65,11 +74,14 @@ def _choose(grid: Grid, options: Options) -> int | None:
     if usable or (options.is_list and not others):
         return usable[0] if usable else 0
     if options.is_list:
-        is_pasted = not grid.has_header and len(others) > 1 and all(_kind(c) == "whole" for c in grid.columns)
-        if is_pasted or kind == "measurement" or any(is_word(cell) for c in others for cell in c.cells(2000)):
+        rest = [cell for column in others for cell in column.cells(2000)]
+        is_pasted = not grid.has_header and len(others) > 1 and len(set(rest)) == len(rest)
+        is_pasted = is_pasted and kind == "whole" and "".join(rest).isdecimal()
+        if is_pasted or kind == "measurement" or any(map(is_word, rest)):
+            starts = first_few(column.cells(1)[0] for column in grid.columns)
             raise AdaSamplingError(
-                f"it has {len(grid.columns)} columns, starting {first_few(c.cells(1)[0] for c in grid.columns)}, "
-                f"and none is named as ids. Choose the column with {argument('id_column')}, by name or "
+                f"it has {len(grid.columns)} columns, starting {starts},"
+                f" and none is named as ids. Choose the column: set {argument('id_column')} to a name or a "
                 "number, or save the ids one to a line."
             )
     if is_free and kind == "whole" and (options.is_list or _is_distinct(first)):

@@ -23,7 +23,7 @@ _ANNOTATION = re.compile(r"#!\{|#q2:")
 
 
 def arrange(rows: Iterable[Row], options: Options, sep: str | None, text: list[str] | None = None) -> Grid:
-    """Sort rows into columns. Without a separator they are a sheet's. ``text`` has the lines they came from."""
+    """Sort rows into columns. They are a sheet's, or were split from the lines in ``text`` by ``sep``."""
     grid = Grid([], [], "line" if sep else "row", sep)
     if options.is_list:
         rows = [Row(line, [unquoted(cell) for cell in cells]) for line, cells in rows]
@@ -128,7 +128,9 @@ def _body(rows: Iterable[Row], names: list[str], grid: Grid, is_list: bool) -> I
 
 def _is_remark(row: Row, width: int, sep: str | None) -> bool:
     """An id may start with #, and a sheet's row may stop after it."""
-    if _ANNOTATION.match(row.cells[0]) or (row.cells[0].startswith("# ") and row.filled() == [0] and width > 1):
+    if _ANNOTATION.match(row.cells[0]) or (
+        row.cells[0].startswith("# ") and row.filled() == [0] and width > 1
+    ):
         return True
     is_prose = len(row.cells) != width and (sep is not None or " " in row.cells[0])
     return is_prose and (sep == " " or not any(map(is_number, row.cells[1:])))
@@ -152,7 +154,9 @@ def _as_gct(grid: Grid, sizes: list[int], options: Options, header_line: int) ->
     for column in grid.columns[1 : 1 + n_text_columns]:
         column.is_text = True
     wanted = options.columns_named() if options.transpose else ()
-    if unused := {at: name for at, name in enumerate(grid.columns[0].cells(n_text_rows)) if name not in wanted}:
+    if unused := {
+        at: name for at, name in enumerate(grid.columns[0].cells(n_text_rows)) if name not in wanted
+    }:
         warn(
             f"Left out the GCT file's sample annotations: {first_few(unused.values())}. With "
             f"{argument('transpose')}, {argument('text_columns')} keeps one."

@@ -59,7 +59,9 @@ def read_ids(
             raise AdaSamplingError("it holds no ids.")
         if not where:
             _warn_of_flags(path, grid)
-        blanks = [f"{counted(len(grid.lines) - len(ids), 'row')} without an id"] * (len(ids) < len(grid.lines))
+        blanks = [f"{counted(len(grid.lines) - len(ids), 'row')} without an id"] * (
+            len(ids) < len(grid.lines)
+        )
         origin = f" from {id_origin(grid)}" if grid.columns or grid.has_header else ""
         announce(path, counted(len(ids), "id") + origin, grid.skipped + blanks)
         return ids
@@ -79,10 +81,10 @@ def _one_set(path: FilePath, sets: dict[str, list[str]], column: str | int | Non
 
 def _warn_of_flags(path: FilePath, grid: Grid) -> None:
     for column in grid.columns:
-        is_panel = column.name == "GEL_Status" and len(set(column.cells())) > 1  # PanelApp's 3 is green.
+        is_panel = column.name == "GEL_Status" and len(set(column.cells())) > 1  # PanelApp's
         if yes := "3" if is_panel else affirmative(column.cells()):
             warn(
-                f"All {len(grid.lines):,} rows of {path} were taken, although its column {quote(column.name)} "
+                f"All {len(grid.lines):,} rows of {path} were taken, but its column {quote(column.name)} "
                 f"marks only some. To take those, set {argument('where', f'{column.name}={yes}')}."
             )
             return

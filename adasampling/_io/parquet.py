@@ -21,7 +21,9 @@ def parquet_grid(data: bytes) -> Grid:
         limits.check_shape(file.metadata.num_rows, file.metadata.num_columns)
         table = file.read(use_threads=False)
         index = (table.schema.pandas_metadata or {}).get("index_columns", [])
-        pairs = sorted(zip(table.column_names, table.columns, strict=True), key=lambda pair: pair[0] not in index)
+        pairs = sorted(
+            zip(table.column_names, table.columns, strict=True), key=lambda pair: pair[0] not in index
+        )
         columns = [_column("" if name == "__index_level_0__" else name, values) for name, values in pairs]
     return Grid(columns, range(1, len(table) + 1))
 

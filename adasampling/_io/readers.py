@@ -6,22 +6,22 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from adasampling._io.account import announce, id_origin
 from adasampling._io.columns import Column, Grid
 from adasampling._io.delimited import find_separator, split_rows, unwrap
-from adasampling._io.account import announce, id_origin
 from adasampling._io.filters import Where
-from adasampling._io.parquet import parquet_grid
-from adasampling._io.pasted import split_list
-from adasampling._messages import counted
-from adasampling.errors import AdaSamplingError
 from adasampling._io.frames import keep_where, to_frame
 from adasampling._io.h5ad import read_anndata, read_anndata_table
 from adasampling._io.layout import arrange
 from adasampling._io.options import Options
+from adasampling._io.parquet import parquet_grid
+from adasampling._io.pasted import split_list
 from adasampling._io.rfiles import r_grid
 from adasampling._io.source import FilePath, Source, opened
 from adasampling._io.values import TEXT, find_decimal, numbers_of, tidy
 from adasampling._io.workbook import sheet_rows
+from adasampling._messages import counted
+from adasampling.errors import AdaSamplingError
 
 if TYPE_CHECKING:
     from anndata import AnnData

@@ -23,7 +23,9 @@ _SUMMARY = re.compile(
 
 def leave_out_summaries(grid: Grid, options: Options) -> None:
     names = grid.ids.cells() if grid.ids else []
-    kinds = {row: found.lastgroup for row, name in enumerate(names) if (found := _SUMMARY.fullmatch(name.strip()))}
+    kinds = {
+        row: found.lastgroup for row, name in enumerate(names) if (found := _SUMMARY.fullmatch(name.strip()))
+    }
     rows = {row for row, kind in kinds.items() if kind == "unassigned"}
     totals = [row for row, kind in kinds.items() if kind == "total"]
     rows.update(row for row in totals[:100] if options.is_list or _is_total(grid, row, list(kinds)))

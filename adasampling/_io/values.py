@@ -79,8 +79,10 @@ def _readings(cells: pa.ChunkedArray) -> tuple[list[tuple[str, str]], list[str]]
 
 
 def _holds(cells: pa.ChunkedArray, character: str) -> bool:
-    """Search the bytes of all cells at once. A slice's neighbours may give a false alarm, which is harmless."""
-    return any(character.encode() in (chunk.buffers()[2] or pa.py_buffer(b"")).to_pybytes() for chunk in cells.chunks)
+    """Search the bytes of all cells at once, which is far quicker than cell by cell."""
+    return any(
+        character.encode() in (chunk.buffers()[2] or pa.py_buffer(b"")).to_pybytes() for chunk in cells.chunks
+    )
 
 
 def _may_be_measured(column: Column) -> bool:

@@ -21,7 +21,21 @@ NUMBER = {
 }
 
 _YES = {"1", "true", "t", "yes", "y", "x", "+", "positive", "pos", "known", "green", "wahr", "vrai"}
-_NO = {"0", "-1", "false", "f", "no", "n", "negative", "neg", "unknown", "unlabeled", "unlabelled", "red", "amber"}
+_NO = {
+    "0",
+    "-1",
+    "false",
+    "f",
+    "no",
+    "n",
+    "negative",
+    "neg",
+    "unknown",
+    "unlabeled",
+    "unlabelled",
+    "red",
+    "amber",
+}
 _NO |= {"falsch", "faux"}
 
 _ID_NOUNS = (

@@ -23,7 +23,7 @@ _FILLED_CELL = re.compile(rb'c [^>]*?\br="([A-Z]{1,3})([0-9]+)"[^>]*+(?<!/)>')
 
 
 def sheet_rows(data: bytes, options: Options) -> Iterator[Row]:
-    from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     def load(name: str) -> Any:
         if name in members:
@@ -37,11 +37,15 @@ def sheet_rows(data: bytes, options: Options) -> Iterator[Row]:
             members = _sheet_members(archive, len(data))
         try:
             workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        except PasswordError:
-            raise AdaSamplingError("it has a password. Save it without one.") from None
+        except CalamineError as error:
+            raise AdaSamplingError(
+                f"it is damaged, has a password, or is no workbook ({error}). Save it as plain .xlsx."
+            ) from None
         sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         if options.sheet is not None:
-            chosen = load(sheets[locate(options.sheet, [sheet.name.strip() for sheet in sheets], "sheet")].name)
+            chosen = load(
+                sheets[locate(options.sheet, [sheet.name.strip() for sheet in sheets], "sheet")].name
+            )
         else:
             visible = [load(sheet.name) for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
             chosen = _only_one_in_use(visible, options.is_list)
@@ -66,11 +70,15 @@ def _sheet_members(archive: zipfile.ZipFile, packed_bytes: int) -> dict[str, str
     size, names = sum(member.file_size for member in archive.infolist()), archive.namelist()
     limits.check(size, limits.unpacked_bytes(packed_bytes, limits.WORKBOOK_BYTES), limits.UNPACKED, _ADVICE)
     if "content.xml" not in names and not any(name.startswith("xl") for name in names):
-        raise AdaSamplingError(f"it is a zip archive of {first_few(names, 3)}, not a workbook. Unpack it first.")
+        raise AdaSamplingError(
+            f"it is a zip archive of {first_few(names, 3)}, not a workbook. Unpack it first."
+        )
     if "xl/workbook.xml" not in names:
         return {}
     links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    targets = {link.get("Id"): "xl/" + link.get("Target", "").lstrip("/").removeprefix("xl/") for link in links}
+    targets = {
+        link.get("Id"): "xl/" + link.get("Target", "").lstrip("/").removeprefix("xl/") for link in links
+    }
     return {
         sheet.attrib["name"]: targets[value]
         for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
@@ -88,7 +96,9 @@ def _check_extent(archive: zipfile.ZipFile, member: str) -> None:
             for letters in {letters for letters, _ in cells}:
                 width = max(width, sum((code - 64) * 26**at for at, code in enumerate(reversed(letters))))
             height = max(map(int, {row for _, row in cells}), default=0)
-            limits.check(width * height, limits.WORKBOOK_CELLS, "cells up to a sheet's last filled one", _ADVICE)
+            limits.check(
+                width * height, limits.WORKBOOK_CELLS, "cells in a sheet, up to its last filled one", _ADVICE
+            )
 
 
 def _rows(sheet: Any, decimal: str) -> Iterator[Row]:

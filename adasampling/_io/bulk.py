@@ -11,7 +11,7 @@ _BLOCK_BYTES = 1 << 24
 def bulk_columns(lines: list[str], sep: str, width: int) -> list[pa.ChunkedArray] | None:
     """Return the columns if every line is a plain row of ``width`` cells, and otherwise None."""
     if (
-        len(lines) * width < FEWEST_CELLS
+        len(lines) * width <= FEWEST_CELLS
         or not sep.isascii()
         or not all(_is_plain(line, sep) for line in lines)
     ):

@@ -95,14 +95,14 @@ def _displaces(row: Row, header: Row, body: _Body) -> bool:
     if header.is_comment():
         is_prose = row.is_comment() or " " in header.cells[0].removeprefix("# ")
         is_other = len(row.cells) != len(header.cells) or (is_prose and not numbers)
-        is_named = body.heads_ids(header) and body.breadth(header) >= max(body.width, 2)
+        is_named = body.heads_ids(header) and body.breadth(header) >= max(body.width - 1, 2)
         return is_headed or (holds_names and not row.is_comment()) or (is_other and not is_named)
     if (row.is_comment() and not is_headed) or body.breadth(row) <= body.breadth(header):
         return False
     if len(header.filled()) == 1:
         # A title, unless it is how write.table heads a single column.
         may_be_header = body.numeric or body.heads_ids(header) or len(row.cells) == len(header.cells)
-        return holds_names or body.width > 2 or not may_be_header
+        return body.width > 2 or (not row.cells[0].isdecimal() and (holds_names or not may_be_header))
     if len(row.cells) == len(header.cells) + 1 and not is_headed:
         # write.table's header is one short, and must not lose to a row with one stray word.
         return holds_names and words > 1
@@ -121,9 +121,7 @@ def _begins_data(row: Row, header: Row, body: _Body) -> bool:
 def _numbers_are_names(header: Row, body: _Body) -> bool:
     """Recognise time points, doses and column numbers."""
     corner, *names = [cell.strip() for cell in header.cells[body.left :]] or [""]
-    if not corner or names_ids(corner):
-        return True
-    if len(names) < 3 or not all(name.isdecimal() and len(name) < 16 for name in names):
-        return False
-    is_rising = all(int(earlier) < int(later) for earlier, later in pairwise(names))
-    return is_rising and all("." in "".join(row.cells[body.left + 1 :]) for row in body.rows)
+    is_whole = len(names) > 2 and all(name.isdecimal() and len(name) < 16 for name in names)
+    is_rising = is_whole and all(int(earlier) < int(later) for earlier, later in pairwise(names))
+    has_fractions = all("." in "".join(row.cells[body.left + 1 :]) for row in body.rows)
+    return not corner or names_ids(corner) or (is_rising and has_fractions)

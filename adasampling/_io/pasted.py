@@ -51,8 +51,8 @@ def _has_table_header(lines: list[str], sep: str) -> bool:
         is_named = len(first) > 1 and is_id_heading(first[0]) and not is_id_heading(lines[0])
         is_from_r = re.match(r'"[^"]*" +\S', lines[-1].strip())
         return bool(is_from_r) or (is_named and first[0] != last[0] and not any(map(is_number, first)))
-    names = next(([unquoted(cell) for cell in line.split(sep)] for line in lines if sep in line), [])
-    return bool(names) and (not names[0] or any(map(is_id_heading, names)))
+    top = [list(map(unquoted, line.split(sep))) for line in lines if sep in line.rstrip(sep + " ")][:1]
+    return any(not names[0] or any(map(is_id_heading, names)) for names in top)
 
 
 def _pasted_separator(line: str) -> str:

@@ -28,7 +28,11 @@ def leave_out_summaries(grid: Grid, options: Options) -> None:
     }
     rows = {row for row, kind in kinds.items() if kind == "unassigned"}
     totals = [row for row, kind in kinds.items() if kind == "total"]
-    rows.update(row for row in totals[:100] if options.is_list or _is_total(grid, row, list(kinds)))
+    rows.update(
+        row
+        for row in totals[:100]
+        if options.is_list or _is_total(grid, row, [at for at in kinds if kinds[at] != "doubtful"])
+    )
     # Statistics stand at an end of the table. In one that is to be transposed, they are features.
     for end in () if options.transpose else (range(len(names)), range(len(names))[::-1]):
         run = sorted(end[: next((count for count, row in enumerate(end) if row not in kinds), 0)])

@@ -1,12 +1,17 @@
-"""Corrected labels in an AnnData."""
+"""Corrected and transferred labels in an AnnData."""
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from adasampling._annotations.store import categorical, store
+from adasampling._annotations.store import categorical, store, texts
 from adasampling._inputs import stored_under
+from adasampling._relabel import LabelModel
+from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
+
+_COLUMNS = ("suggested", "confidence", "flagged", "label_quality", "novelty")
 
 
 def check_label_key(label_key: Any, key: str) -> None:
@@ -14,15 +19,44 @@ def check_label_key(label_key: Any, key: str) -> None:
         raise AdaSamplingError(
             "label_key must name a column. adasampling.relabel takes the labels themselves."
         )
-    if label_key in (f"{key}_{name}" for name in ("suggested", "confidence", "flagged")):
+    if label_key in (f"{key}_{name}" for name in _COLUMNS):
         raise AdaSamplingError(
-            f"The result would replace the labels in {label_key!r}. Choose another key_added."
+            f"The result would replace the labels in {label_key!r}. Choose another {argument('key_added')}."
         )
 
 
-def store_relabelling(adata: Any, key: str, result: pd.DataFrame, label_key: str, axis: str) -> None:
-    record = {"params": {**result.attrs, "label_key": label_key, "axis": axis}}
-    store(adata, key, axis, categorical(result.drop(columns="label"), "suggested"), "relabel", record)
+def check_transfer_key(adata: Any, key: str) -> None:
+    if "relabel" in adata.uns.get(key, {}):
+        raise AdaSamplingError(
+            f"A transfer would replace part of the relabelling under {key!r}. "
+            f"Choose another {argument('key_added')}."
+        )
+
+
+def store_relabelling(
+    adata: Any, key: str, model: LabelModel, label_key: str, groups: pd.Series | None = None
+) -> None:
+    """The summary is by ``groups``, or else by label."""
+    summary = model.summary(None if groups is None else groups.array)
+    summary["changed_to"] = texts(summary["changed_to"].where(summary["changed_to"].notna(), ""))
+    record = {
+        "params": {**model.settings, "label_key": label_key, "axis": model.axis},
+        "verdict": model.verdict,
+        "notes": texts(model.notes),
+        "confusion": model.confusion.to_numpy(),
+        "summary": summary.set_axis(pd.Index(texts(summary.index), dtype=object)),
+    }
+    _store(adata, key, model, model.table.drop(columns="label"), model.probabilities, "relabel", record)
+    adata.uns[key].pop("transfer", None)
+
+
+def store_transfer(
+    adata: Any, key: str, model: LabelModel, result: pd.DataFrame, probabilities: pd.DataFrame | None = None
+) -> None:
+    """``result`` is what ``model.predict`` returned."""
+    check_transfer_key(adata, key)
+    record = {"params": {**model.settings, "axis": model.axis}}
+    _store(adata, key, model, result, probabilities, "transfer", record)
 
 
 def stored_relabelling(adata: Any, key: str) -> pd.DataFrame:
@@ -33,3 +67,47 @@ def stored_relabelling(adata: Any, key: str) -> pd.DataFrame:
     return pd.DataFrame(
         {name: stored_under(getattr(adata, axis), at, axis).array for name, at in keys.items()}
     )
+
+
+def _store(
+    adata: Any,
+    key: str,
+    model: LabelModel,
+    result: pd.DataFrame,
+    probabilities: pd.DataFrame | None,
+    section: str,
+    record: dict[str, Any],
+) -> None:
+    suggested = pd.Categorical(result["suggested"], dtype=_categories_of(model.table["label"]))
+    columns = categorical(result.assign(suggested=suggested), "suggested")
+    store(adata, key, model.axis, columns, section, {**record, "classes": texts(model.classes)})
+
+    names, matrices = texts(suggested.categories), getattr(adata, f"{model.axis}m")
+    adata.uns.pop(f"{key}_suggested_colors", None)
+    if set(names) <= set(model.colours):
+        adata.uns[f"{key}_suggested_colors"] = texts(model.colours[name] for name in names)
+    matrices.pop(f"{key}_probabilities", None)
+    if probabilities is not None:
+        rows = getattr(adata, f"{model.axis}_names")
+        values = probabilities.to_numpy(np.float32)
+        matrices[f"{key}_probabilities"] = pd.DataFrame(values, rows, _storable(model.classes))
+
+
+def _categories_of(labels: pd.Series) -> pd.CategoricalDtype:
+    """scanpy colours categories by their place, so return those that it has or makes of the labels."""
+    from anndata import AnnData
+
+    if isinstance(labels.dtype, pd.CategoricalDtype):
+        return labels.dtype
+    # Only a column with repeated values is converted.
+    twice = pd.DataFrame({"label": labels.dropna().drop_duplicates().repeat(2).array})
+    AnnData().strings_to_categoricals(twice)
+    return pd.CategoricalDtype(twice["label"].astype("category").cat.categories)
+
+
+def _storable(classes: pd.Index) -> pd.Index:
+    """HDF5 takes '/' and '.' for parts of a path, and anndata keeps '_index' for itself."""
+    from anndata.utils import make_index_unique
+
+    names = [f"{name}_" if name in (".", "_index") else name.replace("/", "_") for name in texts(classes)]
+    return make_index_unique(pd.Index(names, dtype=object))

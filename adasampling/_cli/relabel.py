@@ -10,19 +10,41 @@ from adasampling._cli import options
 from adasampling._cli.options import COUNT, FILE, given
 from adasampling._cli.running import running
 
+SHARE = click.FloatRange(0, 1)
+
 
 @click.command(short_help="Find and correct wrong labels.")
 @click.argument("table", type=FILE)
 @click.option("--labels", required=True, metavar="COLUMN", help="The column of labels, such as cell types.")
+@click.option("--unlabeled", metavar="LABEL", multiple=True, help="A label that means none, such as Unknown.")
+@click.option("--batch", metavar="COLUMN", help="The column of batches, each of which may be shifted.")
+@click.option("--noise-rate", type=SHARE, help="The share of labels to flag; estimated by default.")
+@click.option(
+    "--probabilities", metavar="FILE", help="Judge by another model's predictions: a table, or a key of obsm."
+)
+@click.option("--min-confidence", type=SHARE, help="Leave rows with less confidence unassigned.")
+@click.option("--max-novelty", type=SHARE, help="Leave rows with more novelty unassigned; try 0.5.")
 @click.option("--components", "n_components", type=COUNT, help="Principal components for a wide table.")
+@click.option("--save-model", type=FILE, help="Save the model, for 'adasampling apply'.")
+@click.option("--report", type=FILE, help="Write a report to this .html file.")
 @options.axis_option
 @options.matrix_options
+@click.option("--use-raw", is_flag=True, help="For .h5ad: use .raw instead of X.")
 @options.ensemble_options
 @options.seed_option
 @options.running_options
 @options.key_option
 @options.table_options
-def relabel(table: Path, labels: str, output: Path | None, key_added: str, **arguments: Any) -> None:
+def relabel(
+    table: Path,
+    labels: str,
+    probabilities: str | None,
+    output: Path | None,
+    save_model: Path | None,
+    report: Path | None,
+    key_added: str,
+    **arguments: Any,
+) -> None:
     """Give each row of TABLE a suggested label, a confidence, and a flag if its label looks wrong.
 
     Rows without a label get a suggestion too.
@@ -32,15 +54,23 @@ def relabel(table: Path, labels: str, output: Path | None, key_added: str, **arg
     from adasampling._cli import files
 
     files.check_outputs(output)
-    data = files.table(table, labels)
+    files.check_outputs(save_model, (".h5", ".hdf5"))
+    files.check_outputs(report, (".html",))
+    annotates = output is not None and output.suffix.lower() == ".h5ad"
+    data = files.table(table, labels, arguments["batch"], lazy=not annotates and not arguments["use_raw"])
     target = files.annotation_target(output, data, [key_added])
     if target is not None:
         check_label_key(labels, key_added)
+    arguments["probabilities"] = files.privileged(probabilities, data)
     with running() as where:
-        result = ada.relabel(files.features(data), labels, **given(**arguments) | where)
-    click.echo(f"Flagged {result['flagged'].sum():,} of {len(result):,} rows.", err=True)
+        model = ada.fit_labels(files.features(data), labels, **given(**arguments) | where)
+    click.echo(model.verdict, err=True)
+    if save_model is not None:
+        model.save(save_model)
+    if report is not None:
+        ada.write_report(model, report, title=f"{labels} in {table.name}")
     if output is None or target is None:
-        _io.write_table(result, output)
+        _io.write_table(model.table, output)
     else:
-        store_relabelling(target, key_added, result, labels, arguments["axis"])
+        store_relabelling(target, key_added, model, labels)
         _io.write_anndata(target, output)

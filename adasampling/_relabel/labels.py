@@ -1,60 +1,114 @@
 """Read labels of any type as class codes, and write codes back in that type."""
 
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+from pandas.api.extensions import ExtensionArray
 
-from adasampling._inputs import LabelledMatrix, row_slices
 from adasampling._messages import counted, first_few, quote
+from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
+
+MOST_CLASSES = 500
+NO_LABEL = -1
+_WORDS_FOR_NONE = {
+    *("unknown", "unassigned", "unlabeled", "unlabelled", "unclassified", "unannotated", "undetermined"),
+    *("unidentified", "undefined", "not assigned", "missing", "na", "n/a", "nan", "none", "null", "?", "-"),
+}
+
+
+@dataclass(frozen=True)
+class Classes:
+    """Classes are numbered as they first appear, so their names cannot affect a result."""
+
+    names: pd.Series
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def named(self, codes: np.ndarray) -> ExtensionArray:
+        """``NO_LABEL`` becomes a missing value, and whole numbers stay whole beside it."""
+        has_gaps = bool((codes == NO_LABEL).any())
+        names = self.names.convert_dtypes() if has_gaps and self.names.dtype.kind in "biu" else self.names
+        return names.array.take(codes, allow_fill=has_gaps)
+
+    @property
+    def order(self) -> np.ndarray:
+        """The codes in the order in which classes are shown: that of the categories, or else sorted."""
+        try:
+            return np.asarray(self.names.array.argsort())
+        except TypeError:
+            return np.asarray(self.names.astype(str).array.argsort())
+
+    @property
+    def index(self) -> pd.Index:
+        return pd.Index(self.names.iloc[self.order].tolist(), tupleize_cols=False)
+
+    def table(self, by_code: np.ndarray, rows: pd.Index) -> pd.DataFrame:
+        return pd.DataFrame(by_code[:, self.order], index=rows.copy(), columns=self.index)
 
 
 @dataclass(frozen=True)
 class GivenLabels:
     values: pd.Series
     codes: np.ndarray
-    """Classes are numbered as they first appear, so their names cannot affect a result. −1: no label."""
-    first_rows: np.ndarray
-
-    def named(self, codes: np.ndarray) -> pd.api.extensions.ExtensionArray:
-        return self.values.array.take(self.first_rows[codes])
+    classes: Classes
+    notes: list[str]
 
 
-def read_labels(values: pd.Series) -> GivenLabels:
+def read_labels(values: pd.Series, unlabeled: Hashable | Iterable[Hashable]) -> GivenLabels:
     codes, found = pd.factorize(values)
-    blank = [code for code, label in enumerate(found) if isinstance(label, str) and not label.strip()]
+    words = [] if unlabeled is None else unlabeled if pd.api.types.is_list_like(unlabeled) else [unlabeled]
+    meaning_none = {_spelling(word): word for word in words if not pd.isna(word)}  # type: ignore[union-attr]
+    spelt = [_spelling(label) for label in found]
+    blank = [code for code, text in enumerate(spelt) if not text or text in meaning_none]
     labelled = (codes >= 0) & ~np.isin(codes, blank)
     _, first, inverse = np.unique(codes[labelled], return_index=True, return_inverse=True)
-    codes = np.full(len(values), -1)
+    codes = np.full(len(values), NO_LABEL)
     codes[labelled] = inverse
-    first_rows = np.flatnonzero(labelled)[first]
-    _require_classes(values.iloc[first_rows], int(labelled.sum()))
-    return GivenLabels(values, codes, first_rows)
+    names = values.iloc[np.flatnonzero(labelled)[first]]
+    _require_classes(names, int(labelled.sum()))
+    notes = _hints(names.tolist())
+    if unused := [word for text, word in meaning_none.items() if text and text not in spelt]:
+        notes.append(f"No row has the label {first_few(unused)}, which {argument('unlabeled')} names.")
+    return GivenLabels(values, codes, Classes(names.reset_index(drop=True)), notes)
 
 
-def columns_like(given: GivenLabels, matrix: LabelledMatrix) -> pd.Index:
-    """Return the columns of a dense table that have one value for each class, and no value for two."""
-    if sparse.issparse(matrix.values):
-        return matrix.columns[:0]
-    by_class, rows = np.asarray(matrix.values[given.first_rows]), np.flatnonzero(given.codes >= 0)
-    alike = np.flatnonzero(np.diff(np.sort(by_class, axis=0), axis=0).all(axis=0))
-    for part in row_slices(len(rows), len(alike)):
-        block = matrix.values[np.ix_(rows[part], alike)]
-        alike = alike[(block == by_class[np.ix_(given.codes[rows[part]], alike)]).all(axis=0)]
-    return matrix.columns[alike]
+def _spelling(label: object) -> str:
+    """A command gives −1 as text, and a column with gaps holds it as −1.0."""
+    return str(int(label) if isinstance(label, float) and label.is_integer() else label).strip()
+
+
+def _hints(names: list[Hashable]) -> list[str]:
+    spelt = [_spelling(name).lower() for name in names]
+    # Beside a single other class, or beside −2, a −1 is a class like any other.
+    minus_one = len(names) > 2 and sum(text.startswith("-") for text in spelt) == 1
+    return [
+        f"The label {quote(name)} counts as a class. If it means that a row has no label, "
+        f"set {argument('unlabeled', name)}."
+        for name, text in zip(names, spelt, strict=True)
+        if text in _WORDS_FOR_NONE or (text == "-1" and minus_one)
+    ]
 
 
 def _require_classes(classes: pd.Series, n_labelled: int) -> None:
+    labels = argument("labels")
     if len(classes) < 2:
         found = f"only one class, {first_few(classes)}" if len(classes) else "no label at all"
-        raise AdaSamplingError(f"labels has {found}, and at least two classes are needed.")
+        raise AdaSamplingError(f"{labels} has {found}, and at least two classes are needed.")
     if (twins := classes[classes.astype(str).duplicated(keep=False).to_numpy()]).size:
-        raise AdaSamplingError(f"labels has classes that differ only in type: {first_few(twins)}.")
+        raise AdaSamplingError(f"{labels} has classes that differ only in type: {first_few(twins)}.")
+    row, label = next(iter(classes.items()))
+    many = (
+        f"{labels} has {len(classes):,} different values among {counted(n_labelled, 'labelled row')} "
+        f"(row {quote(row)} has {quote(label)})"
+    )
     if len(classes) == n_labelled or len(classes) > max(20, n_labelled / 2):
-        row, label = next(iter(classes.items()))
+        raise AdaSamplingError(f"{many}, so they look like ids or measurements, not classes.")
+    if len(classes) > MOST_CLASSES:
         raise AdaSamplingError(
-            f"labels has {len(classes):,} different values among {counted(n_labelled, 'labelled row')} "
-            f"(row {quote(row)} has {quote(label)}), so they look like ids or measurements, not classes."
+            f"{many}, and the limit is {MOST_CLASSES} classes. If they are ids, name another column. "
+            "If they are classes, check one group of them at a time."
         )

@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.optimize import minimize_scalar
 from scipy.special import gammaln
+from scipy.stats import rankdata
 
-# Candidates for how many rows' worth of belief stands behind errors being spread evenly.
-_STRENGTHS = np.logspace(1, 4, 13)
+# The range of how many rows' worth of belief stands behind errors being spread evenly, as powers of ten.
+_LOG_STRENGTHS = (1, 4)
+_FADE = 0.3
 
 
 @dataclass(frozen=True)
@@ -22,23 +25,27 @@ def estimate_noise(log_evidence: np.ndarray, codes: np.ndarray) -> Noise:
     Fitting the rate by likelihood instead often ends at 0, with the noise explained as overlap.
     """
     n_classes = log_evidence.shape[1]
+    predicted = log_evidence.argmax(axis=1)
+    margins = np.diff(np.partition(log_evidence, -2, axis=1)[:, -2:]).ravel()
+    clear = _clarity(margins)
     counts = np.zeros((n_classes, n_classes))
-    rate = 0.0
-    if len(codes):
-        predicted = log_evidence.argmax(axis=1)
-        margins = np.diff(np.partition(log_evidence, -2, axis=1)[:, -2:]).ravel()
-        clear = margins >= np.median(margins)
-        for label in np.unique(predicted):
-            rows = predicted == label
-            clearest = rows & clear & (margins >= np.median(margins[rows]))
-            counts[label] = np.bincount(codes[clearest], minlength=n_classes)
-        # Overlap between classes can only add disagreement, so the lower figure is the better one.
-        rate = min(np.mean(predicted[clear] != codes[clear]), 1 - counts.trace() / counts.sum())
+    for label in np.unique(predicted):
+        rows = predicted == label
+        counts[label] = np.bincount(codes[rows], np.minimum(clear[rows], _clarity(margins[rows])), n_classes)
+    # Overlap between classes can only add disagreement, so the lower figure is the better one.
+    rate = min(np.average(predicted != codes, weights=clear), 1 - counts.trace() / counts.sum())
     rate = float(np.clip(rate, 0.1 / (1 + counts.sum()), 0.95 * (1 - 1 / n_classes)))
     even = _even_errors(rate, np.bincount(codes, minlength=n_classes) + 1)
-    strength = max(_STRENGTHS, key=lambda strength: _log_likelihood(counts, strength * even))
+    strength = (
+        10 ** minimize_scalar(lambda log: -_log_likelihood(counts, 10**log * even), bounds=_LOG_STRENGTHS).x
+    )
     smoothed = counts + strength * even
     return Noise(rate, smoothed / smoothed.sum(axis=1, keepdims=True))
+
+
+def _clarity(margins: np.ndarray) -> np.ndarray:
+    """1 for the clearer half of the rows. It fades out, or one row at the cut would move the estimate."""
+    return np.clip(0.5 + ((rankdata(margins) - 0.5) / len(margins) - 0.5) / _FADE, 0, 1)
 
 
 def _even_errors(rate: float, sizes: np.ndarray) -> np.ndarray:

@@ -1,46 +1,79 @@
-"""Weigh what the features say about a row against the label that it was given."""
+"""Pool several views of a row, and weigh them against the label that it was given."""
+
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
+from scipy.stats import rankdata
 
 from adasampling._relabel.noise import Noise, estimate_noise
 
-_LEAST_PROBABILITY = 1e-12
-_SHARPNESS_BOUNDS = (0.02, 10)
+LEAST_PROBABILITY = 1e-12
+# Members are overconfident, having been trained on easy rows. This brings them to the other views' scale.
+_LOG_UNIT = 10
+_WEIGHT_BOUNDS = (0.01, 100)
+_LEAST_DEVIATIONS_OF_A_SIGNAL = 3
 
 
-def class_posterior(evidence: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, Noise]:
-    """Return each row's probability of each class, given its held-out ``evidence`` and its label.
+@dataclass(frozen=True)
+class Pooling:
+    """A weight for each view and an offset for each class. Views come as views × rows × classes."""
 
-    A row that no member left out has NaN for evidence, and only its label speaks for it.
-    """
-    held_out, labelled = ~np.isnan(evidence[:, 0]), codes >= 0
-    logs = np.log(np.nan_to_num(evidence) + _LEAST_PROBABILITY)
-    judged = held_out & labelled
-    noise = estimate_noise(logs[judged], codes[judged])
-    sharpness, offsets = _calibration(logs[judged], noise.transitions.T[codes[judged]])
-    joint = softmax(sharpness * logs + offsets * held_out[:, None], axis=1)
-    joint[labelled] *= noise.transitions.T[codes[labelled]]
-    return joint / joint.sum(axis=1, keepdims=True), noise
+    weights: np.ndarray
+    offsets: np.ndarray
+
+    @classmethod
+    def fit(cls, views: np.ndarray, label_chances: np.ndarray, start: Self | None = None) -> Self:
+        """Find the settings under which the given labels, noise included, are likeliest."""
+        n_views, _, n_classes = views.shape
+
+        def loss(settings: np.ndarray) -> tuple[float, np.ndarray]:
+            offsets = settings[n_views:]
+            prior = cls(settings[:n_views], offsets).evidence(views)
+            joint = prior * label_chances
+            chance = joint.sum(axis=1, keepdims=True)
+            pull = prior - joint / chance
+            gradient = np.append(np.tensordot(views, pull), pull.sum(axis=0) + offsets)
+            return offsets @ offsets / 2 - np.log(chance).sum(), gradient
+
+        start = start or cls(
+            np.full(n_views, _LOG_UNIT if n_views == 1 else 1 / n_views), np.zeros(n_classes)
+        )
+        bounds = [*[_WEIGHT_BOUNDS] * n_views, *[(None, None)] * n_classes]
+        best = minimize(loss, np.append(start.weights, start.offsets), jac=True, bounds=bounds).x
+        return cls(best[:n_views], best[n_views:])
+
+    def evidence(self, views: np.ndarray) -> np.ndarray:
+        """Return each row's probability of each class, before its label is seen."""
+        return softmax(np.tensordot(self.weights, views, 1) + self.offsets, axis=1)
 
 
-def _calibration(logs: np.ndarray, label_chances: np.ndarray) -> tuple[float, np.ndarray]:
-    """Fit the sharpness and class offsets under which the given labels, noise included, are likeliest.
+def as_view(probabilities: np.ndarray) -> np.ndarray:
+    """A row of NaN, which no member left out, favours no class."""
+    return np.log(np.nan_to_num(probabilities) + LEAST_PROBABILITY) / _LOG_UNIT
 
-    Members are overconfident, having been trained on easy rows, and their samples distort class sizes.
-    """
 
-    def loss(settings: np.ndarray) -> tuple[float, np.ndarray]:
-        offsets = settings[1:]
-        prior = softmax(settings[0] * logs + offsets, axis=1)
-        joint = prior * label_chances
-        chance = joint.sum(axis=1, keepdims=True)
-        pull = prior - joint / chance
-        gradient = np.append(np.vdot(pull, logs), pull.sum(axis=0) + offsets)
-        return offsets @ offsets / 2 - np.log(chance).sum(), gradient
+def pooled(views: np.ndarray, codes: np.ndarray, start: Pooling | None = None) -> tuple[Pooling, Noise]:
+    noise = estimate_noise(views.sum(axis=0), codes)
+    return Pooling.fit(views, noise.transitions.T[codes], start), noise
 
-    n_classes = logs.shape[1]
-    bounds = [_SHARPNESS_BOUNDS, *[(None, None)] * n_classes]
-    best = minimize(loss, np.append(1, np.zeros(n_classes)), jac=True, bounds=bounds).x
-    return best[0], best[1:]
+
+def posterior(evidence: np.ndarray, label_chances: np.ndarray) -> np.ndarray:
+    joint = (evidence + LEAST_PROBABILITY) * label_chances
+    return joint / joint.sum(axis=1, keepdims=True)
+
+
+def has_signal(views: np.ndarray, codes: np.ndarray) -> bool:
+    """Whether any held-out view favours the given labels more than it would favour shuffled ones."""
+    sizes = np.bincount(codes, minlength=views.shape[2])
+    for view in views:
+        ranks = rankdata(view - view.mean(axis=1, keepdims=True), axis=0)
+        ranks -= ranks.mean(axis=0)
+        ranks -= ranks @ sizes[:, None] / len(codes)
+        # Hoeffding's variance of a sum over a random permutation.
+        deviation = np.sqrt(np.square(ranks).sum(axis=0) @ sizes / (len(codes) - 1))
+        if ranks[np.arange(len(codes)), codes].sum() > _LEAST_DEVIATIONS_OF_A_SIGNAL * deviation:
+            return True
+    return False

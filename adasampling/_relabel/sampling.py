@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
 from adasampling._engine import Pool, Scheme, levelled_sizes
 from adasampling._random import Stream
@@ -40,3 +41,15 @@ def _pareto_draw(chances: np.ndarray, stream: Stream, size: int) -> np.ndarray:
     uniforms = stream.uniforms(len(chances))
     keys = uniforms / (1 - uniforms) * (1 - chances) / chances
     return np.sort(np.argpartition(keys, size - 1)[:size])
+
+
+def sample_of_each(groups: np.ndarray, most: int, fewest: int) -> np.ndarray:
+    """Return the sorted positions of about ``most`` rows, topped up to ``fewest`` of each group.
+
+    The seed is fixed, so that a model gives a query the same result every time.
+    """
+    if len(groups) <= most:
+        return np.arange(len(groups))
+    shuffled = np.random.default_rng(0).permutation(len(groups))
+    turn = pd.Series(shuffled).groupby(groups[shuffled]).cumcount().to_numpy()
+    return np.sort(shuffled[(np.arange(len(groups)) < most) | (turn < fewest)])

@@ -1,6 +1,6 @@
 """The plot of a label correction."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -8,27 +8,32 @@ from matplotlib.axes import Axes
 
 from adasampling._annotations.labels import stored_relabelling
 from adasampling._inputs import is_anndata
+from adasampling._relabel import LabelModel
 from adasampling.errors import AdaSamplingError
 from adasampling.pl._style import axes_for, tick_label
+
+if TYPE_CHECKING:
+    from anndata import AnnData
 
 _MOST_CLASSES_WITH_COUNTS = 30
 
 
-def label_changes(result: Any, *, key: str = "adasampling", ax: Axes | None = None) -> Axes:
+def label_changes(
+    result: "pd.DataFrame | LabelModel | AnnData", *, key: str = "adasampling", ax: Axes | None = None
+) -> Axes:
     """Plot given against suggested labels: counts, shaded by their share of the given label.
 
-    ``result`` is what ``relabel`` returned, or an AnnData that ``tl.relabel`` annotated under ``key``.
+    ``result`` is what ``relabel`` or ``fit_labels`` returned, or an AnnData that ``tl.relabel`` annotated
+    under ``key``.
     """
+    result = result.table if isinstance(result, LabelModel) else result
     table = stored_relabelling(result, key) if is_anndata(result) else result
     if not isinstance(table, pd.DataFrame) or not {"label", "suggested"} <= set(table.columns):
         raise AdaSamplingError("label_changes takes the result of relabel, or an AnnData after tl.relabel.")
     given, suggested = (np.array([*map(_as_text, table[column])]) for column in ("label", "suggested"))
-    has_label = given != ""
-    classes = pd.Series([*given[has_label], *suggested], dtype=object).value_counts().index
-    counts = np.zeros((len(classes) + (not has_label.all()), len(classes)), dtype=int)
-    np.add.at(
-        counts, (np.where(has_label, classes.get_indexer(given), -1), classes.get_indexer(suggested)), 1
-    )
+    classes = pd.Series([*given, *suggested], dtype=object).value_counts().index.drop("", errors="ignore")
+    counts = np.zeros((len(classes) + ("" in given), len(classes) + ("" in suggested)), dtype=int)
+    np.add.at(counts, (classes.get_indexer(given), classes.get_indexer(suggested)), 1)
 
     side = min(3 + 0.35 * len(classes), 14)
     ax = axes_for(ax, (side + 1, side))
@@ -39,12 +44,13 @@ def label_changes(result: Any, *, key: str = "adasampling", ax: Axes | None = No
         for row, column in np.argwhere(counts):
             colour = "white" if shares[row, column] > 0.4 else "black"
             ax.text(column, row, f"{counts[row, column]:,}", ha="center", va="center", color=colour, size=8)
-    names = [*map(tick_label, classes), "(no label)"]
-    ax.set_xticks(range(len(classes)), names[:-1], rotation=45, ha="right", rotation_mode="anchor")
-    ax.set_yticks(range(len(counts)), names[: len(counts)])
+    names = [*map(tick_label, classes)]
+    across, down = [*names, "(unassigned)"][: counts.shape[1]], [*names, "(no label)"][: len(counts)]
+    ax.set_xticks(range(len(across)), across, rotation=45, ha="right", rotation_mode="anchor")
+    ax.set_yticks(range(len(down)), down)
     ax.set(xlabel="Suggested", ylabel="Given")
     return ax
 
 
-def _as_text(label: Any) -> str:
+def _as_text(label: object) -> str:
     return "" if pd.isna(label) is True or not str(label).strip() else str(label)

@@ -1,0 +1,63 @@
+"""Find the columns that repeat the labels, and so would vouch for wrong ones too."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from adasampling._inputs import LabelledMatrix
+from adasampling._messages import first_few
+
+_MOST_ROWS = 2000
+_MOST_SPARSE_COLUMNS = 500
+_NEARLY_ALL = 0.9
+# A measurement would have to set two classes eight deviations apart to pass for a copy.
+_SHARE_OF_GAP = 0.2
+_FEWEST_MARKED = 10
+
+
+def giveaway_notes(matrix: LabelledMatrix, codes: np.ndarray) -> list[str]:
+    """``matrix`` holds labelled rows, in the table's order."""
+    if sparse.issparse(matrix.values) and matrix.n_columns > _MOST_SPARSE_COLUMNS:
+        return []
+    rows = np.linspace(0, len(codes) - 1, min(len(codes), _MOST_ROWS)).astype(int)
+    values = matrix.values[rows].toarray() if sparse.issparse(matrix.values) else matrix.values[rows]
+    codes = np.unique(codes[rows], return_inverse=True)[1]
+    if not codes.any():
+        return []
+    missing, highest = np.isnan(values), values == np.fmax.reduce(values)
+    two_valued = (highest | missing | (values == np.fmin.reduce(values))).all(axis=0)
+    found = {
+        "repeats the labels": _copies(values, codes) | (two_valued & _marks_a_class(highest, codes)),
+        "is measured, or missing, in one class alone": missing.any(axis=0)
+        & (_marks_a_class(missing, codes) | _marks_a_class(~missing, codes)),
+        "counts the rows of a table that is sorted by label": _counters(values, codes),
+    }
+    return [
+        f"The column {first_few(matrix.columns[columns])} {how}, and so vouches for wrong ones too. "
+        "Drop it, unless it is a true measurement."
+        for how, columns in found.items()
+        if columns.any()
+    ]
+
+
+def _copies(values: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """Each class has a value of its own, and nearly all its rows lie close to that."""
+    typical = pd.DataFrame(values).groupby(codes).median().to_numpy()
+    gap = np.diff(np.sort(typical, axis=0), axis=0).min(axis=0)
+    close = np.abs(values - typical[codes]) < _SHARE_OF_GAP * gap
+    return pd.DataFrame(close).groupby(codes).mean().to_numpy().mean(axis=0) >= _NEARLY_ALL
+
+
+def _marks_a_class(marked: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    inside = pd.DataFrame(marked).groupby(codes).sum().to_numpy()
+    sizes = np.bincount(codes)[:, None]
+    # A class that holds nearly all rows is matched by any column that is nearly always marked.
+    astray = sizes + marked.sum(axis=0) - 2 * inside
+    smaller_side = np.minimum(sizes, len(codes) - sizes)
+    return ((astray <= (1 - _NEARLY_ALL) * smaller_side) & (smaller_side >= _FEWEST_MARKED)).any(axis=0)
+
+
+def _counters(values: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    steps = np.diff(values, axis=0)
+    in_runs = len(codes) >= 2 * _FEWEST_MARKED and np.count_nonzero(np.diff(codes)) == codes.max()
+    return np.logical_and(in_runs, (steps > 0).all(axis=0) | (steps < 0).all(axis=0))

@@ -1,0 +1,240 @@
+"""``LabelModel``."""
+
+import textwrap
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from adasampling._inputs import LabelledMatrix, is_anndata, row_values
+from adasampling._messages import counted, first_few, warn
+from adasampling._model import Model
+from adasampling._relabel.batches import Shift, read_batches
+from adasampling._relabel.decision import NO_SIGNAL, blank_note, suggestions
+from adasampling._relabel.judge import Judge
+from adasampling._relabel.labels import NO_LABEL, Classes
+from adasampling._relabel.options import Doubt
+from adasampling._relabel.query import Assessment, Query, filled_note
+from adasampling._relabel.reading import raw_matrix
+from adasampling._runtime import one_call
+from adasampling._types import Data, PerRow
+
+
+@dataclass(frozen=True)
+class Labeller:
+    """What a model needs for a query, besides the preparation and the members."""
+
+    classes: Classes
+    judge: Judge
+    doubt: Doubt
+    use_raw: bool
+    is_counts: bool
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class LabelModel(Model):
+    """Checked labels, and the means to label other rows. ``fit_labels`` and ``load_model`` make one.
+
+    Attributes
+    ----------
+    table
+        What ``relabel`` returns.
+    probabilities
+        Rows × classes: the probability of each class, given both the features and the label.
+    confusion
+        Classes × labels: the estimated share of each class that was given each label.
+    embedding
+        Two columns of the AnnData's UMAP, t-SNE or principal components, or None.
+    colours
+        The colour that each label had in scanpy's plots of the AnnData, if it had any.
+    notes
+        The warnings that fitting gave.
+    """
+
+    table: pd.DataFrame
+    probabilities: pd.DataFrame
+    confusion: pd.DataFrame
+    embedding: pd.DataFrame | None
+    notes: list[str]
+    colours: dict[str, str]
+    codes: np.ndarray
+    labeller: Labeller
+
+    @property
+    def classes(self) -> pd.Index:
+        """The classes, in the order of the columns of ``probabilities``."""
+        return self.labeller.classes.index
+
+    @property
+    def settings(self) -> dict[str, str | int | float]:
+        """The options that shaped the result, and the ``noise_rate``."""
+        return {str(name): value for name, value in self.table.attrs.items()}
+
+    @property
+    def has_signal(self) -> bool:
+        """Whether the classes could be told apart. If not, no label was changed."""
+        return not np.isnan(self.table.attrs["noise_rate"])
+
+    @property
+    def verdict(self) -> str:
+        """The outcome, in a few plain sentences."""
+        if not self.has_signal:
+            return f"{NO_SIGNAL}, so no label was changed."
+        table, labelled = self.table, self.codes >= 0
+        flagged, rate = table[table["flagged"]], table.attrs["noise_rate"]
+        source = "as you set it" if "given_noise_rate" in table.attrs else "by estimate"
+        sentences = [
+            f"Flagged {len(flagged):,} of {counted(int(labelled.sum()), 'labelled row')}.",
+            f"The share of wrong labels is {rate:.1%}, {source}.",
+        ]
+        if len(changes := flagged[["label", "suggested"]].dropna().astype(str).value_counts()):
+            (old, new), count = next(iter(changes.items()))
+            sentences.append(f"The commonest change is from {old!r} to {new!r} ({counted(count, 'row')}).")
+        if n_named := int(table["suggested"][~labelled].notna().sum()):
+            sentences.append(
+                f"Suggested a class for {n_named:,} of {counted(int((~labelled).sum()), 'unlabelled row')}."
+            )
+        if n_novel := int((table["novelty"] > 0.5).sum()):
+            sentences.append(f"Unlike every class: {counted(n_novel, 'row')}.")
+        return " ".join(sentences + [note for note in self.notes if "vouches for wrong ones" in note])
+
+    def summary(self, by: PerRow | None = None) -> pd.DataFrame:
+        """Sum up the result for each given label, or for each cluster, batch or other group.
+
+        Parameters
+        ----------
+        by
+            One value a row, such as ``adata.obs["leiden"]``, or a column of ``table``.
+
+        Returns
+        -------
+        A row for each group: ``n_rows``, ``n_flagged``, ``share_flagged``, the mean ``label_quality`` and
+        ``novelty``, and ``changed_to``, the commonest suggestion for its flagged rows.
+        """
+        table = self.table.reset_index(drop=True)
+        if by is None:
+            groups = pd.Series(self.labeller.classes.named(self.codes), name="label")
+        else:
+            rows = LabelledMatrix(table, self.table.index, None, "the model's table", self.table)
+            groups = row_values(rows, by, "by").reset_index(drop=True)
+        summary = table.groupby(groups, observed=True, dropna=by is None).agg(
+            n_rows=("flagged", "size"),
+            n_flagged=("flagged", "sum"),
+            share_flagged=("flagged", "mean"),
+            label_quality=("label_quality", "mean"),
+            novelty=("novelty", "mean"),
+        )
+        changes = table["suggested"].astype(object)[table["flagged"]].dropna()
+        commonest = changes.groupby(groups, observed=True).agg(lambda names: names.value_counts().index[0])
+        summary["changed_to"] = commonest.astype(object)
+        summary.attrs = {}
+        return summary
+
+    @one_call
+    def predict(
+        self,
+        query: Data,
+        *,
+        batch: PerRow | Literal[False] | None = None,
+        min_confidence: float | None = None,
+        max_novelty: float | None = None,
+        layer: str | None = None,
+        use_rep: str | None = None,
+        use_raw: bool | None = None,
+        n_jobs: int | None = None,
+    ) -> pd.DataFrame:
+        """Suggest a class for each row of another table.
+
+        Parameters
+        ----------
+        query
+            Measurements like the reference's. Columns are matched by name, and up to half may be absent.
+            A backed or lazy AnnData is read a block at a time.
+        batch
+            A column's name or one value a row. Each batch is shifted onto the reference. By default the
+            query is one new batch, and with False it is of the reference's own.
+        min_confidence, max_novelty
+            Leave doubtful rows without a suggestion. By default, as in ``fit_labels``.
+        layer, use_rep, use_raw
+            The matrix of an AnnData. By default, the one that was used of the reference.
+        n_jobs
+            The number of cores, all by default.
+
+        Returns
+        -------
+        A DataFrame in the order of ``query``: ``suggested``, ``confidence`` and ``novelty``.
+        """
+        doubt = self.labeller.doubt.overridden(min_confidence, max_novelty)
+        rows, found = self._assessed(query, batch, layer, use_rep, use_raw, n_jobs, every_class=False)
+        return self._predictions(rows, found, doubt)
+
+    @one_call
+    def predict_proba(
+        self,
+        query: Data,
+        *,
+        batch: PerRow | Literal[False] | None = None,
+        layer: str | None = None,
+        use_rep: str | None = None,
+        use_raw: bool | None = None,
+        n_jobs: int | None = None,
+    ) -> pd.DataFrame:
+        """Return the probability of each class, as rows × classes. The arguments are those of ``predict``."""
+        rows, found = self._assessed(query, batch, layer, use_rep, use_raw, n_jobs, every_class=True)
+        return self.labeller.classes.table(found.evidence, rows)
+
+    def __repr__(self) -> str:
+        shape = f"{counted(len(self.table), 'row')} × {counted(len(self.preparation.columns), 'column')}"
+        heading = f"LabelModel of {shape}, with {len(self.classes)} classes: {first_few(self.classes)}"
+        hints = "See .table, .probabilities, .confusion and .summary(); .predict(query) labels other rows."
+        notes = [f"Note: {note}" for note in self.notes if note not in self.verdict]
+        return "\n".join(textwrap.fill(part, 100) for part in (heading, self.verdict, *notes, hints))
+
+    def _predictions(self, rows: pd.Index, found: Assessment, doubt: Doubt) -> pd.DataFrame:
+        codes = np.where(np.isnan(found.novelty), NO_LABEL, found.likeliest)
+        columns = suggestions(self.labeller.classes, codes, found.confidence, found.novelty, doubt)
+        return pd.DataFrame({**columns, "novelty": found.novelty}, index=rows.copy())
+
+    def _assessed(
+        self,
+        query: Data,
+        batch: PerRow | Literal[False] | None = None,
+        layer: str | None = None,
+        use_rep: str | None = None,
+        use_raw: bool | None = None,
+        n_jobs: int | None = None,
+        *,
+        every_class: bool,
+    ) -> tuple[pd.Index, Assessment]:
+        if use_raw is None and layer is None and use_rep is None:
+            use_raw = self.labeller.use_raw and is_anndata(query) and getattr(query, "raw", None) is not None
+        if use_raw:
+            matrix = raw_matrix(query, "query", self.axis, layer, use_rep)
+            preparation = self.preparation.matched(matrix)
+        else:
+            matrix, preparation = self._read(query, layer, use_rep)
+        rows, batches = np.arange(matrix.n_rows), read_batches(matrix, batch)
+        known = {0: Shift(np.zeros(len(self.labeller.judge.space.columns)))} if batch is False else {}
+        surveyed = Query.surveyed(
+            preparation, self.members, self.labeller.judge, matrix, rows, batches, known
+        )
+        unlabelled = np.full(len(rows), NO_LABEL)
+        found = surveyed.assess(matrix, rows, batches, unlabelled, every_class=every_class, n_jobs=n_jobs)
+        for note in (
+            *filled_note(found.n_filled),
+            *blank_note(matrix.rows[np.isnan(found.novelty)], "which get no suggestion"),
+            *surveyed.notes(found, "row", self.labeller.is_counts),
+            *[f"{NO_SIGNAL}, so the suggestions are guesses."] * (not self.labeller.judge.has_signal),
+        ):
+            warn(note)
+        return matrix.rows, found
+
+
+def transferred(
+    model: LabelModel, query: Data, min_confidence: float | None, max_novelty: float | None, *reading: Any
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return what ``predict`` and ``predict_proba`` do, from one reading of the query."""
+    doubt = model.labeller.doubt.overridden(min_confidence, max_novelty)
+    rows, found = model._assessed(query, *reading, every_class=True)
+    return model._predictions(rows, found, doubt), model.labeller.classes.table(found.evidence, rows)

@@ -1,0 +1,108 @@
+"""The space in which rows are compared, and the neighbours of a row in it."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from scipy import linalg, sparse
+
+from adasampling._features import column_moments
+from adasampling.numerics import column_scaling, distance_blocks
+
+N_NEIGHBOURS = 20
+_MOST_COLUMNS = 100
+# A column that shows no difference between class means may still matter in combination with others.
+_LEAST_RELEVANCE = 0.02
+_SHRINKAGE = 0.05
+
+
+@dataclass(frozen=True)
+class Space:
+    """Features weighted by how well they separate the classes, with a total variance of 1."""
+
+    columns: np.ndarray
+    mean: np.ndarray
+    scale: np.ndarray
+
+    @classmethod
+    def fit(cls, features: Any, codes: np.ndarray) -> Self:
+        columns, values = widest_columns(features)
+        mean, spread = column_scaling(values)
+        shares = np.bincount(codes) / len(codes)
+        relevance = shares @ np.square(group_means((values - mean) / spread, codes)) + _LEAST_RELEVANCE
+        return cls(columns, mean, spread / np.sqrt(relevance / relevance.sum()))
+
+    def points(self, features: Any) -> np.ndarray:
+        return (_dense(features[:, self.columns]) - self.mean) / self.scale
+
+    def moved(self, features: Any, shifts: np.ndarray) -> Any:
+        """Take shifts, one a row in the units of ``points``, off the features."""
+        if not shifts.any():
+            return features
+        places = sparse.eye_array(features.shape[1], format="csr")[self.columns]
+        steps = shifts * self.scale
+        return features - (sparse.csr_array(steps) if sparse.issparse(features) else steps) @ places
+
+
+@dataclass(frozen=True)
+class Neighbours:
+    """For each row, positions and distances from the nearest outward."""
+
+    rows: np.ndarray
+    distances: np.ndarray
+
+    @classmethod
+    def among(cls, known: np.ndarray, points: np.ndarray | None = None, count: int = N_NEIGHBOURS) -> Self:
+        """Without ``points``, find each known row's neighbours among the others."""
+        asking = known if points is None else points
+        count = min(count, len(known) - (points is None))
+        rows, squares = np.empty((len(asking), count), dtype=np.intp), np.empty((len(asking), count))
+        for part, block, _ in distance_blocks(asking, known):
+            if points is None:
+                np.fill_diagonal(block[:, part], np.inf)
+            nearest = np.argpartition(block, count - 1, axis=1)[:, :count]
+            found = np.take_along_axis(block, nearest, axis=1)
+            order = found.argsort(axis=1)
+            rows[part], squares[part] = (np.take_along_axis(each, order, 1) for each in (nearest, found))
+        return cls(rows, np.sqrt(squares.clip(0)))
+
+    def vote(self, values: np.ndarray) -> np.ndarray:
+        """Average the known rows' values. Nearer rows count for more."""
+        n_rows, count = self.rows.shape
+        weights = (np.tile(self._weights, n_rows), self.rows.ravel(), np.arange(n_rows + 1) * count)
+        return sparse.csr_array(weights, shape=(n_rows, len(values))) @ values
+
+    def support(self, known_codes: np.ndarray, codes: np.ndarray) -> np.ndarray:
+        """Return the share of the vote that goes to each row's own label."""
+        return (known_codes[self.rows] == codes[:, None]) @ self._weights
+
+    @property
+    def _weights(self) -> np.ndarray:
+        weights = 1 / (np.arange(self.rows.shape[1]) + 2)
+        return weights / weights.sum()
+
+
+def widest_columns(features: Any) -> tuple[np.ndarray, np.ndarray]:
+    """Return the positions and values of all columns or, in a wide table, of those that vary most."""
+    columns = np.sort(np.argsort(-column_moments(features)[1], kind="stable")[:_MOST_COLUMNS])
+    return columns, _dense(features[:, columns])
+
+
+def group_means(points: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    sums = np.zeros((codes.max() + 1, points.shape[1]))
+    np.add.at(sums, codes, points)
+    return sums / np.bincount(codes).clip(1)[:, None]
+
+
+def whitening(points: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """Return the matrix after which rows deviate from their class's mean by 1 in every direction."""
+    within = points - group_means(points, codes)[codes]
+    covariance = within.T @ within / max(len(points) - len(np.unique(codes)), 1)
+    # Few rows cannot tell how many columns vary together.
+    doubt = max(_SHRINKAGE, points.shape[1] / (points.shape[1] + len(points)))
+    covariance = (1 - doubt) * covariance + np.diag(doubt * covariance.diagonal() + 1e-6)
+    return linalg.inv(linalg.cholesky(covariance))
+
+
+def _dense(values: Any) -> np.ndarray:
+    return np.asarray(values.toarray() if sparse.issparse(values) else values, dtype=float)

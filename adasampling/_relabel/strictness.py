@@ -1,0 +1,111 @@
+"""How much evidence it takes to change a label.
+
+The rows that the features place most clearly give a first estimate of the noise. It is too high where
+classes overlap, since even clear rows then disagree at times. It is too low where errors gather at the
+boundaries, which no clear row is near. How far the confused classes lie apart tells the two cases.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.spatial.distance import cdist
+from scipy.special import ndtr
+
+from adasampling._relabel.judge import HeldOut
+from adasampling._relabel.posterior import LEAST_PROBABILITY
+from adasampling._relabel.space import group_means, whitening
+
+# Up to this multiple of the mixing, disagreement among clear rows is put down to overlap.
+_CLEAR_OVERLAP = 0.5
+_MOST_LENIENCY = 6
+_BOUNDLESS_LENIENCY = 100
+# However lenient, flag this share of the rows if the noise model does. The order of the most blatant errors
+# hardly changes with the seed, while the number that pass a threshold does.
+_BLATANT_SHARE = 0.004
+# Overlap accounts for disagreement up to this multiple of the squared mixing.
+_BOUNDARY_OVERLAP = 10
+_LEAST_DEVIATIONS_APART = 4
+# Real classes have longer tails than normal ones.
+_TAILS = 2
+# Both allowances are generous, so where they are exceeded, more errors lie within them.
+_BOUNDARY_GAIN = 0.3
+_PRIOR_DISPUTES = 2
+
+
+@dataclass(frozen=True)
+class Strictness:
+    rate: float
+    """The share of wrong labels."""
+    leniency: float
+    """The log of the factor by which a given label is favoured beyond the noise model."""
+    least_flagged: float
+
+    @classmethod
+    def estimated(cls, held_out: HeldOut, codes: np.ndarray) -> Self:
+        evidence, rate = held_out.evidence, held_out.noise.rate
+        predicted = evidence.argmax(axis=1)
+        disputed = predicted != codes
+        mixing = _mixing(held_out, predicted)[codes, predicted][disputed].mean() if disputed.any() else 0
+        leniency = min(_MOST_LENIENCY, (_CLEAR_OVERLAP * mixing / rate) ** 4)
+        unexplained = _disputed_across_gaps(held_out, predicted, codes) - _BOUNDARY_OVERLAP * mixing**2
+        unexplained += _BOUNDARY_GAIN * max(0, unexplained - rate)
+        without_leniency = (evidence * held_out.noise.transitions.T[codes]).argmax(axis=1) != codes
+        blatant = min(_BLATANT_SHARE, float(without_leniency.mean()))
+        return cls(max(rate, unexplained), leniency, max(blatant, unexplained))
+
+    @classmethod
+    def given(cls, rate: float) -> Self:
+        return cls(rate, _BOUNDLESS_LENIENCY, rate)
+
+    def label_chances(
+        self, evidence: np.ndarray, codes: np.ndarray, chances: np.ndarray, by_batch: np.ndarray
+    ) -> np.ndarray:
+        """Rescale each row's chances of its label under each class, of which its own becomes 1.
+
+        At the strictest a label counts for nothing, so no row is flagged whose label the features favour.
+        """
+        rows = np.arange(len(codes))
+        chances = chances / chances[rows, codes, None]
+        ceiling = np.maximum(chances, 1)
+        chances *= by_batch[:, None] * np.exp(-self.leniency)
+        own = evidence[rows, codes, None] + LEAST_PROBABILITY
+        odds = np.where(evidence > own, evidence * chances / own, 0).max(axis=1)
+        if wanted := min(round(self.least_flagged * len(codes)), np.count_nonzero(odds)):
+            chances *= max(1, 1.001 / float(np.sort(odds)[-wanted]))
+        chances[rows, codes] = 1
+        return np.minimum(chances, ceiling)
+
+
+def batch_factors(evidence: np.ndarray, codes: np.ndarray, batches: np.ndarray) -> np.ndarray:
+    """Return for each row how much likelier than usual a wrong label is in its batch."""
+    top = evidence.max(axis=1)
+    clear = top >= np.median(top)
+    disputed = clear & (evidence.argmax(axis=1) != codes)
+    found, expected = (
+        np.bincount(batches, disputed),
+        np.bincount(batches, clear) * disputed.sum() / clear.sum(),
+    )
+    return ((found + _PRIOR_DISPUTES) / (expected + _PRIOR_DISPUTES))[batches]
+
+
+def _mixing(held_out: HeldOut, predicted: np.ndarray) -> np.ndarray:
+    """For each two predicted classes, the share of the smaller one's neighbours that lie in the other."""
+    members = np.eye(held_out.evidence.shape[1])[predicted]
+    links, sizes = members.T @ held_out.neighbours.vote(members), members.sum(axis=0)
+    return (links + links.T + 1) / (2 * np.minimum.outer(sizes, sizes) + 1)
+
+
+def _disputed_across_gaps(held_out: HeldOut, predicted: np.ndarray, codes: np.ndarray) -> float:
+    """Return the share of rows disputed between classes far apart, less what their tails account for.
+
+    With few columns, neighbours hardly mix even where classes overlap, so the mixing alone would not do.
+    """
+    sizes = np.bincount(predicted, minlength=held_out.evidence.shape[1])
+    centres = np.zeros((len(sizes), held_out.points.shape[1]))
+    centres[: predicted.max() + 1] = group_means(held_out.points, predicted)
+    centres = centres @ whitening(held_out.points, predicted)
+    deviations = cdist(centres, centres)
+    apart = (deviations >= _LEAST_DEVIATIONS_APART) & (np.outer(sizes, sizes) > 0)
+    tails = sizes @ (apart * ndtr(-deviations / 2)).sum(axis=1)
+    return float(apart[codes, predicted].sum() - _TAILS * tails) / len(codes)

@@ -37,10 +37,12 @@ def bulk_columns(lines: list[str], sep: str, width: int) -> list[pa.ChunkedArray
 
 def _is_plain(line: str, sep: str) -> bool:
     """Comments, blank rows, padding and unusual quoting are for the rules of the ordinary route."""
-    if line.lstrip(f'{sep}" \t\xa0')[:1] in ("", "#") or line[0] == " " or f"{sep} " in line:
+    if line.lstrip(f'{sep}" \t\xa0')[:1] in ("", "#"):
+        return False
+    if " " in line and (line[0] == " " or f"{sep} " in line or line[-1] == sep == " "):
         return False
     if '"' not in line:
-        return sep != " " or line[-1] != " "
+        return True
     first, *between, last = line.split('"')[::2] if line.count('"') % 2 == 0 else ["?", "?"]
     is_around_cells = all(part[:1] == sep == part[-1:] for part in between)
     return is_around_cells and first[-1:] in ("", sep) and last[:1] in ("", sep) and '\\"' not in line

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from adasampling._io.columns import Column, Grid, text_columns
 from adasampling._io.filters import failing_rows
@@ -44,6 +45,8 @@ def to_frame(grid: Grid, options: Options) -> pd.DataFrame:
     for position, column in enumerate(table.columns):
         values[position] = typed(column, decimal, partial(place, position))
         column.content = None
+        if position % 100 == 99:  # Arrow would hold on to the text's memory while the numbers take more.
+            pa.default_memory_pool().release_unused()
     frame = pd.DataFrame(values, index=pd.RangeIndex(len(ids)))
     frame.index, frame.columns = pd.Index(ids, dtype=TEXT, name=index_name), pd.Index(names, dtype=TEXT)
     return frame

@@ -39,7 +39,8 @@ def check_writable(adata: "AnnData", path: FilePath) -> None:
     with _storing(path), h5py.File(io.BytesIO(), "w") as file:
         write_elem(file, "uns", dict(adata.uns))
         for name, table in tables.items():
-            write_elem(file, name, table.head(1000))
+            adata.strings_to_categoricals(first := table.head(1000).copy())
+            write_elem(file, name, first)
 
 
 @contextmanager

@@ -138,3 +138,26 @@ def test_a_text_column_does_not_stand_in_the_way_of_ranking_columns(run, study):
     result = run(f"rank turned.csv --axis var --positives known.txt {QUICK}")
     assert "Left out 1 text column" in result.stderr
     assert result.table["score"].tolist() == run(RANK).table["score"].tolist()
+
+
+def test_a_command_says_what_it_read_and_filters_rows(run, study):
+    study.table.assign(known=(np.arange(200) < 20).astype(int))[["known"]].to_csv("marked.csv")
+    command = "predict genes.csv --positives marked.csv --negatives known.txt --classifier lda"
+    assert "set --list-where known=1." in run(command).stderr
+    result = run(
+        "predict genes.csv --positives marked.csv --classifier lda --list-where known=1 --where gene!=G199"
+    )
+    assert result.stderr.splitlines() == [
+        "Read marked.csv: 20 ids from column 'gene'; skipped 180 rows by --list-where.",
+        "Read genes.csv: 199 rows × 4 columns, ids from column 'gene'; skipped 1 row by --where.",
+    ]
+    assert result.table.index.tolist() == study.table.index[:199].tolist()
+
+
+def test_predict_leaves_out_the_description_of_a_gct_file(run, study):
+    table = study.table.copy()
+    table.insert(0, "Description", "a gene")
+    Path("genes.gct").write_text("#1.2\n200\t4\n" + table.to_csv(sep="\t"))
+    result = run("predict genes.gct --positives known.txt --classifier lda")
+    assert "Left out 1 text column: 'Description'" in result.stderr
+    assert result.stdout == run("predict genes.csv --positives known.txt --classifier lda").stdout

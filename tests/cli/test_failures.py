@@ -1,3 +1,5 @@
+import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -83,3 +85,37 @@ def test_two_outputs_are_never_one_file(run):
     Path("out.html").symlink_to("out.tsv")
     result = run("rank genes.csv --positives known.txt -o out.tsv --report out.html", status=1)
     assert "names it too" in result.stderr
+
+
+def test_sigterm_gives_one_line_and_leaves_no_draft(run, monkeypatch):
+    monkeypatch.setattr(os, "fsync", lambda _: signal.raise_signal(signal.SIGTERM))
+    before, handler = set(Path().iterdir()), signal.getsignal(signal.SIGTERM)
+    result = run("predict genes.csv --positives known.txt --classifier lda -o out.xlsx", status=143)
+    assert said(result.stderr) == ["Error: Stopped by SIGTERM."]
+    assert (set(Path().iterdir()), signal.getsignal(signal.SIGTERM)) == (before, handler)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits on the size of files")
+def test_a_full_disk_gives_one_line_and_leaves_no_draft(run):
+    script = """if True:
+        import resource, sys
+        from adasampling._cli import main
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+        for output in (["-o", "out.xlsx"], ["-o", "out.h5ad"], ["-o", "out.parquet"], []):
+            try:
+                main(["predict", "genes.csv", "--positives", "known.txt", "--classifier", "lda", *output])
+            except SystemExit as end:
+                assert end.code == 1
+    """
+    with Path("printed.tsv").open("wb") as printed:
+        result = subprocess.run([sys.executable, "-B", "-c", script], stdout=printed, stderr=subprocess.PIPE)
+    names = ["out.xlsx", "out.h5ad", "out.parquet", "the output"]
+    assert said(result.stderr.decode()) == [f"Error: Cannot write {name}: File too large." for name in names]
+    assert {path.name for path in Path().iterdir()} == {"genes.csv", "known.txt", "printed.tsv"}
+
+
+def test_a_message_names_the_flag_of_the_file_at_fault(run):
+    Path("odd.txt").write_bytes(b"A\n\x81\x8d\n")
+    assert "Set --encoding." in run("predict odd.txt --positives known.txt", 1).stderr
+    assert "Set --list-encoding." in run("predict genes.csv --positives odd.txt", 1).stderr
+    assert "no flag reaches" in run("predict genes.csv --positives known.txt --privileged odd.txt", 1).stderr

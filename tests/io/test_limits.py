@@ -60,3 +60,13 @@ def test_h5ad_is_measured_before_it_is_read(tmp_path):
         read_table(tmp_path / "huge.h5ad")
     with pytest.raises(AdaSamplingError, match="16,000,000,000 unpacked bytes"):
         read_data(tmp_path / "huge.h5ad")
+
+
+def test_one_far_cell_is_refused_before_the_sheet_is_allocated(workbook):
+    from openpyxl import load_workbook
+
+    book = load_workbook(path := workbook(Data=[["gene", "a"], ["A", 1]]))
+    book.active.cell(2000, 16_384, "stray")
+    book.save(path)
+    with pytest.raises(AdaSamplingError, match="20,000,000 cells in a sheet"):
+        read_table(path)

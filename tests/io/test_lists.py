@@ -70,7 +70,7 @@ def test_header_and_column_options(saved):
     assert read_ids(saved("hits\nA\n"), header=True) == ["A"]
     assert read_ids(saved("gene\nA\n"), header=False) == ["gene", "A"]
     assert read_ids(saved("Title\nAkt,mTOR\nA;1;,B;2;\n,C;3;\n"), column="mTOR") == ["B;2;", "C;3;"]
-    assert read_ids(saved("TP53\tpositive\nMYC\tnegative\n"), column=1) == ["TP53", "MYC"]
+    assert read_ids(saved("TP53\tup\nMYC\tdown\n"), column=1) == ["TP53", "MYC"]
 
 
 def test_column_of_a_sheet(workbook):

@@ -1,5 +1,6 @@
 import os
 import stat
+import sys
 
 import numpy as np
 import openpyxl
@@ -53,10 +54,11 @@ def test_sheets_hold_ids_and_formulas_as_text(tmp_path):
     ]
 
 
-def test_text_files_keep_formulas_and_warn(tmp_path):
+@pytest.mark.parametrize("text", ["=1+1", "-CD4", "+ve", "@home", "-2+3"])
+def test_text_files_keep_formulas_and_warn(tmp_path, text):
     with pytest.warns(AdaSamplingWarning, match="formula"):
-        write_table(pd.DataFrame({"a": [1]}, index=["=1+1"]), tmp_path / "out.csv")
-    assert (tmp_path / "out.csv").read_text() == "id,a\n=1+1,1\n"
+        write_table(pd.DataFrame({"a": [1]}, index=[text]), tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text() == f"id,a\n{text},1\n"
 
 
 @pytest.mark.parametrize(
@@ -102,3 +104,14 @@ def test_permissions_and_links_behave_as_in_an_ordinary_write(saved, tmp_path):
     write_table(RESULT, tmp_path / "link.tsv")
     assert stat.S_IMODE(ordinary.stat().st_mode) == 0o640
     assert ordinary.read_text().startswith("gene\t")
+
+
+def test_a_terminal_gets_aligned_and_rounded_columns(capsys, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    columns = {"score": [0.98765, 2e-7], "rank": [1, 12], "why": ["up\x1b", None], "known": [True, False]}
+    write_table(pd.DataFrame(columns, index=["TP53", "7157"]))
+    assert capsys.readouterr().out.splitlines() == [
+        "id      score  rank  why  known",
+        "TP53    0.988     1  up   TRUE",
+        "7157  2.0e-07    12       FALSE",
+    ]

@@ -47,6 +47,19 @@ def test_columns_are_aligned_by_name(call, study):
     pd.testing.assert_frame_equal(call(test_mat=study.table.iloc[:, ::-1]), call())
 
 
+@pytest.mark.parametrize("renamed", [{"up": "raised"}, {"up": "UP", "down": "Down"}])
+def test_a_renamed_column_does_not_send_the_others_by_position(call, study, renamed):
+    with pytest.warns(AdaSamplingWarning, match="is taken for 'up'"):
+        pd.testing.assert_frame_equal(
+            call(test_mat=study.table.iloc[:, ::-1].rename(columns=renamed)), call()
+        )
+
+
+def test_renamed_columns_among_reordered_ones_are_refused(call, study):
+    with pytest.raises(AdaSamplingError, match="'b', 'a' in place of 'up', 'down'"):
+        call(test_mat=study.table.iloc[:, ::-1].rename(columns={"up": "a", "down": "b"}))
+
+
 def test_other_column_names_go_by_position(call, study):
     with pytest.warns(AdaSamplingWarning, match="matched by position"):
         pd.testing.assert_frame_equal(call(test_mat=study.table.add_prefix("x")), call())

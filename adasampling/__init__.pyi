@@ -26,7 +26,7 @@ from ._io.networks import read_network as read_network
 from ._io.sites import read_sites as read_sites
 from ._io.substrates import read_substrates as read_substrates
 from ._kinases import assign_kinases as assign_kinases
-from ._model import load_model as load_model
+from ._loading import load_model as load_model
 from ._r import adaSample as adaSample
 from ._r import adaSvmBenchmark as adaSvmBenchmark
 from ._r import singleIter as singleIter
@@ -49,3 +49,4 @@ from .errors import AdaSamplingWarning as AdaSamplingWarning
 from .errors import PluginError as PluginError
 
 __version__: str
+from ._ranking import RankingModel as RankingModel

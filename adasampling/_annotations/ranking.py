@@ -1,13 +1,13 @@
 """Rankings in an AnnData."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
 
 from adasampling._annotations.store import categorical, store, texts
 from adasampling._messages import first_few
-from adasampling._ranking import Ranking
+from adasampling._ranking import Ranking, Screen
 from adasampling.errors import AdaSamplingError
 
 
@@ -21,16 +21,53 @@ def set_keys(key: str, names: Iterable[str]) -> dict[Any, str]:
 
 
 def store_ranking(adata: Any, key: str, ranking: Ranking) -> None:
-    columns = ranking.table.iloc[ranking.table_rows].astype({"top_features": object})
+    table, rows = ranking.table, ranking.table_rows
+    # Rows that are not among the candidates get missing values.
+    gaps = bool((rows < 0).any())
+    columns = {}
+    for name, values in table.items():
+        if values.dtype.kind == "O":
+            values = categorical(values.to_frame(), str(name))[name]
+        elif gaps and values.dtype.kind in "bi":
+            values = values.convert_dtypes()
+        columns[name] = values.array.take(rows, allow_fill=gaps)
     record = {
         "params": dict(ranking.settings),
         "validation": ranking.validation.set_axis(
             pd.Index(texts(ranking.validation.index), dtype=object, name="method")
         ),
+        "sources": {"source": texts(ranking.sources.index)}
+        | {name: ranking.sources[name].to_numpy() for name in ("auroc", "coverage", "weight")},
         "verdict": ranking.verdict,
         "unmatched": texts(ranking.unmatched),
         "notes": texts(ranking.notes),
         "importance": {"feature": texts(ranking.importance.index), "share": ranking.importance.to_numpy()},
     }
     axis = ranking.settings["axis"]
-    store(adata, key, axis, categorical(columns, "top_features"), f"prioritize_{axis}", record)
+    store(adata, key, axis, pd.DataFrame(columns, copy=False), f"prioritize_{axis}", record)
+
+
+def store_screen(adata: Any, key: str, screen: Screen) -> None:
+    """``screen`` must have a row for each of the axis. Set names become text, and may hold any sign."""
+    axis, names = screen.settings["axis"], pd.Index(texts(screen.scores.columns), dtype=object)
+    validation = screen.validation.set_axis(names.rename("set")).astype({"caution": object})
+    record = {
+        "params": dict(screen.settings),
+        "sets": texts(names),
+        "validation": validation,
+        "verdict": screen.verdict,
+        "skipped": {"set": texts(screen.skipped), "reason": texts(screen.skipped.values())},
+        "notes": texts(screen.notes),
+    }
+    keys = [name.removeprefix(f"{key}_") for name in set_keys(key, names).values()]
+    best = categorical(categorical(screen.best, "best"), "runner_up").rename(columns={"score": "best_score"})
+    store(adata, key, axis, best, f"screen_{axis}", record)
+    scores = pd.DataFrame(screen.scores.to_numpy(), getattr(adata, axis).index, pd.Index(keys, dtype=object))
+    getattr(adata, f"{axis}m")[f"{key}_scores"] = scores
+
+
+def check_screen_options(options: Mapping[str, Any]) -> None:
+    if options.get("candidates") is not None or options.get("duplicates") not in (None, "error", "keep"):
+        raise AdaSamplingError(
+            "An AnnData needs a score for each of its rows, so neither candidates nor merged duplicates fit."
+        )

@@ -9,11 +9,12 @@ from adasampling._cli.listings import datasets, plugins
 from adasampling._cli.predict import predict
 from adasampling._cli.rank import rank
 from adasampling._cli.relabel import relabel
+from adasampling._cli.screen import screen
 
 
 @click.group(
     cls=Commands,
-    commands=[rank, predict, relabel, benchmark, plugins, datasets],
+    commands=[rank, predict, relabel, screen, benchmark, plugins, datasets],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110, "show_default": True},
 )
 @click.version_option(__version__, prog_name="adasampling")

@@ -3,10 +3,11 @@
 from adasampling._features.cleaning import Cleaning, dense_columns
 from adasampling._features.components import principal_components
 from adasampling._features.moments import column_extremes, column_moments, column_sums, double_blocks
-from adasampling._features.preparation import Preparation, Survey
+from adasampling._features.preparation import MOST_ROWS_SAMPLED, Preparation, Survey
 from adasampling._features.scaling import Evening, Projection
 
 __all__ = [
+    "MOST_ROWS_SAMPLED",
     "Cleaning",
     "Evening",
     "Preparation",

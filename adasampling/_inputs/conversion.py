@@ -147,6 +147,9 @@ def _refuse_stray_words(column: pd.Series, name: str) -> None:
     if column.dtype.kind != "O" or isinstance(column.dtype, pd.CategoricalDtype):
         return
     present = column.dropna()
+    # Lists of numbers, such as the starts of a gene's exons, are text and not damage.
+    if present.astype(str).str.fullmatch(r"\d+(;\d+)+").any():
+        return
     is_word = pd.to_numeric(present.astype(str), errors="coerce").isna().to_numpy()
     if 0 < is_word.sum() < len(present) / 2 and not present[is_word].isin(_CHROMOSOMES).all():
         at = int(is_word.argmax())

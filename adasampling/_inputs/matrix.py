@@ -9,6 +9,7 @@ from scipy import sparse
 
 from adasampling._inputs.source import RowSource
 from adasampling._messages import counted, quote
+from adasampling._spelling import advice
 from adasampling._types import Axis
 from adasampling.errors import AdaSamplingError
 
@@ -71,6 +72,7 @@ class LabelledMatrix:
             raise AdaSamplingError(
                 f"{self.name} has {kind} in row {quote(self.rows[rows[0]])}, "
                 f"column {quote(self.columns[columns[0]])}.{others}"
+                + advice("", " 'adasampling rank' fills such gaps." if np.isnan(value) else "")
             )
         return self
 

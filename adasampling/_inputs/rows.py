@@ -9,6 +9,7 @@ import pandas as pd
 from adasampling._inputs.conversion import stored_under
 from adasampling._inputs.matrix import LabelledMatrix
 from adasampling._messages import counted, first_few
+from adasampling._spelling import advice
 from adasampling.errors import AdaSamplingError
 
 
@@ -84,7 +85,8 @@ def positions_of(wanted: pd.Index, ids: pd.Index, name: str, owner: str) -> np.n
         repeated = ids[ids.duplicated()].unique()
         raise AdaSamplingError(
             f"{owner} has {counted(len(repeated), 'repeated row name')}, so rows cannot be matched by name: "
-            f"{first_few(repeated)}. Make the names unique, or go by position with a mask or an array."
+            f"{first_few(repeated)}. Make the names unique, or "
+            + advice("go by position with a mask or an array.", "use 'adasampling rank --duplicates'.")
         )
     positions = ids.get_indexer(wanted)
     if (unknown := wanted[positions < 0].unique()).size:

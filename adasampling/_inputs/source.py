@@ -1,5 +1,6 @@
 """Rows by index or by block, from memory, a sparse matrix or a file that is never read whole."""
 
+from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
@@ -48,6 +49,14 @@ class RowSource:
     def blocks(self) -> list[slice]:
         return row_slices(*self.shape, max(_BLOCK_ROWS, self.shape[0] // _BLOCKS_OF_A_LARGE_SOURCE))
 
+    def mapped(self, function: Callable[[Any], Any]) -> "RowSource":
+        """Return a source whose rows pass through ``function`` as they are read."""
+        return _Mapped(self, function)
+
+    def holding(self, rows: np.ndarray, values: Any) -> "RowSource":
+        """Return a source that has the ``values`` of some sorted ``rows`` at hand, and reads the rest."""
+        return _Holding(self, rows, values)
+
     def __getitem__(self, rows: slice | np.ndarray) -> Any:
         if not is_on_disk(self._stored):
             whole = isinstance(rows, slice) and rows.indices(self.shape[0]) == (0, self.shape[0], 1)
@@ -73,6 +82,38 @@ class RowSource:
         if type(element).__module__.startswith("h5py"):
             return _reopened, (element.file.filename, element.name)
         return RowSource, (self._stored,)
+
+
+class _Derived(RowSource):
+    _source: RowSource
+    __reduce__ = object.__reduce__  # type: ignore[assignment]
+
+    def blocks(self) -> list[slice]:
+        return self._source.blocks()
+
+
+class _Mapped(_Derived):
+    def __init__(self, source: RowSource, function: Callable[[Any], Any]) -> None:
+        self._source, self._function = source, function
+        self.shape = source.shape[0], function(source[0:1]).shape[1]
+
+    def __getitem__(self, rows: slice | np.ndarray) -> Any:
+        return self._function(self._source[rows])
+
+
+class _Holding(_Derived):
+    def __init__(self, source: RowSource, rows: np.ndarray, values: Any) -> None:
+        self._source, self._rows, self._values, self.shape = source, rows, values, source.shape
+
+    def __getitem__(self, rows: slice | np.ndarray) -> Any:
+        if isinstance(rows, slice):
+            return self._source[rows]
+        places = np.searchsorted(self._rows, rows).clip(max=len(self._rows) - 1)
+        held = self._rows[places] == rows
+        if held.all():
+            return self._values[places]
+        order = np.argsort(np.argsort(~held, kind="stable"))
+        return stacked([self._values[places[held]], self._source[rows[~held]]])[order]
 
 
 def stacked(blocks: list[Any]) -> Any:

@@ -10,9 +10,8 @@ from scipy import sparse
 from adasampling._ids import dates_among
 from adasampling._inputs import LabelledMatrix
 from adasampling._messages import counted, first_few
+from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
-
-RULES = ("error", "keep", "first", "mean", "median", "max", "sum")
 
 
 def shared_codes(values: Any) -> np.ndarray:
@@ -22,22 +21,22 @@ def shared_codes(values: Any) -> np.ndarray:
 
 
 def refuse_repeats(ids: pd.Index) -> None:
-    repeated = ids[ids.duplicated()].unique().dropna()
-    if repeated.empty:
+    if ids.is_unique or (repeated := ids[ids.duplicated()].unique().dropna()).empty:
         return
     dates = dates_among(repeated)
     raise AdaSamplingError(
         f"The table has {counted(len(repeated), 'repeated id')}: {first_few(repeated, 10)}. "
         + (f"Of these, {first_few(dates)} look like symbols that a spreadsheet made dates. " if dates else "")
-        + "Set duplicates (--duplicates) to 'keep' to rank each row, or merge them by "
+        + f"Set {argument('duplicates')} to 'keep' to rank each row, or merge them by "
         "'first', 'mean', 'median', 'max' or 'sum'."
     )
 
 
-def merge_repeats(matrix: LabelledMatrix, rule: str) -> tuple[LabelledMatrix, np.ndarray]:
-    """Return the matrix with one row an id, and the row of it that each original row went into."""
+def merge_repeats(matrix: LabelledMatrix, rule: str) -> tuple[LabelledMatrix, np.ndarray | None]:
+    """Return the matrix with one row an id, and the row of it that each went into, if any were merged."""
     if rule in ("error", "keep") or matrix.rows.is_unique:
-        return matrix, np.arange(matrix.n_rows)
+        return matrix, None
+    matrix.require_finite(allow_missing=True)
     merged_into = shared_codes(matrix.rows)
     first_rows = np.unique(merged_into, return_index=True)[1]
     values = matrix.values[first_rows]

@@ -1,79 +1,135 @@
-"""How steady each rank is across the members, and which features drove the top candidates."""
+"""Why a row scores as it does: what its log-odds lose when a column or a source is set to its mean."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Hashable
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from scipy.special import logit
 
-from adasampling._engine import Member, map_blocks, mean_probabilities
-from adasampling._ranking.features import Features
-from adasampling._ranking.method import Ensemble
+from adasampling._engine import Member, mean_probabilities
+from adasampling._ids import IdMatcher
+from adasampling._messages import first_few, quote
+from adasampling._ranking.design import Design, Matrix, Part
+from adasampling._ranking.sources import TABLE, Source
+from adasampling._types import Aliases
+from adasampling.errors import AdaSamplingError
+from adasampling.evidence._columns import strongest_columns
 
-N_EXPLAINED = 100
-_FEATURES_NAMED = 3
-# Each member that is ranked on its own takes 16 bytes a row.
-_MOST_MEMBERS_RANKED = 20
-
-
-def scores_with_stability(ensemble: Ensemble, n_jobs: int | None) -> pd.DataFrame:
-    """Return each row's score, and the 10th and 90th percentiles of the ranks that single members give it."""
-    table = map_blocks(_mean_and_member_scores, ensemble.members, ensemble.X, n_jobs=n_jobs)
-    scores, by_member = table[:, 0].copy(), table[:, 1:]
-    for member_scores in by_member.T:
-        _, level, counts = np.unique(-member_scores, return_inverse=True, return_counts=True)
-        member_scores[:] = (np.cumsum(counts) - counts // 2)[level]
-    by_member.sort(axis=1)
-    margin = by_member.shape[1] // 10
-    low, high = by_member[:, [margin, -1 - margin]].astype(np.int64).T
-    return pd.DataFrame({"score": scores, "rank_low": low, "rank_high": high})
+_SOURCES_NAMED = 3
+_LEAST_SHARE_NAMED = 0.1
+_ROWS_AT_ONCE = 500
 
 
-def explain(
-    features: Features, ensemble: Ensemble, positives: np.ndarray, rows: np.ndarray, n_jobs: int | None
-) -> tuple[list[str], pd.Series]:
-    """Name the features that lift each of ``rows`` most, and give each feature's share of all lifts."""
-    names = pd.Index([*features.columns.names, *(["motif"] if features.motif else [])], tupleize_cols=False)
-    total, texts = np.zeros(len(names)), []
-    for lifts, values in _by_original_column(
-        features, ensemble.X[rows], _lifts(ensemble, rows, n_jobs), positives, rows
-    ):
-        total += lifts.clip(0)
-        strongest = [at for at in np.argsort(-lifts, kind="stable")[:_FEATURES_NAMED] if lifts[at] > 1e-9]
-        texts.append("; ".join(f"{names[at]} ({'high' if values[at] > 0 else 'low'})" for at in strongest))
-    importance = pd.Series(total / (total.sum() or 1), names, name="importance")
-    return texts, importance.sort_values(ascending=False, kind="stable")
+@dataclass(frozen=True)
+class Explanation:
+    """Of some rows. The tables are rows × sources."""
+
+    lifts: pd.DataFrame
+    reasons: pd.DataFrame
+    top_features: list[str]
+    importance: pd.Series
+
+    @property
+    def shares(self) -> pd.DataFrame:
+        gains = self.lifts.clip(lower=0)
+        return gains.div(gains.sum(axis=1).clip(lower=1e-12), axis=0)
+
+    @property
+    def why(self) -> list[str]:
+        """For each row, the reasons of the sources that lift it most."""
+        texts = []
+        for shares, reasons in zip(self.shares.to_numpy(), self.reasons.to_numpy(), strict=True):
+            order = [at for at in np.argsort(-shares, kind="stable") if shares[at] >= _LEAST_SHARE_NAMED]
+            named = (reasons[at] or f"{self.lifts.columns[at]} (high)" for at in order[:_SOURCES_NAMED])
+            texts.append("; ".join(dict.fromkeys(named)))
+        return texts
 
 
-def _mean_and_member_scores(members: list[Member], block: Any, _: slice) -> np.ndarray:
-    scores = [member.fitted.probabilities(block)[:, 1] for member in members]
-    return np.column_stack([np.mean(scores, axis=0), *scores[:_MOST_MEMBERS_RANKED]])
+@dataclass(frozen=True)
+class Explainer:
+    design: Design
+    parts: list[Part]
+    members: list[Member]
+    positives: np.ndarray
+    ids: pd.Index
+    aliases: Aliases | None
 
+    def row_of(self, given: Hashable) -> np.ndarray:
+        known = given
+        if given not in self.ids:
+            matches = IdMatcher(self.ids, self.aliases).match([given])
+            if matches.unmatched:
+                choices = f" It may mean {first_few(matches.ambiguous[given])}." if matches.ambiguous else ""
+                raise AdaSamplingError(f"No row has the id {quote(given)}.{choices}")
+            known = matches.found[given]
+        return np.flatnonzero(self.ids.isin([known]))[:1]
 
-def _lifts(ensemble: Ensemble, rows: np.ndarray, n_jobs: int | None) -> np.ndarray:
-    """Return how far each row's log-odds fall when one feature is set to its mean, which is 0."""
-    n_features = ensemble.X.shape[1]
-    variants = ensemble.X[rows][:, None, :] * (1 - np.eye(n_features + 1, n_features, dtype=np.float32))
-    scores = mean_probabilities(ensemble.members, variants.reshape(-1, n_features), n_jobs=n_jobs)[:, 1]
-    log_odds = logit(scores.clip(1e-12, 1 - 1e-12)).reshape(len(rows), -1)
-    return log_odds[:, -1:] - log_odds[:, :-1]
+    def explain(self, rows: np.ndarray) -> Explanation:
+        design, matrix = self.design, Matrix(self.design, self.parts)
+        X = matrix[rows]
+        own = matrix.groups == np.arange(len(design.sources))[:, None]
+        direct = np.eye(design.n_direct, X.shape[1], dtype=bool)
+        by_direct, by_source = np.split(self._lifts(X, np.vstack([direct, own])), [design.n_direct], axis=1)
+        in_table = np.array([source.offers("column_direction") for source in design.sources], dtype=bool)
+        by_column, terms = self._by_column(rows, by_direct, by_source[:, in_table])
+        names = design.columns.names
+        of_table = [
+            strongest_columns(names, *row) for row in zip(by_column, terms, strict=True) if len(names)
+        ]
 
+        source_names = np.array([source.name for source in design.sources], dtype=object)
+        lifts = pd.DataFrame(by_source, self.ids[rows], source_names)
+        reasons = pd.DataFrame(
+            {s.name: self._reasons(s, rows, of_table) for s in design.sources}, lifts.index
+        )
+        if design.n_direct:
+            lifts.insert(
+                0, TABLE, self._lifts(X, direct.any(axis=0)[None]) if len(own) else by_direct.sum(axis=1)
+            )
+            reasons.insert(0, TABLE, of_table)
 
-def _by_original_column(
-    features: Features, X: np.ndarray, lifts: np.ndarray, positives: np.ndarray, rows: np.ndarray
-) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Components and the signature are sums over columns, so their lifts are shared out term by term."""
-    signature, loadings = features.columns.signature, features.columns.loadings
-    if signature is None or loadings is None:
-        yield from zip(lifts, X, strict=True)
-        return
-    maps = np.column_stack([loadings, signature.direction(positives)])
-    n_maps = maps.shape[1]
-    sums = np.array([signature.standardised(row[None])[0] @ maps for row in rows])
-    # One slope for all rows: a row's own would explode where its sum happens to be near 0.
-    slopes = (lifts[:, :n_maps] * sums).sum(axis=0) / (np.square(sums).sum(axis=0) + 1e-12)
-    weights = maps @ slopes
-    for row, row_lifts, row_values in zip(rows, lifts, X, strict=True):
-        standard = signature.standardised(row[None])[0]
-        yield np.r_[standard * weights, row_lifts[n_maps:]], np.r_[standard, row_values[n_maps:]]
+        names = pd.Index([*names, *source_names[~in_table]], tupleize_cols=False)
+        by_feature = np.hstack([by_column, by_source[:, ~in_table]])
+        values = np.hstack([terms, X @ (own[~in_table] * matrix.weights).T])
+        total = by_feature.clip(0).sum(axis=0)
+        importance = pd.Series(total / (total.sum() or 1), names, name="importance")
+        texts = [strongest_columns(names, *row) for row in zip(by_feature, values, strict=True)]
+        return Explanation(lifts, reasons, texts, importance.sort_values(ascending=False, kind="stable"))
+
+    def _reasons(self, source: Source, rows: np.ndarray, of_table: list[str]) -> list[str]:
+        if source.offers("column_direction"):
+            return of_table
+        return list(source.ask("reasons", self.positives, rows, default=[""] * len(rows)))
+
+    def _lifts(self, X: np.ndarray, removed: np.ndarray) -> np.ndarray:
+        """Return rows × masks. A column's mean is 0."""
+        kept = np.vstack([~removed, np.ones(X.shape[1], dtype=bool)])
+        lifts = [np.empty((0, len(removed)))]
+        for start in range(0, len(X), _ROWS_AT_ONCE):
+            variants = (X[start : start + _ROWS_AT_ONCE, None, :] * kept).reshape(-1, X.shape[1])
+            scores = mean_probabilities(self.members, variants, n_jobs=1)[:, 1]
+            log_odds = logit(scores.clip(1e-12, 1 - 1e-12)).reshape(-1, len(kept))
+            lifts.append(log_odds[:, -1:] - log_odds[:, :-1])
+        return np.concatenate(lifts)
+
+    def _by_column(
+        self, rows: np.ndarray, by_direct: np.ndarray, by_sum: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Components and some sources are sums over the table's columns, so their lifts are shared out."""
+        columns = self.design.columns
+        terms = columns.terms(rows)
+        maps = [
+            s.ask("column_direction", self.positives)
+            for s in self.design.sources
+            if s.offers("column_direction")
+        ]
+        if not maps:
+            return by_direct, terms
+        if self.design.n_direct:
+            maps.insert(0, columns.by_name(np.eye(self.design.n_direct)))
+        directions, lifts = np.column_stack(maps), np.hstack([by_direct, by_sum])
+        sums = terms @ directions
+        # One slope for all rows: a row's own would explode where its sum happens to be near 0.
+        slopes = (lifts * sums).sum(axis=0) / (np.square(sums).sum(axis=0) + 1e-12)
+        return terms * (directions @ slopes), terms

@@ -1,15 +1,17 @@
 """A ranking method: an ensemble on the one engine, with adaptive rounds if the evidence favours them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
-from adasampling._engine import Engine, Member, PUScheme, spawn_seeds
+from adasampling._engine import Engine, Member, Pool, PUScheme, spawn_seeds
 from adasampling._random import Stream
-from adasampling._ranking.features import Features
+from adasampling._ranking.options import Options
 from adasampling._ranking.validation import deal_folds, ranks_among
 from adasampling._registry.contract import Plugin
 
+BASELINE = "bagging baseline"
 ADAPTIVE_ROUNDS = 2
 _TRIAL_FOLDS = 3
 _TRIAL_ROWS = 3000
@@ -18,8 +20,21 @@ _LEAST_USEFUL_GAIN = 0.002
 
 
 @dataclass(frozen=True)
+class Training:
+    """All that one fit may know. ``X`` gives its rows when indexed, and the others name rows of it."""
+
+    X: Any
+    positives: np.ndarray
+    groups: np.ndarray
+    """One for each positive."""
+    negatives: np.ndarray
+    privileged: np.ndarray | None
+    feature_weights: np.ndarray
+    feature_groups: np.ndarray
+
+
+@dataclass(frozen=True)
 class Ensemble:
-    X: np.ndarray
     members: list[Member]
     n_rounds: int
     rounds_gain: float
@@ -37,51 +52,70 @@ class Method:
     max_samples: int | None
     n_jobs: int | None
 
-    def fit(self, features: Features, positives: np.ndarray, groups: np.ndarray, seed: int) -> Ensemble:
-        """Fit as if only ``positives`` were known. Everything that learns from labels happens in here."""
+    @classmethod
+    def of(cls, options: Options, default: str) -> Self:
+        privileged = options.privileged is not None
+        chosen = options.classifier if options.classifier is not None else "spupil" if privileged else default
+        plugin = Plugin(chosen, options.classifier_params)
+        named = {extra: extra in plugin.extras for extra in ("feature_weights", "feature_groups")}
+        plugin.require_usable(2, privileged=privileged, **named)
+        n_rounds = None if options.n_rounds == "auto" else options.n_rounds
+        sampling = options.sample_factor, options.max_samples, options.n_jobs
+        return cls(plugin.name, plugin, options.n_estimators, n_rounds, *sampling)
+
+    def baseline(self) -> Self:
+        plugin = Plugin("adasampling:ridge-logit")
+        return replace(self, name=BASELINE, plugin=plugin, n_rounds=0, sample_factor=1)
+
+    def fit(self, training: Training, seed: int) -> Ensemble:
         trial_seed, round_seed, member_seed = spawn_seeds(seed, 3)
         n_rounds, gain = self.n_rounds, np.nan
         if n_rounds is None:
-            n_rounds, gain = self._try_rounds(features, positives, groups, trial_seed)
-        engine, scheme = self._prepare(features, positives, slice(None))
-        seeds = spawn_seeds(round_seed, n_rounds), spawn_seeds(member_seed, self.n_estimators)
-        return Ensemble(engine.X, engine.run(scheme, *seeds)[1], n_rounds, gain)
+            n_rounds, gain = self._try_rounds(training, trial_seed)
+        engine, scheme = self._prepare(training)
+        seeds = (
+            spawn_seeds(round_seed, n_rounds) if n_rounds else [],
+            spawn_seeds(member_seed, self.n_estimators),
+        )
+        members = engine.run(scheme, *seeds)[1]
+        # A ranking has no use for the rows that each member drew.
+        return Ensemble([replace(member, rows=member.rows[:0].copy()) for member in members], n_rounds, gain)
 
-    def _prepare(
-        self, features: Features, positives: np.ndarray, rows: np.ndarray | slice
-    ) -> tuple[Engine, PUScheme]:
-        labelled = np.zeros(features.n_rows, dtype=bool)
-        labelled[positives] = True
-        labelled = labelled[rows]
-        privileged = features.privileged if "X_privileged" in self.plugin.extras else None
+    def _prepare(self, training: Training) -> tuple[Engine, PUScheme]:
+        extras, n_positives = self.plugin.extras, len(training.positives)
         engine = Engine(
             self.plugin,
-            features.matrix(positives, rows),
-            None if privileged is None else privileged[rows],
-            features.weights if "feature_weights" in self.plugin.extras else None,
-            self.n_jobs,
+            training.X,
+            privileged=training.privileged if "X_privileged" in extras else None,
+            feature_weights=training.feature_weights if "feature_weights" in extras else None,
+            feature_groups=training.feature_groups if "feature_groups" in extras else None,
+            n_jobs=self.n_jobs,
+            shortcuts=True,
         )
-        n_unlabeled = min(self.plugin.min_unlabeled, len(labelled) - len(positives))
-        factor = self.sample_factor or max(1, n_unlabeled / len(positives))
-        return engine, PUScheme(labelled, factor, self.max_samples)
+        n_unlabeled = min(self.plugin.min_unlabeled, training.X.shape[0] - n_positives)
+        factor = self.sample_factor or max(1, n_unlabeled / n_positives)
+        return engine, _Scheme(training, factor, self.max_samples)
 
-    def _try_rounds(
-        self, features: Features, positives: np.ndarray, groups: np.ndarray, seed: int
-    ) -> tuple[int, float]:
+    def _try_rounds(self, training: Training, seed: int) -> tuple[int, float]:
         """Compare a fit on uniform draws with one on adapted draws, by positives that both were denied."""
-        if len(np.unique(groups)) < _FEWEST_GROUPS_FOR_A_TRIAL:
+        if len(np.unique(training.groups)) < _FEWEST_GROUPS_FOR_A_TRIAL:
             return 0, np.nan
-        shuffled = np.argsort(Stream(seed).uniforms(features.n_rows))
-        unlabeled = shuffled[~np.isin(shuffled, positives)][:_TRIAL_ROWS]
-        tried = np.argsort(Stream(seed).uniforms(len(positives)))[:_TRIAL_ROWS]
-        positives, folds = positives[tried], deal_folds(groups, _TRIAL_FOLDS, seed)[tried]
-        ranks = np.empty((2, len(positives)))
+        shuffled = np.argsort(Stream(seed).uniforms(training.X.shape[0]))
+        unlabeled = shuffled[~np.isin(shuffled, training.positives)][:_TRIAL_ROWS]
+        tried = np.argsort(Stream(seed).uniforms(len(training.positives)))[:_TRIAL_ROWS]
+        rows, folds = (
+            np.r_[training.positives[tried], unlabeled],
+            deal_folds(training.groups, _TRIAL_FOLDS, seed)[tried],
+        )
+        privileged = None if training.privileged is None else training.privileged[rows]
+        small = replace(training, X=training.X[rows], negatives=rows[:0], privileged=privileged)
+        ranks = np.empty((2, len(tried)))
         for fold, fold_seed in enumerate(spawn_seeds(seed, _TRIAL_FOLDS)):
             held_out = folds == fold
-            engine, scheme = self._prepare(features, positives[~held_out], np.r_[positives, unlabeled])
+            engine, scheme = self._prepare(replace(small, positives=np.flatnonzero(~held_out)))
             course, _ = engine.run(scheme, spawn_seeds(fold_seed, 1 + ADAPTIVE_ROUNDS), [])
             for option, weights in enumerate((course.history[0], course.history[-1])):
-                known, others = np.split(-weights, [len(positives)])
+                known, others = np.split(-weights, [len(tried)])
                 ranks[option, held_out] = ranks_among(known[held_out], others)
         gains = (ranks[0] - ranks[1]) / len(unlabeled)
         # Users act on the head of the list, which the logarithm stresses and the AUROC hardly sees.
@@ -89,6 +123,23 @@ class Method:
             gains.mean() > _LEAST_USEFUL_GAIN and _is_clear(gains) and _is_clear(np.log(ranks[0] / ranks[1]))
         )
         return (ADAPTIVE_ROUNDS if wins else 0), float(gains.mean())
+
+
+class _Scheme(PUScheme):
+    """Known negatives take up to half of the unlabeled rows' draws. None weighs more than a positive."""
+
+    def __init__(self, training: Training, sample_factor: float, max_samples: int | None) -> None:
+        positive = np.zeros(training.X.shape[0], dtype=bool)
+        positive[training.positives] = True
+        super().__init__(positive, sample_factor, max_samples)
+        self._negatives = training.negatives
+        self._share = min(0.5, len(training.negatives) / len(training.positives))
+
+    def pools(self, weights: np.ndarray) -> list[Pool]:
+        if len(self._negatives):
+            weights = weights * (self.labels == 0) + 1e-9
+            weights[self._negatives] += weights.sum() * self._share / (1 - self._share) / len(self._negatives)
+        return super().pools(weights)
 
 
 def _is_clear(gains: np.ndarray) -> bool:

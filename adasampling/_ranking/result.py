@@ -1,12 +1,18 @@
 """What ``prioritize`` returns."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from adasampling._messages import counted
+from adasampling._ranking.explanation import Explainer
+from adasampling._ranking.model import RankingModel
+from adasampling._ranking.validation import FAME
+from adasampling._runtime import one_call
+from adasampling.errors import AdaSamplingError
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -16,7 +22,7 @@ class Ranking:
     table: pd.DataFrame
     """Every row by id, best first. Scores order the rows, and are not probabilities."""
     validation: pd.DataFrame
-    """How well held-out positives were found again: the method used, then the baseline. Empty if not run."""
+    """How well held-out positives were found again: the method used, then its controls. Empty if not run."""
     unmatched: list[Any]
     """The positives that were not found, ambiguous ones included."""
     ambiguous: dict[Any, list[Any]]
@@ -36,7 +42,18 @@ class Ranking:
     settings: dict[str, Any]
     """What was run, as plain text and numbers."""
     table_rows: np.ndarray
-    """For each input row, its position in ``table``."""
+    """For each input row, its position in ``table``, or −1 if it is not among the ``candidates``."""
+    sources: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """For each source of evidence: its held-out AUROC alone, the share of rows it covers, and its weight."""
+    model: RankingModel = None  # type: ignore[assignment]
+    """Scores new rows, and can be saved."""
+    cautions: list[str] = field(default_factory=list)
+    """Reasons to doubt the validation, such as a column that gives the positives away."""
+    held_out_scores: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """The score of each positive while it was held out, one column a method."""
+    matching: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """For each id that was given: its ``role``, the row's ``id``, and ``how`` it was or was not matched."""
+    _explainer: Explainer | None = None
 
     @property
     def has_signal(self) -> bool:
@@ -46,6 +63,30 @@ class Ranking:
     @property
     def verdict(self) -> str:
         """In plain words, whether the ranking can be trusted."""
+        return " ".join(filter(None, [self._signal_verdict(), self._fame_verdict(), *self.cautions]))
+
+    @one_call
+    def explain(self, id: Hashable) -> pd.DataFrame:
+        """Return a row for each source: its ``share`` of what lifts this row, and the ``reason``.
+
+        ``lift`` is what the row's log-odds lose when the source says nothing, and is negative where the
+        source speaks against it. The reason names the known positives, terms or columns behind it.
+        """
+        if self._explainer is None:
+            raise AdaSamplingError("Only a Ranking that prioritize made can explain its rows.")
+        found = self._explainer.explain(self._explainer.row_of(id))
+        parts = {"share": found.shares.iloc[0], "lift": found.lifts.iloc[0], "reason": found.reasons.iloc[0]}
+        return pd.DataFrame(parts).rename_axis("source").sort_values("lift", ascending=False, kind="stable")
+
+    def _fame_verdict(self) -> str:
+        if FAME not in self.validation.index or not self.has_signal:
+            return ""
+        control = f"ranking by how much is known of each row (AUROC {self.validation.loc[FAME, 'auroc']:.3f})"
+        if self.settings["beats_fame"]:
+            return f"That beats {control}."
+        return f"That does not clearly beat {control}, so the ranking may only reflect what is well studied."
+
+    def _signal_verdict(self) -> str:
         if self.validation.empty:
             return "Not validated: nothing here shows that this ranking is better than chance."
         used = self.validation.iloc[0]
@@ -61,21 +102,46 @@ class Ranking:
 
     def summary(self) -> str:
         """Return the counts, the validation table and the verdict as text."""
-        known = counted(int(self.table["known"].sum()), "known positive")
-        features = counted(self.settings["n_features"], "column")
-        features += f" as {count} components" if (count := self.settings["n_components"]) else ""
-        features += "" if self.motif is None else " and a motif"
-        rounds = counted(self.settings["n_rounds"], "adaptive round")
+        settings = self.settings
+        rows, known = counted(settings["n_rows"], "row"), counted(settings["n_positives"], "known positive")
+        rounds = counted(settings["n_rounds"], "adaptive round")
         lines = [
-            f"Ranked {counted(len(self.table), 'row')} from {known}, on {features}.",
-            f"Used {self.settings['classifier']} with {rounds}. Scores are not probabilities.",
+            f"Ranked {rows} from {known}, on {settings['inputs']}.",
+            f"Used {settings['classifier']} with {rounds}. Scores are not probabilities.",
         ]
         if not self.validation.empty:
             shown = self.validation.rename_axis(None)
             lines.append(
                 shown.to_string(float_format="{:.3f}".format, formatters={"median_rank": "{:.0f}".format})
             )
+        if len(self.sources) > 1:
+            shown = self.sources[["auroc", "coverage", "weight"]].rename(columns={"auroc": "auroc_alone"})
+            lines.append(shown.rename_axis(None).to_string(float_format="{:.3f}".format, na_rep=""))
         return "\n".join([*lines, self.verdict])
 
     def __repr__(self) -> str:
         return "\n".join([self.summary(), *self.notes])
+
+
+class _OnDemand:
+    """A field that may be given as a function, which is called when it is first read.
+
+    A ranking's table takes five times the memory of its scores, and many are never looked at.
+    """
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, ranking: Ranking | None, _: type) -> Any:
+        if ranking is None:
+            return self
+        if callable(value := vars(ranking)[self._name]):
+            value = vars(ranking)[self._name] = value()
+        return value
+
+    def __set__(self, ranking: Ranking, value: object) -> None:
+        vars(ranking)[self._name] = value
+
+
+for _name in ("table", "table_rows"):
+    setattr(Ranking, _name, _OnDemand(_name))

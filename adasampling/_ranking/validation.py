@@ -1,24 +1,35 @@
 """Hold out known positives, and sum up how well they are found again."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from scipy.special import stdtrit
 
 from adasampling._random import Stream
 
 COLUMNS = ["auroc", "auroc_low", "auroc_high", "median_rank", "recall_at_100", "recall_at_500"]
 NEVER_HELD_OUT = -1
+FAME = "fame alone"
 
 
-def deal_folds(groups: np.ndarray, n_folds: int, seed: int) -> np.ndarray:
-    """Return each positive's fold. Groups stay whole, and go largest first to the emptiest fold."""
+def deal_folds(groups: np.ndarray, n_folds: int, seed: int, sets: Sequence[np.ndarray] = ()) -> np.ndarray:
+    """Return each positive's fold. Groups stay whole, and go largest first to the emptiest fold.
+
+    ``sets`` are positions among the positives. Emptiest then means over the sets that hold the group.
+    """
     _, group_of, sizes = np.unique(groups, return_inverse=True, return_counts=True)
-    fold_of, filled = np.empty(len(sizes), dtype=np.intp), np.zeros(n_folds)
+    sets = sets or [np.arange(len(groups))]
+    lengths = np.array([len(own) for own in sets])
+    places = group_of[np.concatenate(sets)], np.repeat(np.arange(len(sets)), lengths)
+    counts = sparse.csr_array((np.ones(lengths.sum()), places), (len(sizes), len(sets)))
+    fold_of, filled = np.empty(len(sizes), dtype=np.intp), np.zeros((len(sets), min(n_folds, len(sizes))))
     for group in np.lexsort((Stream(seed).uniforms(len(sizes)), -sizes)):
-        fold_of[group] = filled.argmin()
-        filled[fold_of[group]] += sizes[group]
+        own = slice(counts.indptr[group], counts.indptr[group + 1])
+        holders = counts.indices[own]
+        fold_of[group] = (1 / lengths[holders] @ filled[holders]).argmin()
+        filled[holders, fold_of[group]] += counts.data[own]
     return fold_of[group_of]
 
 
@@ -31,16 +42,23 @@ def ranks_among(scores: np.ndarray, others: np.ndarray) -> np.ndarray:
 
 def summarise(ranks: Mapping[str, np.ndarray], groups: np.ndarray, n_compared: int) -> pd.DataFrame:
     """Return one row a method, from the held-out ranks of the positives among ``n_compared`` rows."""
-    rows = [
-        [
-            *_auroc_with_interval(1 - (rank - 1) / n_compared, groups, n_compared),
-            np.median(rank),
-            np.mean(rank <= 100),
-            np.mean(rank <= 500),
-        ]
-        for rank in ranks.values()
-    ]
+    rows = [figures(rank, groups, n_compared) for rank in ranks.values()]
     return pd.DataFrame(rows, pd.Index(list(ranks), name="method"), COLUMNS, dtype=float)
+
+
+def figures(ranks: np.ndarray, groups: np.ndarray, n_compared: int) -> list[float]:
+    """Return the values of ``COLUMNS``."""
+    interval = _auroc_with_interval(1 - (ranks - 1) / n_compared, groups, n_compared)
+    return [*interval, *map(float, (np.median(ranks), np.mean(ranks <= 100), np.mean(ranks <= 500)))]
+
+
+def beats(ranks: np.ndarray, rival: np.ndarray, groups: np.ndarray) -> bool:
+    """Whether the same positives rank better than under a rival, by a one-sided paired test at 5%."""
+    group_of = np.unique(groups, return_inverse=True)[1]
+    gains = np.bincount(group_of, rival - ranks) / np.bincount(group_of)
+    if len(gains) < 2:
+        return False
+    return bool(gains.mean() > stdtrit(len(gains) - 1, 0.95) * gains.std(ddof=1) / np.sqrt(len(gains)))
 
 
 def _auroc_with_interval(placements: np.ndarray, groups: np.ndarray, n_compared: int) -> tuple[float, ...]:

@@ -1,11 +1,14 @@
 """Rankings of the cells or genes of an AnnData."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Unpack
 
 from adasampling import _ranking
-from adasampling._annotations.ranking import store_ranking
+from adasampling._annotations.ranking import check_screen_options, set_keys, store_ranking, store_screen
 from adasampling._annotations.store import check_target, copied
+from adasampling._ranking import RankingArguments
 from adasampling._runtime import one_call
+from adasampling._types import Rows
 
 if TYPE_CHECKING:
     from anndata import AnnData
@@ -13,7 +16,12 @@ if TYPE_CHECKING:
 
 @one_call
 def prioritize(
-    adata: "AnnData", positives: Any, *, key_added: str = "adasampling", copy: bool = False, **options: Any
+    adata: "AnnData",
+    positives: Rows,
+    *,
+    key_added: str = "adasampling",
+    copy: bool = False,
+    **options: Unpack[RankingArguments],
 ) -> "AnnData | None":
     """Rank cells, or with ``axis="var"`` genes. The options are those of ``adasampling.prioritize``.
 
@@ -25,4 +33,29 @@ def prioritize(
     ranking = _ranking.prioritize(adata, positives, **options)
     target = copied(adata) if copy else adata
     store_ranking(target, key_added, ranking)
+    return target if copy else None
+
+
+@one_call
+def screen(
+    adata: "AnnData",
+    sets: Mapping[Any, Rows],
+    *,
+    key_added: str = "adasampling",
+    copy: bool = False,
+    min_positives: int = 5,
+    max_positives: int | None = None,
+    **options: Unpack[RankingArguments],
+) -> "AnnData | None":
+    """Score cells, or with ``axis="var"`` genes, for many sets. The options are those of ``screen``.
+
+    ``obsm`` or ``varm`` gets ``{key_added}_scores``, and ``obs`` or ``var`` each row's ``_best`` set and its
+    ``_runner_up``. ``uns[key_added]["screen_obs"]`` or ``["screen_var"]`` gets the validation.
+    """
+    check_target(adata, key_added, copy)
+    check_screen_options(options)
+    set_keys(key_added, map(str, sets) if isinstance(sets, Mapping) else ())
+    result = _ranking.screen(adata, sets, min_positives=min_positives, max_positives=max_positives, **options)
+    target = copied(adata) if copy else adata
+    store_screen(target, key_added, result)
     return target if copy else None

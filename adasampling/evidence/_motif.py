@@ -1,12 +1,14 @@
 """A motif score for sequence windows, learnt from the known substrates."""
 
 import re
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from adasampling._messages import quote
+from adasampling._messages import counted, quote
 from adasampling.errors import AdaSamplingError
+from adasampling.evidence._protocol import Query
 
 RESIDUES = "ACDEFGHIKLMNPQRSTVWY"
 _PADDING = len(RESIDUES)
@@ -25,21 +27,37 @@ _SHARE_FROM_SIMILAR = 0.4
 _PSEUDO_COUNTS = 10
 
 
+@dataclass(frozen=True)
+class MotifRule:
+    log_odds: np.ndarray
+
+    def columns(self, query: Query) -> np.ndarray:
+        if query.windows is None:
+            raise AdaSamplingError("The model has a motif, so the query needs sequences.")
+        codes = _coded(query.windows, len(self.log_odds))
+        return self.log_odds[np.arange(len(self.log_odds)), codes].sum(axis=1, keepdims=True)
+
+
 class Motif:
     """The windows of a table, aligned on their central residues."""
 
-    def __init__(self, windows: pd.Series) -> None:
-        texts = [_checked_window(row, window) for row, window in windows.items()]
-        width = max(map(len, texts))
-        letters = "".join(text.center(width, "_") for text in texts).upper().encode()
-        self._codes = _CODES[np.frombuffer(letters, dtype=np.uint8)].reshape(len(texts), width)
-        self.n_missing = int((self._codes == _PADDING).all(axis=1).sum())
-        if self.n_missing == len(texts):
+    name = "motif"
+
+    def __init__(self, windows: pd.Series, substrates: object = None) -> None:
+        self._windows = windows
+
+    def prepare(self, ids: pd.Index) -> None:
+        self._codes = _coded(self._windows)
+        n_missing = int((self._codes == _PADDING).all(axis=1).sum())
+        if n_missing == len(ids):
             raise AdaSamplingError("sequences holds no amino acids.")
-        background = self._counts(np.arange(len(texts))) + 1
+        self.notes = [f"Scored {counted(n_missing, 'row')} with no sequence as a neutral motif."] * bool(
+            n_missing
+        )
+        background = self._counts(np.arange(len(ids))) + 1
         self._background = background / background.sum(axis=1, keepdims=True)
 
-    def scores(self, positives: np.ndarray) -> np.ndarray:
+    def learn(self, positives: np.ndarray) -> np.ndarray:
         """Score every row. Each positive is scored by the motif of the others, as a new site would be."""
         counts, positions = self._counts(positives), np.arange(self._codes.shape[1])
         table = self._log_odds(counts)
@@ -49,6 +67,9 @@ class Motif:
         for row in positives:
             scores[row] = self._log_odds(counts - self._counts(row[None]))[positions, self._codes[row]].sum()
         return scores
+
+    def freeze(self, positives: np.ndarray) -> MotifRule:
+        return MotifRule(self._log_odds(self._counts(positives)))
 
     def table(self, positives: np.ndarray) -> pd.DataFrame:
         """Return what each residue adds to the positives' mean score, by position from the centre."""
@@ -71,6 +92,15 @@ class Motif:
         excess = (g_statistic - (len(RESIDUES) - 1)).clip(0)
         log_odds *= ((excess + 6) / (excess + 16))[:, None]
         return np.pad(log_odds, ((0, 0), (0, 1)))
+
+
+def _coded(windows: pd.Series, width: int | None = None) -> np.ndarray:
+    texts = [_checked_window(row, window) for row, window in windows.items()]
+    widest = max(1, width or 0, *map(len, texts))
+    letters = "".join(text.center(widest, "_") for text in texts).upper().encode()
+    codes = _CODES[np.frombuffer(letters, dtype=np.uint8)].reshape(len(texts), widest)
+    margin = (widest - (width or widest)) // 2
+    return codes[:, margin : widest - margin]
 
 
 def _checked_window(row: object, window: object) -> str:

@@ -1,0 +1,72 @@
+"""The flags that say what a ranking learns from, which several commands share."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import adasampling as ada
+from adasampling._cli.options import FILE, _together, given
+
+evidence_options = _together(
+    click.option("--network", multiple=True, type=FILE, help="Evidence: a file of edges. May be repeated."),
+    click.option("--annotations", multiple=True, type=FILE, help="Evidence: a file of terms and their ids."),
+    click.option("--features", multiple=True, type=FILE, help="Evidence: another table with the same ids."),
+)
+role_options = _together(
+    click.option("--negatives", type=FILE, help="Ids that are known not to belong."),
+    click.option("--candidates", type=FILE, help="List only these ids, after training on everything."),
+    click.option("--background", type=FILE, help="Compare held-out positives with these ids only."),
+    click.option("--cv", type=click.IntRange(min=0), default=5, help="Folds of validation; 0 for none."),
+)
+row_options = _together(
+    click.option(
+        "--sequence-column", "sequences", metavar="NAME", help="Windows from which to learn a motif."
+    ),
+    click.option("--group-column", "groups", metavar="NAME", help="Rows of a group are held out together."),
+    click.option("--group-by-protein", is_flag=True, help="Group sites by the protein in their ids."),
+    click.option("--aliases", type=FILE, help="A table of aliases and their ids, or hgnc for human genes."),
+    click.option(
+        "--duplicates", metavar="RULE", help="For repeated ids: keep, first, mean, median, max or sum."
+    ),
+    click.option("--graph", multiple=True, metavar="KEY", help="Evidence, for .h5ad: a key of obsp or varp."),
+)
+
+
+def ranking_arguments(flags: dict[str, Any], data: Any = None) -> dict[str, Any]:
+    """Read the files that these flags name, and return keyword arguments for ``prioritize`` or ``screen``."""
+    from adasampling._cli import files
+
+    arguments = dict(flags)
+    if arguments.pop("group_by_protein", False):
+        if arguments["groups"]:
+            raise click.UsageError("Give either --group-column or --group-by-protein.")
+        arguments["groups"] = _proteins(data, arguments["axis"])
+    for role in ("negatives", "candidates", "background"):
+        if arguments.get(role):
+            arguments[role] = files.ids(arguments[role])
+    arguments["aliases"] = files.aliases(arguments.get("aliases"))
+    arguments["privileged"] = files.privileged(arguments.get("privileged"), data)
+    with files.unflagged():
+        sources = (
+            *(ada.evidence.Network(ada.read_network(p), name=_stem(p)) for p in arguments.pop("network", ())),
+            *(
+                ada.evidence.Annotations(ada.read_gene_sets(path, names=True), name=_stem(path))
+                for path in arguments.pop("annotations", ())
+            ),
+            *(ada.evidence.Features(ada.read_table(p), name=_stem(p)) for p in arguments.pop("features", ())),
+            *arguments.pop("graph", ()),
+        )
+    return given(**arguments, evidence=sources)
+
+
+def _stem(path: Path) -> str:
+    return Path(path.name.removesuffix(".gz")).stem
+
+
+def _proteins(data: Any, axis: str) -> list[str]:
+    if data is None:
+        raise click.UsageError("--group-by-protein needs a table of sites.")
+    if hasattr(data, "obs_names"):
+        return ada.site_proteins(getattr(data, axis).index)
+    return ada.site_proteins(data.index if axis == "obs" else data.columns)

@@ -1,0 +1,80 @@
+"""``adasampling screen``."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+import adasampling as ada
+from adasampling._cli import options, ranking_inputs, ranking_outputs
+from adasampling._cli.options import COUNT, FILE
+from adasampling._cli.running import running
+
+
+@click.command(short_help="Rank candidates for many sets at once, with validation.")
+@click.argument("table", type=FILE, required=False)
+@click.option("--sets", type=FILE, required=True, help="The sets: a GMT file, or a long table of pairs.")
+@click.option("--min-positives", type=COUNT, default=5, help="Skip a set with fewer among the rows.")
+@click.option("--max-positives", type=COUNT, help="Skip a set with more.")
+@click.option("--top", type=COUNT, default=20, help="The candidates to list for each set.")
+@ranking_outputs.screen_output_options
+@ranking_inputs.evidence_options
+@ranking_inputs.role_options
+@ranking_inputs.row_options
+@options.axis_option
+@options.matrix_options
+@options.ensemble_options
+@options.seed_option
+@options.running_options
+@options.key_option
+@options.table_options
+@options.list_options
+def screen(
+    table: Path | None,
+    sets: Path,
+    top: int,
+    report: Path | None,
+    matrix: Path | None,
+    validation: Path | None,
+    output: Path | None,
+    key_added: str,
+    **flags: Any,
+) -> None:
+    """Score every row of TABLE for each set, and list each set's best candidates.
+
+    Without TABLE, the rows are the human genes, with the bundled evidence. Scores compare between sets, and
+    are not probabilities.
+    """
+    from adasampling import _io
+    from adasampling._annotations.ranking import check_screen_options, set_keys, store_screen
+    from adasampling._cli import files
+    from adasampling._genes import OPTIMISM, human_defaults
+    from adasampling._io.account import announce
+    from adasampling._messages import counted
+
+    files.check_outputs(output, files.RESULT_SUFFIXES if table else _io.TABLE_SUFFIXES)
+    ranking_outputs.check_extra_outputs(report, matrix, validation)
+    with files.unflagged():
+        known = ada.read_gene_sets(sets, names=True, encoding=options.kept("list")["encoding"])
+        announce(sets, counted(len(known), "set"))
+    whole = table and files.table(table, flags["groups"], lazy=flags["axis"] == "obs")
+    data = None if table is None else files.features(whole)
+    arguments = {"data": data} | ranking_inputs.ranking_arguments(flags, data)
+    if table is None:
+        human = human_defaults()
+        sources = [*human["evidence"], *arguments.get("evidence", ())]
+        arguments = human | arguments | {"data": human["data"], "evidence": sources}
+    if (target := files.annotation_target(output, whole, [key_added])) is not None:
+        check_screen_options(arguments)
+        set_keys(key_added, known)
+    with running() as where:
+        result = ada.screen(sets=known, **arguments | where)
+    result = result if table else replace(result, cautions=[OPTIMISM])
+
+    ranking_outputs.show_screen(result, f"Screen of {sets.name}", report, matrix, validation)
+    if output is None or target is None:
+        _io.write_table(result.top(top).set_index("set"), output)
+    else:
+        store_screen(target, key_added, result)
+        _io.write_anndata(target, output)

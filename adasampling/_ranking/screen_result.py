@@ -1,0 +1,138 @@
+"""What ``screen`` returns."""
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from adasampling._inputs import row_slices
+from adasampling._messages import counted, first_few, quote, whole_number
+from adasampling._ranking.result import Ranking
+from adasampling.errors import AdaSamplingError
+
+
+class _UnknownSetError(AdaSamplingError, KeyError):
+    __str__ = AdaSamplingError.__str__
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Screen:
+    """The scores of many sets, with the evidence for each. ``screen[name]`` is a set's whole ``Ranking``."""
+
+    scores: pd.DataFrame
+    """Rows × sets, comparable between sets. They are not probabilities. NaN where a row is not eligible."""
+    validation: pd.DataFrame
+    """A row for each set: how well its held-out positives were found again."""
+    skipped: dict[Any, str]
+    """For each set that was left out, the reason."""
+    positives: pd.DataFrame
+    """A row for each positive of each set: ``set``, ``id``, ``held_out_rank`` and ``held_out_score``."""
+    unmatched: dict[Any, list[Any]]
+    """For each set with ids that were not found, those ids."""
+    notes: list[str]
+    settings: dict[str, Any]
+    releases: dict[str, str]
+    """The version of each source that states one."""
+    _ranker: Callable[[Any, np.ndarray], Ranking]
+    cautions: list[str] = field(default_factory=list)
+    """Reasons to doubt the validation of all sets. The verdict has them."""
+
+    def __getitem__(self, name: Hashable) -> Ranking:
+        if name in self.skipped:
+            raise _UnknownSetError(f"The set {quote(name)} was skipped: {self.skipped[name]}")
+        if name not in self:
+            raise _UnknownSetError(f"There is no set {quote(name)}. The sets begin {first_few(self)}.")
+        ranking = self._ranker(name, self.scores[name].to_numpy())
+        ranking.cautions.extend(self.cautions)
+        return ranking
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.scores.columns)
+
+    def __len__(self) -> int:
+        return self.scores.shape[1]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.scores.columns
+
+    @cached_property
+    def best(self) -> pd.DataFrame:
+        """For each row: the ``best`` set and its ``score``, the ``runner_up`` and its score."""
+        values, names = self.scores.to_numpy(), np.append(self.scores.columns.to_numpy(object), None)
+        places, scores = np.empty((2, len(values)), dtype=np.intp), np.empty((2, len(values)), np.float32)
+        for rows in row_slices(*values.shape):
+            block = np.nan_to_num(values[rows], nan=-np.inf)
+            for turn in range(2):
+                at = np.arange(len(block)), block.argmax(axis=1)
+                places[turn, rows], scores[turn, rows], block[at] = at[1], block[at], -np.inf
+        places[scores == -np.inf], scores[scores == -np.inf] = -1, np.nan
+        columns = {"best": names[places[0]], "score": scores[0], "runner_up": names[places[1]]}
+        return pd.DataFrame(columns | {"runner_up_score": scores[1]}, self.scores.index)
+
+    def top(self, n: int = 10) -> pd.DataFrame:
+        """Return each set's ``n`` best candidates, without its known positives: set, id, score and rank."""
+        return self._top(n, with_known=False)
+
+    def to_network(self, n: int = 50) -> pd.DataFrame:
+        """Return each set's ``n`` best rows, known or not, as ``source``, ``target`` and ``weight``.
+
+        This is the form in which decoupler takes a network.
+        """
+        top = self._top(n, with_known=True)
+        columns = {"source": top["set"].astype(str), "target": top["id"].astype(str), "weight": top["score"]}
+        return pd.DataFrame(columns).drop_duplicates(["source", "target"], ignore_index=True)
+
+    def _top(self, n: int, with_known: bool) -> pd.DataFrame:
+        n, ids, values = whole_number("n", n), self.scores.index.to_flat_index(), self.scores.to_numpy()
+        known, chosen = self.positives.groupby("set", sort=False).indices, []
+        known_ids = self.positives["id"].to_numpy()
+        for name, scores in zip(self, values.T, strict=True):
+            usable = ~np.isnan(scores)
+            if not with_known and name in known:
+                places = ids.get_indexer_for(known_ids[known[name]])
+                usable[places[places >= 0]] = False
+            rows = np.flatnonzero(usable)
+            if len(rows) > n:
+                rows = rows[scores[rows] >= np.partition(scores[rows], -n)[-n]]
+            chosen.append(rows[np.argsort(-scores[rows], kind="stable")[:n]])
+        sets, rows = np.repeat(np.arange(len(self)), [*map(len, chosen)]), np.concatenate(chosen)
+        ranks = np.concatenate([np.arange(1, len(own) + 1) for own in chosen])
+        return pd.DataFrame(
+            {"set": self.scores.columns[sets], "id": ids[rows], "score": values[rows, sets], "rank": ranks}
+        )
+
+    @property
+    def verdict(self) -> str:
+        """In plain words, how many of the sets' rankings can be trusted."""
+        tested = self.validation[self.validation["auroc"].notna()]
+        if tested.empty:
+            return " ".join(
+                ["Not validated: nothing here shows that the scores beat chance.", *self.cautions]
+            )
+        sentences = [
+            f"Held-out positives rank better than chance for {tested['has_signal'].sum():,} of "
+            f"{counted(len(tested), 'validated set')}, with a median AUROC of "
+            f"{tested['auroc'].median():.3f}. Up to one set in forty may pass by luck."
+        ]
+        if "beats_fame" in tested:
+            sentences.append(
+                f"For {tested['beats_fame'].sum():,}, that clearly beats ranking by how much is known "
+                f"of each row (median AUROC {tested['fame_auroc'].median():.3f})."
+            )
+        if len(marked := tested.index[tested["caution"] != ""]):
+            sentences.append(f"For {first_few(marked)}: {tested.loc[marked[0], 'caution']}")
+        return " ".join([*sentences, *self.cautions])
+
+    def summary(self) -> str:
+        """Return the counts and the verdict as text."""
+        skipped = f", and skipped {len(self.skipped):,}" if self.skipped else ""
+        return (
+            f"Scored {counted(len(self.scores), 'row')} for {counted(len(self), 'set')}{skipped}, on "
+            f"{self.settings['inputs']}. Scores are not probabilities.\n{self.verdict}"
+        )
+
+    def __repr__(self) -> str:
+        return "\n".join([self.summary(), *self.notes])

@@ -1,0 +1,103 @@
+"""Annotations as evidence: rows that share rare terms with the positives are likelier to be positive."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from adasampling._messages import quote
+from adasampling.errors import AdaSamplingError
+from adasampling.evidence._similarity import Similarity, scaled
+
+_SIZE_FLOOR = 3
+# Added to each row's squared length, in medians. A plain cosine puts rows with a single term on top.
+_LENGTH_FLOOR = 2
+_TERMS_NAMED = 2
+_NEARLY_THE_SAME = 0.7
+
+
+class Annotations(Similarity):
+    """Terms and their members, such as GO, pathways or domains. It gives one column.
+
+    Two rows are alike by the cosine of their terms, in which a small term counts for more.
+
+    Parameters
+    ----------
+    sets
+        The ids of each term, as ``read_gene_sets`` gives. Explanations show the terms' names.
+    name, release
+        What results call this source, and its version.
+    """
+
+    weights = (0.35,)
+
+    def __init__(
+        self, sets: Mapping[Any, Iterable[Hashable]], *, name: str = "annotations", release: str = ""
+    ) -> None:
+        self.name, self.release = name, release
+        if not isinstance(sets, Mapping):
+            raise AdaSamplingError(
+                f"The annotations {name!r} must map each term to its ids. read_gene_sets reads a file."
+            )
+        for term, ids in sets.items():
+            if not pd.api.types.is_list_like(ids):
+                raise AdaSamplingError(
+                    f"The term {quote(term)} of {name!r} needs a list of ids, not {ids!r}."
+                )
+        members = [
+            sorted(ids, key=str) if isinstance(ids, set | frozenset) else list(ids) for ids in sets.values()
+        ]
+        codes, ids = pd.factorize(np.fromiter(chain.from_iterable(members), dtype=object))
+        terms = np.repeat(np.arange(len(members), dtype=np.int32), list(map(len, members)))
+        if not len(ids):
+            raise AdaSamplingError(f"The annotations {name!r} hold no ids.")
+        self.ids, self._terms = pd.Index(ids, dtype=object, tupleize_cols=False), list(sets)
+        self._pairs = codes[codes >= 0], terms[codes >= 0]
+
+    def prepare(self, ids: pd.Index) -> None:
+        nodes, n_nodes = self._place(ids)
+        places = nodes[self._pairs[0]].astype(np.int32), self._pairs[1]
+        members = sparse.csr_array((np.ones(len(places[0]), np.float32), places), (n_nodes, len(self._terms)))
+        members.data[:] = 1
+        is_row = np.bincount(self._node, minlength=n_nodes) > 0
+        self._members, self._rows_by_term = members, is_row @ members
+        rarity = 1 / (members.sum(axis=0) + _SIZE_FLOOR)
+        lengths = members @ rarity
+        floored = lengths + _LENGTH_FLOOR * np.median(lengths[lengths > 0])
+        self._vectors, self._own = scaled(members, floored**-0.5, rarity**0.5), lengths / floored
+        self._count(np.diff(members.indptr))
+
+    def _sums(self, labels: sparse.csr_array) -> list[tuple[np.ndarray, np.ndarray]]:
+        by_term = (labels @ self._vectors).toarray()
+        return [(np.ascontiguousarray((self._vectors @ by_term.T).T), self._own)]
+
+    def _known_by_term(self, positives: np.ndarray) -> np.ndarray:
+        nodes = self._node[positives]
+        return np.bincount(self._members[np.unique(nodes)].indices, minlength=len(self._terms))
+
+    def reasons(self, positives: np.ndarray, rows: np.ndarray) -> list[str]:
+        """Name each row's terms in which the other positives are most clearly enriched."""
+        known, members = self._known_by_term(positives), self._members[self._node[rows]]
+        expected, texts = self._rows_by_term * len(positives) / self._n_rows, []
+        for at, is_positive in enumerate(np.isin(rows, positives)):
+            terms = members.indices[members.indptr[at] : members.indptr[at + 1]]
+            counts = known[terms] - is_positive
+            # The root favours a specific term over a vague one with more members.
+            merit = np.sqrt(counts) * np.log((counts + 0.5) / (expected[terms] + 0.5))
+            best = [place for place in np.argsort(-merit, kind="stable")[:_TERMS_NAMED] if merit[place] > 0]
+            texts.append("; ".join(f"{self._terms[terms[place]]} ({counts[place]} known)" for place in best))
+        return texts
+
+    def giveaways(self, positives: np.ndarray) -> list[str]:
+        known = self._known_by_term(positives)
+        overlap = 2 * known / (self._rows_by_term + len(positives))
+        if overlap[term := overlap.argmax()] < _NEARLY_THE_SAME:
+            return []
+        return [
+            f"The term {quote(self._terms[term])} of {self.name} is nearly the positives themselves: "
+            f"{known[term]:,} of its {self._rows_by_term[term]:,.0f} members are among the "
+            f"{len(positives):,}."
+        ]

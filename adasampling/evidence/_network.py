@@ -1,0 +1,158 @@
+"""A network as evidence: rows near the positives are likelier to be positive."""
+
+from collections.abc import Hashable, Iterable
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from adasampling._messages import counted, quote
+from adasampling.errors import AdaSamplingError
+from adasampling.evidence._similarity import Similarity, listed, scaled
+
+# Added to every degree, in medians, so that a node's only edge does not count as a strong one.
+_DEGREE_FLOOR = 2
+
+
+class Network(Similarity):
+    """Interactions, co-expression or a neighbour graph. It gives two columns: one step, and two steps.
+
+    Edges have no direction. Self-loops and edges of weight 0 are ignored, and a repeated edge counts once,
+    with its largest weight. Edges of a hub count for less.
+
+    Parameters
+    ----------
+    edges
+        A DataFrame of two id columns and an optional weight, as ``read_network`` gives, or a square matrix,
+        such as ``adata.obsp["connectivities"]``.
+    ids
+        The id of each row of a matrix. Without them, its rows are those of the data, in order.
+    name, release, verb
+        What results call this source, its version, and how explanations word an edge.
+    """
+
+    weights = (0.2, 0.12)
+
+    def __init__(
+        self,
+        edges: pd.DataFrame | sparse.sparray | sparse.spmatrix | np.ndarray,
+        *,
+        name: str = "network",
+        ids: Iterable[Hashable] | None = None,
+        release: str = "",
+        verb: str = "linked to",
+    ) -> None:
+        self.name, self.release, self.verb = name, release, verb
+        self._by_position = ids is None and not isinstance(edges, pd.DataFrame)
+        if isinstance(edges, pd.DataFrame) and ids is None:
+            self.ids, self._ends, self._strengths = _from_table(edges, name)
+        else:
+            self.ids, self._ends, self._strengths = _from_matrix(edges, ids, name)
+        if (bad := ~(np.isfinite(self._strengths) & (self._strengths >= 0))).any():
+            a, b = self.ids[self._ends[:, bad.argmax()]]
+            raise AdaSamplingError(
+                f"The network {name!r} has {counted(int(bad.sum()), 'weight')} that cannot be used, such as "
+                f"{self._strengths[bad][0]} between {quote(a)} and {quote(b)}. Weights are 0 or more."
+            )
+        if self._by_position:
+            self._size = len(self.ids)
+            del self.ids
+
+    def prepare(self, ids: pd.Index) -> None:
+        if self._by_position:
+            if self._size != len(ids):
+                raise AdaSamplingError(
+                    f"The network {self.name!r} has {counted(self._size, 'row')} and no ids, "
+                    f"but there are {len(ids):,} rows to rank."
+                )
+            self.ids = ids
+        nodes, n_nodes = self._place(ids)
+        adjacency = _adjacency(nodes[self._ends], self._strengths, n_nodes)
+        if not adjacency.nnz:
+            raise AdaSamplingError(f"The network {self.name!r} has no edge between two different ids.")
+        degree = adjacency.sum(axis=1)
+        damping = (degree + _DEGREE_FLOOR * np.median(degree[degree > 0])) ** -0.5
+        self._steps = scaled(adjacency, damping, damping)
+        self._returns = self._steps.power(2).sum(axis=1)
+        self._count(np.diff(adjacency.indptr))
+
+    def _sums(self, labels: sparse.csr_array) -> list[tuple[np.ndarray, np.ndarray]]:
+        one = (labels @ self._steps).toarray()
+        two = np.ascontiguousarray((self._steps @ one.T).T)
+        return [(one, np.zeros_like(self._returns)), (two, self._returns)]
+
+    def neighbours(self, rows: np.ndarray, among: np.ndarray) -> sparse.csr_array:
+        """Return the damped weight of the edges from ``rows`` to the rows ``among``."""
+        return self._steps[self._node[rows]][:, self._node[among]]
+
+    def reasons(self, positives: np.ndarray, rows: np.ndarray) -> list[str]:
+        near = self.neighbours(rows, positives)
+        far = self._steps[self._node[rows]] @ self._steps[self._node[positives]].T
+        names, texts = self._rows[positives].to_numpy(), []
+        for at, row in enumerate(rows):
+            direct = near.indptr[at + 1] > near.indptr[at]
+            links = near if direct else far
+            own = slice(links.indptr[at], links.indptr[at + 1])
+            known = links.indices[own][np.argsort(-links.data[own], kind="stable")]
+            known = known[positives[known] != row]
+            words = (
+                f"{self.verb} {listed(names[known])}"
+                if direct
+                else f"two steps from {listed(names[known[:2]])}"
+            )
+            texts.append(words if len(known) else "")
+        return texts
+
+
+def _from_table(edges: pd.DataFrame, name: str) -> tuple[pd.Index, np.ndarray, np.ndarray]:
+    if edges.shape[1] not in (2, 3) or not len(edges):
+        raise AdaSamplingError(
+            f"The network {name!r} needs a row for each edge, with two ids and perhaps a weight, but has "
+            f"{counted(len(edges), 'row')} and {counted(edges.shape[1], 'column')}. A square table needs ids."
+        )
+    codes, ids = pd.factorize(pd.concat([edges.iloc[:, 0], edges.iloc[:, 1]]))
+    ends = codes.reshape(2, -1)
+    if (codes < 0).any():
+        row = edges.index[(ends < 0).any(axis=0).argmax()]
+        raise AdaSamplingError(f"The network {name!r} lacks an id in row {quote(row)}.")
+    if edges.shape[1] == 2:
+        return pd.Index(ids, dtype=object), ends, np.ones(len(edges))
+    given = edges.iloc[:, 2]
+    weights = pd.to_numeric(given, errors="coerce").to_numpy(float, na_value=np.nan)
+    if (words := np.isnan(weights) & given.notna().to_numpy()).any():
+        raise AdaSamplingError(
+            f"The third column of the network {name!r} must hold weights, but row "
+            f"{quote(edges.index[words.argmax()])} has {quote(given[words].iloc[0])}."
+        )
+    return pd.Index(ids, dtype=object), ends, weights
+
+
+def _from_matrix(
+    matrix: object, ids: Iterable[Hashable] | None, name: str
+) -> tuple[pd.Index, np.ndarray, np.ndarray]:
+    shape = getattr(matrix, "shape", ())
+    if len(shape) != 2 or shape[0] != shape[1]:
+        raise AdaSamplingError(
+            f"The network {name!r} must be a DataFrame of edges or a square matrix. "
+            "read_network reads a file."
+        )
+    names = pd.RangeIndex(shape[0]) if ids is None else pd.Index(list(ids), tupleize_cols=False)
+    if len(names) != shape[0]:
+        raise AdaSamplingError(
+            f"The network {name!r} has {counted(shape[0], 'row')}, but {len(names):,} ids."
+        )
+    entries = sparse.coo_array(matrix if sparse.issparse(matrix) else np.asarray(matrix))
+    return names, np.array(entries.coords), entries.data.astype(float)
+
+
+def _adjacency(ends: np.ndarray, weights: np.ndarray, n_nodes: int) -> sparse.csr_array:
+    real = (ends[0] != ends[1]) & (weights > 0)
+    if not real.any():
+        return sparse.csr_array((n_nodes, n_nodes))
+    pairs = (np.minimum(*ends) * n_nodes + np.maximum(*ends))[real]
+    order = np.argsort(pairs)
+    starts = np.flatnonzero(np.diff(pairs[order], prepend=-1))
+    largest = np.maximum.reduceat(weights[real][order], starts) / weights[real].max()
+    low, high = (end.astype(np.int32) for end in np.divmod(pairs[order][starts], n_nodes))
+    upper = sparse.csr_array((largest, (low, high)), (n_nodes, n_nodes))
+    return upper + upper.T

@@ -1,0 +1,67 @@
+"""What a source of evidence must offer, and what it may."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+import pandas as pd
+
+_MOST_SETS_AT_ONCE = 32
+_CELLS_AT_ONCE = 1 << 22
+
+
+@runtime_checkable
+class Evidence(Protocol):
+    """A source of evidence. Its methods are called on a shallow copy, so one object serves many calls.
+
+    ``docs/evidence.md`` shows one, and lists the optional members.
+    """
+
+    name: str
+
+    def prepare(self, ids: pd.Index) -> object:
+        """Get ready for these rows. No label is known yet."""
+
+    def learn(self, positives: np.ndarray) -> np.ndarray:
+        """Return one value, or a few, for each row, given the positions of the known positives.
+
+        A positive's own values must come from the other positives alone, as a new row's would. A row of
+        which the source knows nothing gets 0.
+        """
+
+
+@dataclass(frozen=True)
+class Query:
+    """A block of new rows, in each form that a rule may need."""
+
+    ids: pd.Index
+    clean: Any
+    prepared: np.ndarray
+    windows: pd.Series | None
+
+
+class Rule(Protocol):
+    """What ``freeze(positives)`` returns: a dataclass of arrays that gives new rows their columns."""
+
+    def columns(self, query: Query) -> np.ndarray: ...
+
+
+class Batched:
+    """A source that learns many sets in little more than the time of one."""
+
+    _n_rows: int
+
+    def learn(self, positives: np.ndarray) -> np.ndarray:
+        return self._learn_batch([positives])[0].T
+
+    def learn_many(self, sets: Sequence[np.ndarray], wanted: Sequence[int]) -> Iterator[np.ndarray]:
+        """Yield what ``learn`` gives for each of the ``wanted`` positions in ``sets``."""
+        step = int(np.clip(_CELLS_AT_ONCE // self._n_rows, 2, _MOST_SETS_AT_ONCE))
+        for start in range(0, len(wanted), step):
+            for columns in self._learn_batch([sets[at] for at in wanted[start : start + step]]):
+                yield columns.T
+
+    def _learn_batch(self, sets: Sequence[np.ndarray]) -> np.ndarray:
+        """Return sets × columns × rows."""
+        raise NotImplementedError

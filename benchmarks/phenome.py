@@ -1,0 +1,284 @@
+"""How well do we find tomorrow's disease genes, how honest is the validation, and how long does a screen take?
+
+    python benchmarks/phenome.py --bio FOLDER [--terms tasks|others] [--previous CHECKOUT] [SECTION ...]
+
+FOLDER holds evidence-2019/ and phenotypes/, which are not distributed with this package. Each phenotype is
+learnt from its genes of 2019 and the evidence of 2019, and judged by the genes that it had gained by 2025.
+Settings were chosen on the terms of tasks.txt. "others" are 100 further terms, drawn by the same rules.
+"""
+
+import argparse
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.sparse.linalg import eigsh
+from scipy.stats import rankdata
+from sklearn.linear_model import LogisticRegression
+from tables import report
+
+import adasampling as ada
+
+NETWORKS, ANNOTATIONS = ("string_v11", "string_v10.5", "biogrid"), ("go", "reactome", "mouse", "interpro")
+KINDS_THAT_WE_SHIP = ("string_v11", "biogrid", "go", "reactome", "interpro")
+
+
+@dataclass
+class Data:
+    table: pd.DataFrame
+    edges: dict[str, pd.DataFrame]
+    terms: dict[str, dict]
+    known: dict[str, list[str]]
+    added: dict[str, list[str]]
+    in_any_phenotype: np.ndarray
+    options: argparse.Namespace
+
+    def evidence(self, names: tuple[str, ...] = NETWORKS + ANNOTATIONS) -> list:
+        return [
+            ada.evidence.Network(self.edges[name], name=name)
+            if name in NETWORKS
+            else ada.evidence.Annotations(self.terms[name], name=name)
+            for name in names
+        ]
+
+    def adjacency(self, name: str) -> sparse.csr_array:
+        edges, n = self.edges[name], len(self.table)
+        a, b = (self.table.index.get_indexer(edges[end]) for end in "ab")
+        inside = (a >= 0) & (b >= 0)
+        upper = sparse.csr_array((edges["weight"].to_numpy(float)[inside], (a[inside], b[inside])), (n, n))
+        return upper + upper.T
+
+    def judged(self, scores: dict | pd.DataFrame) -> dict[str, str]:
+        """Mean AUROC / share of the added genes in the top 100. Known genes are left out of the ranking."""
+        genes, cells = self.table.index, {}
+        for label, among in (("all added genes", True), ("first-time genes", ~self.in_any_phenotype)):
+            figures = []
+            for term, known in self.known.items():
+                ranked = among & ~genes.isin(known)
+                ranks, added = (
+                    rankdata(-np.asarray(scores[term])[ranked]),
+                    genes[ranked].isin(self.added[term]),
+                )
+                if n := added.sum():
+                    above = ranks[added].mean() - (n + 1) / 2
+                    figures.append([1 - above / (len(ranks) - n), np.mean(ranks[added] <= 100)])
+            cells[label] = "{:.3f} / {:.3f}".format(*np.mean(figures, axis=0))
+        return cells
+
+
+def load(options: argparse.Namespace) -> Data:
+    phenotypes, evidence = options.bio / "phenotypes", options.bio / "evidence-2019"
+    genes = pd.read_csv(phenotypes / "genes.tsv", sep="\t", index_col=0)
+    table, symbols = ada.datasets.genes().loc[genes["table_symbol"]].set_axis(genes.index), set(genes.index)
+    old, new = (
+        {
+            term: symbols & set(ids)
+            for term, ids in ada.read_gene_sets(phenotypes / f"hpo_{year}.gmt.gz").items()
+        }
+        for year in (2019, 2025)
+    )
+    terms = tuned = (phenotypes / "tasks.txt").read_text().split()
+    if options.terms == "others":
+        terms = []
+        for term in np.random.default_rng(0).permutation(sorted(set(old) - set(tuned))).tolist():
+            own = old[term]
+            fits = 15 <= len(own) <= 200 and len(new.get(term, own) - own) >= 10 and len(terms) < 100
+            if fits and all(2 * len(own & old[other]) < min(len(own), len(old[other])) for other in terms):
+                terms.append(term)
+    return Data(
+        table,
+        {name: pd.read_csv(evidence / f"{name}.tsv.gz", sep="\t") for name in NETWORKS},
+        {name: ada.read_gene_sets(evidence / f"{name}.gmt.gz") for name in ANNOTATIONS},
+        {term: sorted(old[term]) for term in terms},
+        {term: sorted(new[term] - old[term]) for term in terms},
+        table.index.isin(set().union(*old.values())),
+        options,
+    )
+
+
+def screened(data: Data, evidence: list, **options: object) -> dict[str, str]:
+    return data.judged(ada.screen(data.table, data.known, evidence=evidence, cv=None, **options).scores)
+
+
+def one_by_one(data: Data, evidence: list, **options: object) -> dict[str, str]:
+    rankings = ada.prioritize_sets(data.table, data.known, evidence=evidence, cv=None, **options)
+    return data.judged({term: found.table["score"][data.table.index] for term, found in rankings.items()})
+
+
+def by_time(data: Data) -> None:
+    shipped = data.evidence(KINDS_THAT_WE_SHIP)
+    rows = {
+        "screen": screened(data, data.evidence()),
+        "prioritize": one_by_one(data, data.evidence()),
+        "screen, the kinds of source that we ship": screened(data, shipped),
+        "prioritize, the kinds of source that we ship": one_by_one(data, shipped),
+    }
+    report(f"Trained on 2019, {len(data.known)} terms: AUROC / share in the top 100", "method", rows)
+
+
+def classifiers(data: Data) -> None:
+    rows = {
+        "stack with two adaptive rounds": screened(data, data.evidence(), n_rounds=2),
+        "blend": screened(data, data.evidence(), classifier="blend"),
+        "ridge-logit": screened(data, data.evidence(), classifier="ridge-logit"),
+        "stack, table alone": screened(data, []),
+        "blend, table alone": screened(data, [], classifier="blend"),
+    }
+    report("Other choices for screen: AUROC / share in the top 100", "classifier", rows)
+
+
+def baselines(data: Data) -> None:
+    genes, string = data.table.index, data.adjacency("string_v11")
+    seeds, degree = (
+        np.column_stack([genes.isin(ids) for ids in data.known.values()]),
+        string.sum(axis=1).clip(1),
+    )
+    walk = seeds = seeds / seeds.sum(axis=0)
+    for _ in range(30):
+        walk = 0.5 * (string @ (walk / degree[:, None])) + 0.5 * seeds
+    counts = [np.diff(data.adjacency(name).indptr) for name in NETWORKS] + [
+        pd.Series(np.concatenate(list(sets.values()))).value_counts().reindex(genes, fill_value=0)
+        for sets in data.terms.values()
+    ]
+    fame = sum(
+        (np.log1p(count) - np.log1p(count).mean()) / np.log1p(count).std() for count in map(np.array, counts)
+    )
+    damping = sparse.diags_array(degree**-0.5)
+    values, vectors = eigsh(
+        (damping @ string @ damping).astype(np.float32), 512, which="LA", tol=1e-2, v0=np.ones(len(genes))
+    )
+    embedding = vectors * values / np.linalg.norm(vectors * values, axis=1, keepdims=True).clip(1e-6)
+    fitted = {}
+    for term, known in data.known.items():
+        # As in PyGenePlexus, the negatives are the genes of other diseases.
+        y = genes.isin(known)
+        model = LogisticRegression(class_weight="balanced", max_iter=300)
+        fitted[term] = model.fit(
+            embedding[y | data.in_any_phenotype], y[y | data.in_any_phenotype]
+        ).decision_function(embedding)
+    rows = {
+        "random walk with restart on STRING": data.judged(pd.DataFrame(walk, columns=list(data.known))),
+        "logistic regression on a spectral embedding of STRING": data.judged(fitted),
+        "fame alone": data.judged(dict.fromkeys(data.known, fame)),
+    }
+    report("Baselines: AUROC / share in the top 100", "method", rows)
+
+
+def useless_sources(data: Data) -> None:
+    rng, edges = np.random.default_rng(0), data.edges["string_v11"]
+    useless = [
+        ada.evidence.Network(edges.assign(b=rng.permutation(edges["b"].to_numpy())), name="rewired"),
+        ada.evidence.Features(
+            pd.DataFrame(rng.normal(size=(len(data.table), 235)), data.table.index), name="noise"
+        ),
+    ]
+    sources = data.evidence() + useless
+    rows = {"screen": screened(data, sources), "prioritize": one_by_one(data, sources)}
+    report("With a rewired network and 235 columns of noise: AUROC / share in the top 100", "method", rows)
+
+
+def random_sets(data: Data) -> None:
+    rng, genes, rows = np.random.default_rng(0), data.table.index, {}
+    ill = genes[data.in_any_phenotype]
+    for label, among, options in (
+        ("any genes", genes, {}),
+        ("disease genes, against those", ill, {"background": ill}),
+    ):
+        sets = {draw: rng.choice(among, (10, 20, 50, 100)[draw % 4], replace=False) for draw in range(200)}
+        few = ada.prioritize_sets(
+            data.table, dict(list(sets.items())[:60]), evidence=data.evidence(), **options
+        )
+        single = pd.DataFrame(
+            [{"auroc": r.validation["auroc"].iloc[0], "has_signal": r.has_signal} for r in few.values()]
+        )
+        together = ada.screen(data.table, sets, evidence=data.evidence(), **options).validation
+        for method, found in (("screen", together), ("prioritize", single)):
+            rows[f"{method}: {label}"] = {
+                "mean AUROC": f"{found['auroc'].mean():.3f} ± {found['auroc'].sem():.3f}",
+                "signal claimed": f"{found['has_signal'].sum()} of {len(found)}",
+            }
+    report("Sets of 10 to 100 drawn at random", "sets", rows)
+
+
+def whole_phenome(data: Data) -> None:
+    """Run this section alone, since the peak memory is that of the process."""
+    from adasampling._genes import human_defaults
+
+    start = time.perf_counter()
+    found = ada.screen(
+        sets=ada.datasets.phenotypes(), min_positives=10, max_positives=500, **human_defaults()
+    )
+    seconds, peak = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    row = {"sets": len(found), "seconds": f"{seconds:.0f}", "ms a set": f"{1000 * seconds / len(found):.1f}"}
+    row |= {"peak, GB": f"{peak:.2f}", "median AUROC": f"{found.validation['auroc'].median():.3f}"}
+    if data.options.previous:
+        call = "ada.prioritize(ada.datasets.genes(), ada.datasets.disease_sets()['epileptic_encephalopathy'])"
+        code = f"import time, adasampling as ada; ada.prioritize; t = time.perf_counter(); {call}; print(time.perf_counter() - t)"
+        earlier = float(_python(data.options.previous, "-c", code))
+        row["sets in the time of one earlier prioritize"] = f"{earlier * len(found) / seconds:.0f}"
+    report(
+        "Every HPO term of 10 to 500 genes, with the bundled evidence and validation", "call", {"screen": row}
+    )
+
+
+def command(data: Data) -> None:
+    known, table = (
+        ada.datasets.path("epileptic_encephalopathy.2025.txt"),
+        ada.datasets.path("genes_gnomad_gtex.tsv.gz"),
+    )
+    runs = {"genes": (Path(ada.__file__).parents[1], ["genes", known])}
+    if data.options.previous:
+        runs["earlier rank"] = (data.options.previous, ["rank", table, "--positives", known])
+    seconds: dict[str, list[float]] = {name: [] for name in runs}
+    for name, (checkout, words) in [*runs.items()] * 3:
+        start = time.perf_counter()
+        _python(checkout, "-m", "adasampling", *words, "--top", "10")
+        seconds[name].append(time.perf_counter() - start)
+    rows = {name: {"seconds": f"{np.median(found):.1f}"} for name, found in seconds.items()}
+    report("The command, with start-up and validation: the median of three", "command", rows)
+
+
+def _python(checkout: Path, *words: object) -> str:
+    with tempfile.TemporaryDirectory() as elsewhere:
+        environment = {"PYTHONPATH": f"{checkout.resolve()}:{checkout.resolve() / 'plugins'}"}
+        command = [sys.executable, *map(str, words)]
+        return subprocess.run(
+            command, cwd=elsewhere, env=environment, check=True, capture_output=True, text=True
+        ).stdout
+
+
+def main() -> None:
+    parts: list[Callable[[Data], None]] = [
+        by_time,
+        baselines,
+        classifiers,
+        useless_sources,
+        random_sets,
+        command,
+    ]
+    sections = {part.__name__: part for part in (*parts, whole_phenome)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "sections", nargs="*", help=f"any of {', '.join(sections)}; all but the last by default"
+    )
+    parser.add_argument("--bio", type=Path, metavar="FOLDER", required=True)
+    parser.add_argument("--terms", choices=["tasks", "others"], default="tasks")
+    parser.add_argument("--previous", type=Path, metavar="CHECKOUT", help="release 0.1.0, for the times")
+    options = parser.parse_args()
+    warnings.simplefilter("ignore", ada.AdaSamplingWarning)
+    data = load(options)
+    for name in options.sections or [part.__name__ for part in parts]:
+        sections[name](data)
+
+
+if __name__ == "__main__":
+    main()

@@ -37,3 +37,10 @@ def genes_in(region: str) -> list[str]:
     if genes.empty:
         raise AdaSamplingError(f"No protein-coding gene lies in {quote(region)} on GRCh38.")
     return genes["symbol"].tolist()
+
+
+def positions() -> pd.Series:
+    """Return where each gene lies, as a genome browser takes it, for the genes with a position."""
+    genes = gene_table().set_index("symbol")
+    genes = genes[genes["chrom"] != ""]
+    return "chr" + genes["chrom"].replace("MT", "M") + ":" + genes["start"] + "-" + genes["end"]

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from adasampling._io.account import announce
 from adasampling._io.options import Options, locate
 from adasampling._io.readers import as_numbers
 from adasampling._io.records import beside, database_columns, opening, require_cells, text_records
@@ -89,7 +90,10 @@ def read_network(
             if not is_strong.any():
                 raise AdaSamplingError(f"no edge weighs {min_weight} or more. The most is {weight.max():g}.")
             ends, weight = ends[:, is_strong], weight[is_strong]
-        return _distinct_edges(ends, weight, nodes, source.path.name)
+        edges = _distinct_edges(ends, weight, nodes, source.path.name)
+    weighing = f"weighed by column {quote(weights[0].name)}" if weights else "without weights"
+    announce(path, f"{counted(len(edges), 'distinct edge')} of the {len(table):,} listed, {weighing}")
+    return edges
 
 
 def _table(source: Source, options: Options, has_columns: bool) -> pd.DataFrame:

@@ -11,17 +11,13 @@ from pathlib import Path
 import pandas as pd
 
 from adasampling._io.options import Options
-from adasampling._io.readers import read_columns
+from adasampling._io.readers import columns_in
 from adasampling._io.source import Source
 from adasampling._io.values import TEXT
 from adasampling.errors import AdaSamplingError
 
 _OPENING_BYTES = 1 << 16
 _TITLE_ROWS = 10
-
-
-def columns_in(source: Source, options: Options) -> pd.DataFrame:
-    return read_columns(source.path, **vars(options))
 
 
 def opening(source: Source) -> list[str]:
@@ -65,7 +61,7 @@ def text_records(source: Source, options: Options, is_header: Callable[[pd.DataF
 
     Without a header the columns are named by their numbers, from 1.
     """
-    if options.header_row is not None or source.format in ("rds", "rdata"):
+    if options.header_row is not None or source.format in ("rds", "rdata", "parquet"):
         frame = columns_in(source, options)
         return _numbered(frame) if options.header_row == 0 else frame
     rows = _all_rows(source, options)

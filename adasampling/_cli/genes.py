@@ -1,0 +1,90 @@
+"""``adasampling genes``."""
+
+import shutil
+import sys
+import textwrap
+from pathlib import Path
+from typing import Any
+
+import click
+
+import adasampling as ada
+from adasampling._cli import options, ranking_inputs, ranking_outputs
+from adasampling._cli.options import FILE
+from adasampling._cli.running import running
+
+_SHOWN_ON_A_TERMINAL = 15
+
+
+@click.command(short_help="Rank human genes from a list or a phenotype, on the bundled evidence.")
+@click.argument("file", type=FILE, required=False)
+@click.option(
+    "--phenotype", metavar="TERM", help="An HPO term, by id or name, whose genes are the known ones."
+)
+@click.option("--region", metavar="LOCUS", help="List only the genes here on GRCh38, such as chr2:179M-181M.")
+@click.option("--first-time", is_flag=True, help="List only genes that are tied to no disease yet.")
+@click.option(
+    "--other-phenotypes",
+    is_flag=True,
+    help="Evidence: genes' other phenotypes, which validation cannot judge.",
+)
+@ranking_inputs.role_options
+@ranking_inputs.evidence_options
+@click.option("--aliases", type=FILE, help="A newer table of HGNC's, in place of the bundled one.")
+@ranking_outputs.ranking_output_options
+@options.ensemble_options
+@options.seed_option
+@options.running_options
+@options.list_options
+def genes(
+    file: Path | None,
+    report: Path | None,
+    top: int | None,
+    save_model: Path | None,
+    output: Path | None,
+    **flags: Any,
+) -> None:
+    """Rank all human genes by their likeness to the known genes in FILE, or to those of a phenotype.
+
+    FILE may mix symbols, old or new, with Entrez, Ensembl, UniProt and HGNC ids. A terminal shows the best
+    candidates and why; a pipe or -o gets every gene. Scores order the genes, and are not probabilities.
+    """
+    if file is None and flags["phenotype"] is None:
+        raise click.UsageError("Give a FILE of known genes, or --phenotype.")
+    if flags["candidates"] and flags["region"]:
+        raise click.UsageError("Give either --candidates or --region.")
+    from adasampling import _io
+    from adasampling._cli import files
+
+    files.check_outputs(output, _io.TABLE_SUFFIXES)
+    ranking_outputs.check_extra_outputs(report, save_model=save_model)
+    known = None if file is None else files.ids(file)
+    arguments = ranking_inputs.ranking_arguments(flags)
+    if "evidence" in arguments:
+        arguments["evidence"] = [*ada.evidence.human(), *arguments["evidence"]]
+    with running() as where:
+        ranking = ada.prioritize_genes(known, **arguments | where)
+
+    subject = " and ".join(filter(None, [file and file.name, ranking.settings.get("phenotype")]))
+    where_listed = f" in {flags['region']} (GRCh38)" if flags["region"] else ""
+    title = f"Candidate genes{where_listed} for {subject}"
+    click.echo(title, err=True)
+    ranking_outputs.show_rankings({None: ranking}, title, report, save_model)
+    if output is None and sys.stdout.isatty():
+        short_list = flags["candidates"] or flags["region"]
+        _show(
+            ranking_outputs.long_table({None: ranking}, top or (None if short_list else _SHOWN_ON_A_TERMINAL))
+        )
+    else:
+        _io.write_table(ranking_outputs.long_table({None: ranking}, top), output)
+
+
+def _show(table: Any) -> None:
+    """The table is too wide for a terminal, so each gene gets a few lines."""
+    width = shutil.get_terminal_size().columns
+    for gene, row in table.iterrows():
+        standing = "known" if row["known"] else "another disease" if row["disease_gene"] else "no disease yet"
+        click.echo(f"\n{row['rank']:>5}  {gene}  {row['score']:.3f}  {row['name']} ({standing})")
+        if why := row.get("why"):
+            click.echo(textwrap.fill(why, width, initial_indent=" " * 7, subsequent_indent=" " * 7))
+    click.echo("\nFor the whole table, add -o genes.xlsx or -o genes.tsv.", err=True)

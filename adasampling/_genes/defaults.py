@@ -1,0 +1,32 @@
+"""What the recipe brings, so that the user need not."""
+
+from typing import Any
+
+import pandas as pd
+
+from adasampling import datasets, evidence
+from adasampling._ids import IdMatcher
+from adasampling._ids.hgnc import gene_table
+
+OPTIMISM = (
+    "Held-out figures on today's evidence are optimistic: some of a gene's terms and links were written "
+    "after its disease was found. New genes will rank lower."
+)
+
+
+def human_defaults() -> dict[str, Any]:
+    """Return the ``data``, ``evidence`` and ``aliases`` of `prioritize` or `screen` for human genes."""
+    return {"data": filled(human_rows()), "evidence": evidence.human(), "aliases": "hgnc"}
+
+
+def human_rows() -> pd.DataFrame:
+    """Return every protein-coding gene by its current symbol, with what the bundled table has of it."""
+    genes, table = gene_table(), datasets.genes()
+    symbols = sorted(genes.loc[genes["coding"], "symbol"])
+    found = IdMatcher(table.index, "hgnc").match(symbols).found
+    return table.reindex([found.get(symbol) for symbol in symbols]).set_axis(pd.Index(symbols, name="gene"))
+
+
+def filled(rows: pd.DataFrame) -> pd.DataFrame:
+    """Fill the gaps as a ranking would, but without its warning: the user can do nothing about these."""
+    return rows.fillna(rows.median())

@@ -10,16 +10,17 @@ from scipy.special import logsumexp
 
 from adasampling._inputs import LabelledMatrix, row_values
 from adasampling._messages import counted, first_few
+from adasampling._relabel.judge import Judge
 from adasampling._spelling import argument
 from adasampling._types import PerRow
 from adasampling.errors import AdaSamplingError
 
-FEWEST_ROWS = 10
+_FEWEST_ROWS = 10
 _STEPS = 15
 _MOST_STARTS = 10
 # Of the Student distribution that stands for a class. Rows of a new class then have little pull.
 _FREEDOM = 10
-_COST_OF_A_SHIFT = 0.3
+_COST_OF_A_SHIFT = 0.35
 _LEAST_SHARE_OF_OTHER_CLASSES = 0.1
 
 
@@ -40,7 +41,7 @@ def read_batches(matrix: LabelledMatrix, batch: PerRow | Literal[False] | None) 
         raise AdaSamplingError(
             f"{argument('batch')} is missing for {counted(len(lacking), 'row')}: {first_few(lacking)}."
         )
-    if len(names) > max(FEWEST_ROWS, matrix.n_rows / 2):
+    if len(names) > max(_FEWEST_ROWS, matrix.n_rows / 2):
         raise AdaSamplingError(
             f"{argument('batch')} has {len(names):,} different values among {counted(matrix.n_rows, 'row')}, "
             "so they look like ids or measurements, not batches."
@@ -60,29 +61,38 @@ def labelled_shifts(points: np.ndarray, codes: np.ndarray, batches: np.ndarray) 
         centres = pd.DataFrame(points - steps[batches]).groupby(codes).transform("median")
         medians = (points - centres).groupby(batches).median()
         steps[medians.index] = medians
-        steps[sizes < FEWEST_ROWS] = 0
-    return {int(batch): Shift(steps[batch]) for batch in np.flatnonzero(sizes >= FEWEST_ROWS)}
+        steps[sizes < _FEWEST_ROWS] = 0
+    return {int(batch): Shift(steps[batch]) for batch in np.flatnonzero(sizes >= _FEWEST_ROWS)}
 
 
-def unlabelled_shift(points: np.ndarray, centres: np.ndarray, whitening: np.ndarray) -> Shift:
+def unlabelled_shift(points: np.ndarray, judge: Judge) -> Shift:
     """Find the shift that lays the rows over the classes, in whatever shares the batch holds those.
 
     Taking off the batch's mean would move a batch of one or two classes to the middle of all.
     """
-    if len(points) < FEWEST_ROWS:
-        return Shift(np.zeros(points.shape[1]))
-    rows, centres = points @ whitening, centres @ whitening
+    width = points.shape[1]
+    if len(points) < _FEWEST_ROWS:
+        return Shift(np.zeros(width))
+    rows, centres = points @ judge.whitening, judge.centres @ judge.whitening
+    to_points = np.linalg.inv(judge.whitening)
+    to_features = to_points * judge.space.scale
+    to_features /= np.median(np.linalg.norm(to_features, axis=0))
+
+    def merit(fit: tuple[float, np.ndarray, np.ndarray]) -> float:
+        """One class fits as well on any other, so the shorter shift wins."""
+        return fit[0] - _COST_OF_A_SHIFT * width * np.log1p(np.square(fit[1] @ to_features).mean())
+
     middle = np.median(rows, axis=0)
     nearest = centres[np.argsort(cdist([middle], centres)[0])[:_MOST_STARTS]]
-    starts = [np.zeros_like(middle), middle - centres.mean(axis=0), *(middle - nearest)]
-    _, step, shares = max((_settled(rows, centres, start) for start in starts), key=lambda fit: fit[0])
+    starts = [np.zeros(width), middle - centres.mean(axis=0), *(middle - nearest)]
+    _, step, shares = max((_settled(rows, centres, start) for start in starts), key=merit)
     # The mean of a few rows is off by chance alone: James and Stein's shrinkage.
-    step *= max(0, 1 - 2 * len(step) / len(rows) / (step @ step + 1e-12))
-    return Shift(np.linalg.solve(whitening.T, step), bool(1 - shares.max() >= _LEAST_SHARE_OF_OTHER_CLASSES))
+    step *= max(0, 1 - 2 * width / len(rows) / (step @ step + 1e-12))
+    return Shift(step @ to_points, bool(1 - shares.max() >= _LEAST_SHARE_OF_OTHER_CLASSES))
 
 
 def _settled(rows: np.ndarray, centres: np.ndarray, step: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
-    """Fit the shift and the classes' shares by expectation-maximisation, and return their merit first."""
+    """Fit the shift and the classes' shares by expectation-maximisation, and return the likelihood first."""
     width, shares = rows.shape[1], np.full(len(centres), 1 / len(centres))
     for _ in range(_STEPS):
         squares = cdist(rows - step, centres, "sqeuclidean")
@@ -91,4 +101,4 @@ def _settled(rows: np.ndarray, centres: np.ndarray, step: np.ndarray) -> tuple[f
         belonging = np.exp(joint - likelihood)
         shares, pull = belonging.mean(axis=0), belonging / (_FREEDOM + squares)
         step = (pull.sum(axis=1) @ rows - pull.sum(axis=0) @ centres) / pull.sum()
-    return likelihood.mean() - _COST_OF_A_SHIFT * width / 2 * np.log1p(step @ step / width), step, shares
+    return likelihood.mean(), step, shares

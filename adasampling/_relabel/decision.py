@@ -62,6 +62,7 @@ def decide(
         own, seen = codes[judged], evidence[judged]
         factors = batch_factors(seen, own, batches[judged])
         chances = strictness.label_chances(seen, own, held_out.noise.transitions.T[own], factors)
+        chances[:, given.placeholders] *= own[:, None] == given.placeholders
         probabilities[judged] = posterior(seen, chances)
     elif not signal:
         probabilities = evidence

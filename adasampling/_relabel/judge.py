@@ -91,7 +91,9 @@ class Judge:
         """Return the probability of each class for new rows."""
         straight = points @ self.straight[:-1] + self.straight[-1]
         curved = rbf_expansion(points, self.landmarks, self.curved[:-1], 1) + self.curved[-1]
-        return self.pooling.evidence(_views(votes, neighbours.vote(self.beliefs), straight, curved))
+        evidence = self.pooling.evidence(_views(votes, neighbours.vote(self.beliefs), straight, curved))
+        # No error among so many rows does not show that there will never be one.
+        return (len(self.points) * evidence + 1 / evidence.shape[1]) / (len(self.points) + 1)
 
 
 def _views(votes: np.ndarray, nearby: np.ndarray, straight: np.ndarray, curved: np.ndarray) -> np.ndarray:

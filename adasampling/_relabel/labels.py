@@ -15,7 +15,7 @@ MOST_CLASSES = 500
 NO_LABEL = -1
 _WORDS_FOR_NONE = {
     *("unknown", "unassigned", "unlabeled", "unlabelled", "unclassified", "unannotated", "undetermined"),
-    *("unidentified", "undefined", "not assigned", "missing", "na", "n/a", "nan", "none", "null", "?", "-"),
+    *("unidentified", "undefined", "not assigned", "missing", "na", "n/a", "nan", "?"),
 }
 
 
@@ -55,6 +55,8 @@ class GivenLabels:
     values: pd.Series
     codes: np.ndarray
     classes: Classes
+    placeholders: np.ndarray
+    """The classes with names such as "Unknown"."""
     notes: list[str]
 
 
@@ -70,10 +72,15 @@ def read_labels(values: pd.Series, unlabeled: Hashable | Iterable[Hashable]) -> 
     codes[labelled] = inverse
     names = values.iloc[np.flatnonzero(labelled)[first]]
     _require_classes(names, int(labelled.sum()))
-    notes = _hints(names.tolist())
+    placeholders = _placeholders(names)
+    notes = [
+        f"The label {quote(name)} counts as a class, though no label is changed to it. If it means that a "
+        f"row has no label, set {argument('unlabeled', name)}."
+        for name in names.iloc[placeholders].tolist()
+    ]
     if unused := [word for text, word in meaning_none.items() if text and text not in spelt]:
         notes.append(f"No row has the label {first_few(unused)}, which {argument('unlabeled')} names.")
-    return GivenLabels(values, codes, Classes(names.reset_index(drop=True)), notes)
+    return GivenLabels(values, codes, Classes(names.reset_index(drop=True)), placeholders, notes)
 
 
 def _spelling(label: object) -> str:
@@ -81,16 +88,11 @@ def _spelling(label: object) -> str:
     return str(int(label) if isinstance(label, float) and label.is_integer() else label).strip()
 
 
-def _hints(names: list[Hashable]) -> list[str]:
+def _placeholders(names: pd.Series) -> np.ndarray:
     spelt = [_spelling(name).lower() for name in names]
-    # Beside a single other class, or beside −2, a −1 is a class like any other.
-    minus_one = len(names) > 2 and sum(text.startswith("-") for text in spelt) == 1
-    return [
-        f"The label {quote(name)} counts as a class. If it means that a row has no label, "
-        f"set {argument('unlabeled', name)}."
-        for name, text in zip(names, spelt, strict=True)
-        if text in _WORDS_FOR_NONE or (text == "-1" and minus_one)
-    ]
+    # Beside a single other class, these are the opposite of that class. Beside −2, a −1 is a level.
+    doubtful = {"none", "null"} | ({"-1"} if sum(text.startswith("-") for text in spelt) == 1 else set())
+    return np.flatnonzero([text in _WORDS_FOR_NONE or (text in doubtful and len(spelt) > 2) for text in spelt])
 
 
 def _require_classes(classes: pd.Series, n_labelled: int) -> None:

@@ -90,9 +90,7 @@ class Query:
         shifts = np.zeros((batches.max() + 1, points.shape[1]))
         certain = np.ones((len(shifts), 1), dtype=bool)
         for batch in np.unique(groups):
-            shift = known.get(batch) or unlabelled_shift(
-                points[groups == batch], judge.centres, judge.whitening
-            )
+            shift = known.get(batch) or unlabelled_shift(points[groups == batch], judge)
             shifts[batch], certain[batch] = shift.step, shift.is_certain
 
         # More peers than reference rows would lie closer together by their number alone.

@@ -49,7 +49,7 @@ class Strictness:
         mixing = _mixing(held_out, predicted)[codes, predicted][disputed].mean() if disputed.any() else 0
         leniency = min(_MOST_LENIENCY, (_CLEAR_OVERLAP * mixing / rate) ** 4)
         unexplained = _disputed_across_gaps(held_out, predicted, codes) - _BOUNDARY_OVERLAP * mixing**2
-        unexplained += _BOUNDARY_GAIN * max(0, unexplained - rate)
+        unexplained = min(unexplained + _BOUNDARY_GAIN * max(0, unexplained - rate), disputed.mean())
         without_leniency = (evidence * held_out.noise.transitions.T[codes]).argmax(axis=1) != codes
         blatant = min(_BLATANT_SHARE, float(without_leniency.mean()))
         return cls(max(rate, unexplained), leniency, max(blatant, unexplained))

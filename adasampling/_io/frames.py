@@ -1,6 +1,7 @@
 """Making a DataFrame from a grid: its ids, its rows, its orientation and the types of its columns."""
 
 import re
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -26,9 +27,10 @@ def to_frame(grid: Grid, options: Options) -> pd.DataFrame:
     if unnamed := [position for position, name in enumerate(grid.names) if not name]:
         for position in unnamed:
             grid.columns[position].name = f"unnamed_{position + 1}"
-        names = first_few(grid.names[position] for position in unnamed)
-        warn(f"The header gives no name to {counted(len(unnamed), 'column')}, now called {names}.")
-    table = _transposed(grid) if options.transpose else grid
+        called = first_few(grid.columns[position].name for position in unnamed)
+        warn(f"The header gives no name to {counted(len(unnamed), 'column')}, now called {called}.")
+    if (table := _transposed(grid) if options.transpose else grid) is not grid:
+        leave_out_summaries(table, replace(options, transpose=False))
     numbers = np.delete(np.arange(1, len(table.lines) + 1), keep_where(table, options))
     ids = _complete_ids(table) if table.ids else list(map(str, numbers))
     index_name, names = table.ids.name or None if table.ids else None, table.names

@@ -1,112 +1,115 @@
 """Choosing the column of ids, for a table and for a list, and leaving out columns that only count rows."""
 
 import re
+from enum import IntEnum
 
 from adasampling._io.columns import Column, Grid
 from adasampling._io.options import Options, locate
 from adasampling._io.values import is_mostly_numbers
-from adasampling._io.vocabulary import (
-    COUNTER_HEADING,
-    NO_NAME,
-    is_code_heading,
-    is_missing,
-    is_word,
-    names_ids,
-)
+from adasampling._io.vocabulary import COUNTER, NO_NAME, is_code_heading, is_missing, is_word, names_ids
 from adasampling._messages import first_few, quote, warn
 from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
 
+# A column's claim to be the ids, from the weakest.
+Claim = IntEnum("Claim", "NONE POSSIBLE ROW_NUMBERS AFTER_NUMBERS NAMED FIRST SURE")
+
 
 def take_ids(grid: Grid, options: Options) -> None:
     """Move the column of ids, if there is one, to ``grid.ids``."""
-    columns, wanted = grid.columns, options.id_column
+    columns, wanted, asked_for = grid.columns, options.id_column, options.columns_named()
     has_counter = options.is_list and len(columns) > 1 and columns[0].name in NO_NAME and _counts(columns[0])
     if has_counter and (names_ids(columns[1].name) or any(map(is_word, columns[1].cells()))):
         del columns[0]
-    if wanted is None:
-        position = _choose(grid, options)
-    else:
-        is_none = wanted is False or (wanted == "none" and "none" not in grid.names)
-        position = None if is_none else locate(wanted, grid.names, "column")
-    grid.ids = None if position is None else columns.pop(position)
-    asked_for = options.columns_named()
+    first = columns[0]
+    if wanted is not False and (wanted != "none" or "none" in grid.names):
+        position = _choose(grid, options) if wanted is None else locate(wanted, grid.names, "column")
+        grid.ids = None if position is None else columns.pop(position)
     for column in [column for column in columns if column.name not in asked_for]:
-        is_row_names = bool(position) and column is columns[0] and column.name in NO_NAME
-        is_counter = COUNTER_HEADING.fullmatch(column.name) and _counts(column, in_order=False)
+        is_row_names = column is first and column.name in (NO_NAME if grid.ids else [""])
+        is_counter = COUNTER.fullmatch(column.name) and _counts(column, in_order=False)
         if is_counter or (is_row_names and (_counts(column) or (wanted is None and _is_leftover(column)))):
             columns[:] = [other for other in columns if other is not column]
-            grid.skipped.append(f"the row numbers in {quote(column.name)}" if column.name else "row numbers")
+            grid.skipped.append("row numbers")
             if not is_row_names and not options.is_list:
                 warn(f"Left out the column {quote(column.name)}, which only numbers the rows.")
-        elif is_row_names and not column.name:
+        elif is_row_names and grid.ids and not column.name:
             column.name, column.is_text = "row_names", True
         elif len(grid.lines) >= 10 and not options.is_list and column.name != "rank" and _counts(column):
             warn(f"The column {quote(column.name)} counts the rows. Drop it, unless it is a measurement.")
 
 
 def _choose(grid: Grid, options: Options) -> int | None:
-    """Prefer a column named like ids to row numbers, and say so where the choice could be another."""
-    first, *others = grid.columns
-    kind, is_free = _kind(first), first.name not in options.text_columns
-    is_leftover, is_counter = _is_leftover(first), _counts(first)
-    named = [
-        position
-        for position, column in enumerate(others, 1)
-        if _is_named_as_ids(column) and column.name not in options.text_columns
-    ]
-    usable = [
-        at for at in named if options.is_list or _is_complete(grid.columns[at], at > 1 or not is_leftover)
-    ]
-    if _is_named_as_ids(first) and (is_free or _is_distinct(first)):
-        is_outdone = is_counter and options.is_list and usable
-        return _doubted(grid, usable[0], 0) if is_outdone else _doubted(grid, 0, *usable[:is_counter])
-    if is_leftover and usable:
-        is_plain = is_counter or max(_whole_numbers(first)) <= max(100, 10 * len(grid.lines))
-        return usable[0] if is_plain else _doubted(grid, usable[0], 0)
-    if is_leftover and others and others[0].name not in options.text_columns and _could_be_ids(others[0]):
-        return 1 if is_counter else _doubted(grid, 0, 1)
-    if not first.name:
-        origin = next((at for at in named if _is_made_unique(first, grid.columns[at])), None)
-        return origin or _doubted(grid, 0, *(named if is_leftover else usable))
-    if is_free and kind == "text" and _is_distinct(first) and not options.is_list:
-        return _doubted(grid, 0, *usable)
-    if usable or (options.is_list and not others):
-        return usable[0] if usable else 0
-    if options.is_list:
-        rest = [cell for column in others for cell in column.cells(2000)]
-        is_pasted = not grid.has_header and len(others) > 1 and len(set(rest)) == len(rest)
-        is_pasted = is_pasted and kind == "whole" and "".join(rest).isdecimal()
-        if is_pasted or kind == "measurement" or any(map(is_word, rest)):
-            starts = first_few(column.cells(1)[0] for column in grid.columns)
-            raise AdaSamplingError(
-                f"it has {len(grid.columns)} columns, starting {starts},"
-                f" and none is named as ids. Choose the column: set {argument('id_column')} to a name or a "
-                "number, or save the ids one to a line."
+    """Take the strongest claim, and warn if the runner-up holds other ids and could be meant."""
+    claims = [_claim(grid.columns, position, options) for position in range(len(grid.columns))]
+    best, *rivals = sorted(range(len(claims)), key=lambda position: -claims[position])
+    if claims[best] <= Claim.POSSIBLE:
+        return _first_by_default(grid, options)
+    if rivals and Claim.NONE < claims[rivals[0]] < claims[best] < Claim.SURE:
+        taken, other = grid.columns[best], grid.columns[rivals[0]]
+        # Large numbers without a name may be Entrez ids.
+        is_plain = _is_leftover(other) and max(_whole_numbers(other)) <= max(100, 10 * len(grid.lines))
+        if taken.cells() != other.cells() and not is_plain:
+            warn(
+                f"Took the ids from {_shown(taken)}, not from {_shown(other)}. Set {argument('id_column')} "
+                f"to {best + 1} to confirm that, or to {rivals[0] + 1}."
             )
-    if is_free and kind == "whole" and (options.is_list or _is_distinct(first)):
+    return best
+
+
+def _claim(columns: list[Column], position: int, options: Options) -> Claim:
+    first, column = columns[0], columns[position]
+    is_named, is_free = _is_named_as_ids(column), column.name not in options.text_columns
+    if position == 0:
+        if is_named and (is_free or _is_distinct(first)):
+            if _counts(first):
+                return Claim.ROW_NUMBERS if options.is_list else Claim.FIRST
+            return Claim.SURE if _is_distinct(first) else Claim.FIRST
+        if _is_leftover(first) and (not first.name or any(map(_is_named_as_ids, columns))):
+            return Claim.ROW_NUMBERS
+        is_text = is_free and not options.is_list and _kind(first) == "text" and _is_distinct(first)
+        return Claim.FIRST if is_text or not first.name else Claim.NONE
+    follows_numbers = position == 1 and _is_leftover(first)
+    if not is_free or not (is_named or follows_numbers):
+        return Claim.NONE
+    cells = column.cells()
+    is_full, is_unique = all(map(str.strip, cells)), len(set(cells)) == len(cells)
+    if is_named and not first.name and _is_made_unique(first.cells(), cells):
+        return Claim.SURE
+    if is_named and (options.is_list or (is_full and (is_unique or follows_numbers))):
+        return Claim.NAMED
+    is_sole = options.is_list and len(columns) == 2 and _kind(column) != "measurement"
+    is_text = _kind(column) == "text" and not re.search("(?i)seq|window", column.name)
+    if is_full and is_unique and is_text and (_counts(first) or is_sole):
+        return Claim.AFTER_NUMBERS
+    is_possible = (is_named and _is_leftover(first)) or (is_full and is_unique and (is_text or is_sole))
+    return Claim.POSSIBLE if is_possible else Claim.NONE
+
+
+def _first_by_default(grid: Grid, options: Options) -> int | None:
+    first, *others = grid.columns
+    kind = "measurement" if first.name in options.text_columns else _kind(first)
+    if options.is_list and others:
+        rest = [cell for column in others for cell in column.cells(2000)]
+        is_pasted = kind == "whole" and not grid.has_header and len(others) > 1 and "".join(rest).isdecimal()
+        if (is_pasted and len(set(rest)) == len(rest)) or kind == "measurement" or any(map(is_word, rest)):
+            raise AdaSamplingError(
+                f"it has {len(grid.columns)} columns, and none is named as ids: {_shown(first)}, "
+                f"{_shown(others[0])}. Choose the column: set {argument('id_column')} to a name or a number, "
+                "or save the ids one to a line."
+            )
+    if kind == "whole" and (bool(others) if options.is_list else _is_distinct(first)):
         way_out = "" if options.is_list else ", or to 'none' if it is a measurement"
         warn(
             f"The first column, {quote(first.name)}, holds whole numbers and was taken as the ids. Set "
             f"{argument('id_column')} to 1 to confirm that{way_out}."
         )
         return 0
-    return 0 if is_free and kind == "text" else None
+    return 0 if kind == "text" or options.is_list else None
 
 
-def _doubted(grid: Grid, chosen: int, *rivals: int) -> int:
-    """Return the choice, with a warning if a rival holds other ids."""
-    cells = grid.columns[chosen].cells()
-    if (rival := next((at for at in rivals if grid.columns[at].cells() != cells), None)) is not None:
-        taken, other = (
-            f"{quote(column.name) if column.name else 'the row names'} ({first_few(column.cells(2))}…)"
-            for column in (grid.columns[chosen], grid.columns[rival])
-        )
-        warn(
-            f"Took the ids from {taken}, not from {other}. Set {argument('id_column')} to {chosen + 1} to "
-            f"confirm that, or to {rival + 1}."
-        )
-    return chosen
+def _shown(column: Column) -> str:
+    return f"{quote(column.name) if column.name else 'the row names'} ({first_few(column.cells(2))}…)"
 
 
 def _whole_numbers(column: Column, limit: int | None = None) -> list[int]:
@@ -116,11 +119,9 @@ def _whole_numbers(column: Column, limit: int | None = None) -> list[int]:
 
 def _counts(column: Column, in_order: bool = True) -> bool:
     """Recognise 1, 2, 3… or, unless ``in_order``, what sorting or filtering the rows leaves of that."""
-    if in_order and _whole_numbers(column, 3) not in ([0, 1, 2], [1, 2, 3]) and len(column.content) > 2:
-        return False
-    numbers = _whole_numbers(column)
-    is_whole_run = bool(numbers) and min(numbers) < 2 and max(numbers) - min(numbers) == len(numbers) - 1
-    signs = (is_whole_run, numbers == sorted(numbers))
+    numbers = _whole_numbers(column) if not in_order or _whole_numbers(column, 1) in ([0], [1]) else []
+    is_run = bool(numbers) and min(numbers) < 2 and max(numbers) - min(numbers) == len(numbers) - 1
+    signs = (is_run, numbers == sorted(numbers))
     return 0 < len(numbers) == len(set(numbers)) and (all(signs) if in_order else any(signs))
 
 
@@ -129,28 +130,17 @@ def _is_leftover(column: Column) -> bool:
     return column.name in NO_NAME and len(set(_whole_numbers(column))) == len(column.content)
 
 
-def _is_made_unique(row_names: Column, column: Column) -> bool:
+def _is_made_unique(row_names: list[str], ids: list[str]) -> bool:
     """R tells repeated row names apart as RPS2.1 or RPS21, and the latter is another gene."""
-    pairs = list(zip(row_names.cells(), column.cells(), strict=True))
-    is_derived = all(re.fullmatch(r"\.*\d*", name.removeprefix(base)) for name, base in pairs)
-    return is_derived and len({name == base for name, base in pairs}) == 2
-
-
-def _could_be_ids(column: Column) -> bool:
-    return _kind(column) == "text" and _is_complete(column) and not re.search("(?i)seq|window", column.name)
+    ends = [name.removeprefix(base) for name, base in zip(row_names, ids, strict=True)]
+    return "" in ends and any(ends) and all(re.fullmatch(r"\.*\d*", end) for end in ends)
 
 
 def _is_named_as_ids(column: Column) -> bool:
     """A name is not enough: "protein" may head amounts, and "positive" zeros and ones."""
-    if not names_ids(column.name) or is_code_heading(column.name):
-        return is_code_heading(column.name)
-    kind = _kind(column)
-    return kind == "text" or (kind == "whole" and (_is_distinct(column) or column.name.lower() == "gene"))
-
-
-def _is_complete(column: Column, unique: bool = True) -> bool:
-    cells = column.cells()
-    return all(map(str.strip, cells)) and (not unique or len(set(cells)) == len(cells))
+    kind = _kind(column) if names_ids(column.name) else None
+    is_whole = kind == "whole" and (_is_distinct(column) or column.name.lower() == "gene")
+    return is_code_heading(column.name) or kind == "text" or is_whole
 
 
 def _is_distinct(column: Column) -> bool:

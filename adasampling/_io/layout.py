@@ -42,9 +42,8 @@ def arrange(rows: Iterable[Row], options: Options, sep: str | None, text: list[s
     else:
         header = content[0] if options.header_row else None
     grid.has_header = header is not None
-    if header is None:
-        first = next((row for row in content if not row.is_comment()), content[0])
-        header = Row(first.line - 1, [f"V{number + 1}" for number in range(len(first.cells))])
+    first = next((row for row in content if not row.is_comment()), content[0])
+    header = header or Row(first.line - 1, [f"V{number + 1}" for number in range(len(first.cells))])
     names = _names(header, [row for row in content if row.line > header.line], bool(sep) and grid.has_header)
     if options.is_list or not sep:  # Their rows may be of any length.
         widest = max(len(row.cells) for row in (rows if options.is_list else content))
@@ -98,7 +97,7 @@ def _body(rows: Iterable[Row], names: list[str], grid: Grid, is_list: bool) -> I
     width, unit = len(names), grid.unit
     needed = max((at + 1 for at, name in enumerate(names) if name and grid.sep and not is_list), default=0)
     most_rows = min(limits.ROWS, limits.CELLS // width)
-    grid.lines = lines = []
+    grid.lines = lines = list[int]()
     notes: list[Row] = []
     after_gap, comments = False, 0
     for row in rows:

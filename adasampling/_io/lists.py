@@ -59,11 +59,10 @@ def read_ids(
             raise AdaSamplingError("it holds no ids.")
         if not where:
             _warn_of_flags(path, grid)
-        blanks = [f"{counted(len(grid.lines) - len(ids), 'row')} without an id"] * (
-            len(ids) < len(grid.lines)
-        )
+        if blanks := len(grid.lines) - len(ids):
+            grid.skipped.append(f"{counted(blanks, 'row')} without an id")
         origin = f" from {id_origin(grid)}" if grid.columns or grid.has_header else ""
-        announce(path, counted(len(ids), "id") + origin, grid.skipped + blanks)
+        announce(path, counted(len(ids), "id") + origin, grid.skipped)
         return ids
 
 
@@ -81,7 +80,7 @@ def _one_set(path: FilePath, sets: dict[str, list[str]], column: str | int | Non
 
 def _warn_of_flags(path: FilePath, grid: Grid) -> None:
     for column in grid.columns:
-        is_panel = column.name == "GEL_Status" and len(set(column.cells())) > 1  # PanelApp's
+        is_panel = column.name == "GEL_Status" and len(set(column.cells())) > 1  # PanelApp: 3 is green
         if yes := "3" if is_panel else affirmative(column.cells()):
             warn(
                 f"All {len(grid.lines):,} rows of {path} were taken, but its column {quote(column.name)} "

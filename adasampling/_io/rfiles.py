@@ -27,7 +27,7 @@ def r_grid(source: Source, object_name: str | None, *, vectors: bool = False) ->
     from adasampling._runtime import quietly
 
     ranges = {kind: partial(_expanded_range, kind) for kind in (b"compact_intseq", b"compact_realseq")}
-    constructors = {**DEFAULT_ALTREP_MAP, **ranges, b"deferred_string": _deferred_strings}
+    constructors: Any = {**DEFAULT_ALTREP_MAP, **ranges, b"deferred_string": _deferred_strings}
     with parsing("R data file"):
         with quietly():
             root = parse_data(source.take_bytes(), altrep_constructor_dict=constructors).object

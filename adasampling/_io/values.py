@@ -66,7 +66,7 @@ def find_decimal(columns: Iterable[Column], sep: str | None) -> str:
 
 def _readings(cells: pa.ChunkedArray) -> tuple[list[tuple[str, str]], list[str]]:
     """Return the first numbers that allow one decimal mark, with that mark, and some that allow both."""
-    sure, unsure = [], []
+    sure, unsure = [], list[str]()
     for cell in (scalar.as_py() for scalar in cells):
         marks = [mark for mark in ".," if NUMBER[mark].fullmatch(plain(cell))]
         if len(marks) == 1:

@@ -48,7 +48,7 @@ _ID_HEADING = re.compile(rf"(?:(?:{_ID_NOUNS}|{_ID_QUALIFIERS})s? ?){{0,4}}(?:{_
 _CODE_HEADING = re.compile(r"(?:.* |gene|sample|cell|probe)?id|entrez.*")
 # What R and pandas call a column of row names that they read without a heading.
 NO_NAME = ("", "Unnamed: 0", "...1", "X")
-COUNTER_HEADING = re.compile(
+COUNTER = re.compile(
     r"(?i)(s\.? ?|sl\.? ?|sr\.? ?|serial |row[ _]?)?(no|nr|n°|№)\.?|#|index|idx|serial|row([ _]?num(ber)?)?"
     r"|unnamed: 0(\.\d)?|level_0|(?-i:X\.\d|\.\.\.\d)"
 )

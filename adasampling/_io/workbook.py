@@ -89,8 +89,12 @@ def _sheet_members(archive: zipfile.ZipFile, packed_bytes: int) -> dict[str, str
 
 def _check_extent(archive: zipfile.ZipFile, member: str) -> None:
     """calamine allocates the rectangle around the filled cells, and ends the process if it cannot."""
-    width, rest = 0, b""
+    count, width, rest = 0, 0, b""
     with archive.open(member) as file:
+        while chunk := file.read(1 << 22):  # Counting is much quicker, so a huge sheet is refused here.
+            count += chunk.count(b"</c>")
+            limits.check(count, limits.WORKBOOK_CELLS, "cells in a sheet", _ADVICE)
+        file.seek(0)
         while chunk := file.read(1 << 22):
             cells, rest = _FILLED_CELL.findall(rest + chunk), chunk[-200:]
             for letters in {letters for letters, _ in cells}:

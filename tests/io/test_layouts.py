@@ -49,6 +49,7 @@ def test_lists_and_tables_agree_on_the_ids(saved, read, text, ids):
     [
         (",gene,a\n7157,TP53,1.5\n672,BRCA1,2\n", "TP53 BRCA1"),
         (",symbol,a\nENSG1,TP53,1.5\nENSG2,MYC,2\n", "ENSG1 ENSG2"),
+        ("cell,gene\nT,CD3E\nT,CD4\n", "T T"),
         (",strain,a\n4,K12,1.5\n9,B6,2\n", "4 9"),
     ],
 )
@@ -82,8 +83,10 @@ def test_a_list_loses_its_total_but_not_the_gene_above_it(saved):
         assert read_ids(saved("TP53\nMAX\nTotal: 2\n")) == ["TP53", "MAX"]
 
 
-def test_statistics_are_features_of_a_transposed_table(saved):
-    assert read_table(saved("feature,s1,s2\narea,1,2\nmean,3,4\n"), transpose=True).shape == (2, 2)
+def test_a_transposed_table_keeps_statistics_as_features_and_loses_a_column_of_totals(saved):
+    with pytest.warns(AdaSamplingWarning, match="'Total'"):
+        table = read_table(saved("feature,s1,s2,Total\narea,1,2,3\nmean,3,4,7\n"), transpose=True)
+    assert table.to_dict("list") == {"area": [1, 2], "mean": [3, 4]}
 
 
 @pytest.mark.parametrize(
@@ -136,6 +139,7 @@ def test_a_filter_follows_transposition_and_keeps_row_numbers(saved):
 def test_lists_lose_no_ids(saved):
     assert read_ids(saved("7157, 672\n4609, 5290\n")) == ["7157", "672", "4609", "5290"]
     assert read_ids(saved("HLA A\nHLA B\nProtein\nC1\n")) == ["HLA A", "HLA B", "Protein", "C1"]
+    assert read_ids(saved(",0\n4,TP53\n9,MYC\n")) == ["TP53", "MYC"]
     with pytest.raises(AdaSamplingError, match="3 columns"):
         read_ids(saved("7157\t672\t1956\n4609\t5290\t3845\n"))
     with pytest.warns(AdaSamplingWarning, match="'T cell'.*header=False"):

@@ -31,7 +31,7 @@ def sources_alone(study: Study, plan: Plan, fits: Sequence[Fit]) -> pd.DataFrame
         if design.n_direct and design.sources:
             alone[TABLE] = _table_alone(study, fit, held_out, compared)
         for source, part in zip(design.sources, fit.parts, strict=True):
-            scores = source.weights(len(part.values)).astype(np.float32) @ part.values
+            scores = (source.weights * part.values.T).sum(axis=1)
             alone[source.name] = scores[held_out], scores[compared]
         for name, (own, others) in alone.items():
             placements.setdefault(name, []).append(1 - (ranks_among(own, others) - 1) / len(others))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -111,13 +112,19 @@ class Matrix:
 
     def __init__(self, design: Design, parts: list[Part], rows: np.ndarray | None = None) -> None:
         self._design, self._parts, self._rows = design, [*parts, *design.context], rows
-        widths = [design.n_direct, *(len(part.values) for part in self._parts)]
-        self.groups = np.repeat([CONTEXT, *(part.source for part in self._parts)], widths)
-        self.weights = np.ones(len(self.groups))
-        for part in parts:
-            weights = design.sources[part.source].weights(len(part.values))
-            self.weights[self.groups == part.source] = _FEATURE_WEIGHT_OF_A_LOG_ODD * weights
-        self.shape = (design.n_rows if rows is None else len(rows), len(self.groups))
+        self._widths = [design.n_direct, *(len(part.values) for part in self._parts)]
+        self.shape = (design.n_rows if rows is None else len(rows), sum(self._widths))
+
+    @cached_property
+    def groups(self) -> np.ndarray:
+        return np.repeat([CONTEXT, *(part.source for part in self._parts)], self._widths)
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        weights = np.ones(self.shape[1])
+        for at, source in enumerate(self._design.sources):
+            weights[self.groups == at] = _FEATURE_WEIGHT_OF_A_LOG_ODD * source.weights
+        return weights
 
     def __getitem__(self, rows: Any) -> np.ndarray:
         rows = rows if self._rows is None else self._rows[rows]

@@ -39,9 +39,10 @@ class Source:
     def offers(self, member: str) -> bool:
         return hasattr(self.evidence, member)
 
-    def weights(self, width: int) -> np.ndarray:
-        """The log-odds that a unit of each column is expected to be worth."""
-        return np.broadcast_to(getattr(self.evidence, "weights", _USUAL_WEIGHT), width)
+    @property
+    def weights(self) -> np.ndarray:
+        """The log-odds that a unit of each column is expected to be worth, or one figure for all."""
+        return np.asarray(getattr(self.evidence, "weights", _USUAL_WEIGHT), dtype=np.float32)
 
     def learn_many(self, sets: Sequence[np.ndarray], wanted: Sequence[int]) -> Iterator[np.ndarray]:
         """Yield columns × rows for each wanted set."""

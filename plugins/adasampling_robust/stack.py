@@ -11,11 +11,8 @@ from adasampling import AdaSamplingError
 from adasampling.numerics import SavedAsArrays, column_scaling, two_columns
 from adasampling_robust.pooling import pooled_logistic, sample_weights
 
-# A source's column has one slope up to the knee and another beyond, where the few close rows lie.
-_KNEE = 2.0
 _LOG_ODDS_OF_A_FEATURE_WEIGHT = 1 / 8
 _SPREAD_OF_A_SOURCE, _SPREAD_OF_CONTEXT = 0.35, 0.15
-_SHARE_BEYOND_THE_KNEE = -0.3
 # In standard errors: a source is doubted while its positives stand out by less than the first.
 _DOUBTED, _TRUSTED = 0.5, 3.0
 _LEAST_TRUST = 0.05
@@ -64,9 +61,8 @@ class Stack(SavedAsArrays, ClassifierMixin, BaseEstimator):
         self.classes_, weights = np.arange(2), sample_weights(len(y), samples)
         totals = np.array([weights[0] @ (1 - y), weights[0] @ y])
         weights *= (totals.min() / totals)[y].astype(np.float32)
-        groups = self._learn_basis(X, feature_groups)
-        usual, spread = self._usual(X, y, feature_weights, groups) if self.prior is None else self.prior
-        fits = _shrunk_logistic(self._expanded(X), y, weights, usual, spread * np.sqrt(self.C))
+        usual, spread = _usual(X, y, feature_weights, feature_groups) if self.prior is None else self.prior
+        fits = _shrunk_logistic(X, y, weights, usual, spread * np.sqrt(self.C))
         self.coefficients_, self.intercepts_ = fits[:-1].T.copy(), fits[-1]
         return self
 
@@ -83,23 +79,22 @@ class Stack(SavedAsArrays, ClassifierMixin, BaseEstimator):
         for rows in samples:
             counts = np.bincount(y[rows], minlength=2)
             weights[rows] = (min(counts[1], _POSITIVES_OF_A_USUAL_SET) / counts)[y[rows]]
-        groups, design = self._learn_basis(X, feature_groups), self._expanded(X)
-        usual, spread = self._usual(X, y, feature_weights, groups)
-        fit = _shrunk_logistic(design, y, weights[None], usual, spread)[:, 0]
-        chances = expit(design @ fit[:-1] + fit[-1])
-        slopes = np.array([(weights * (y - chances))[rows] @ design[rows] for rows in samples])
-        curves = np.array([(weights * chances * (1 - chances))[rows] @ design[rows] ** 2 for rows in samples])
+        usual, spread = _usual(X, y, feature_weights, feature_groups)
+        fit = _shrunk_logistic(X, y, weights[None], usual, spread)[:, 0]
+        chances = expit(X @ fit[:-1] + fit[-1])
+        slopes = np.array([(weights * (y - chances))[rows] @ X[rows] for rows in samples])
+        curves = np.array([(weights * chances * (1 - chances))[rows] @ X[rows] ** 2 for rows in samples])
         # A set's slope at the common fit varies by its curvature alone, unless its true weight differs.
         excess = (slopes**2 - curves).sum(axis=0) / (np.square(curves).sum(axis=0) + 1e-12)
         between = np.sqrt(excess.clip(0)).clip(_LEAST_SPREAD_BETWEEN_SETS * spread, _SPREAD_OF_A_SOURCE)
         return {"prior": np.array([fit[:-1], between])}
 
     def decision_function(self, X: np.ndarray) -> np.ndarray:
-        return _softened(np.vecdot(self._expanded(X), self.coefficients_[0]) + self.intercepts_[0])
+        return _softened(np.vecdot(X, self.coefficients_[0]) + self.intercepts_[0])
 
     def member_probabilities(self, X: np.ndarray) -> np.ndarray:
         """After ``fit_ensemble``, return the probability of class 1 from single members, a column each."""
-        return expit(_softened(self._expanded(X) @ self.coefficients_[1:].T + self.intercepts_[1:]))
+        return expit(_softened(X @ self.coefficients_[1:].T + self.intercepts_[1:]))
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         return two_columns(expit(self.decision_function(X)))
@@ -112,47 +107,42 @@ class Stack(SavedAsArrays, ClassifierMixin, BaseEstimator):
         tags.classifier_tags.multi_class = False
         return tags
 
-    def _learn_basis(self, X: np.ndarray, feature_groups: np.ndarray | None) -> np.ndarray:
-        """Columns of evidence come standardised. Without groups, the columns are anybody's, and are not."""
-        groups = np.full(X.shape[1], -1) if feature_groups is None else feature_groups
-        self.bent_ = np.flatnonzero(groups >= 0)
-        self.scaling_ = np.array(column_scaling(X)) if feature_groups is None else np.empty((0, 0))
-        return groups
 
-    def _expanded(self, X: np.ndarray) -> np.ndarray:
-        if len(self.scaling_):
-            return (X - self.scaling_[0]) / self.scaling_[1]
-        return np.hstack([X, np.maximum(X[:, self.bent_] - _KNEE, 0)])
+def _usual(
+    X: np.ndarray, y: np.ndarray, feature_weights: np.ndarray | None, groups: np.ndarray | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the prior mean and standard deviation of each coefficient.
 
-    def _usual(
-        self, X: np.ndarray, y: np.ndarray, feature_weights: np.ndarray | None, groups: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Return the prior mean and standard deviation of each coefficient."""
-        stated = np.ones(len(groups)) if feature_weights is None else feature_weights
-        usual = _LOG_ODDS_OF_A_FEATURE_WEIGHT * stated * (groups >= 0)
-        spread = np.full(len(groups), _SPREAD_OF_CONTEXT if len(self.bent_) else _SPREAD_OF_A_SOURCE)
-        n_positives = np.count_nonzero(y)
-        benefit_of_doubt = max(_LEAST_TRUST, 1 - n_positives / _FEWEST_POSITIVES_TO_DOUBT)
-        for group in np.unique(groups[self.bent_]):
-            own = groups == group
-            scores = X[:, own] @ usual[own]
-            error = (scores[y == 0].std() or scores.std()) / np.sqrt(n_positives) + 1e-12
-            standing = (scores[y == 1].mean() - scores[y == 0].mean()) / error
-            trust, room = np.clip(
-                (np.array([standing, abs(standing)]) - _DOUBTED) / (_TRUSTED - _DOUBTED), benefit_of_doubt, 1
-            )
-            usual[own] *= trust
-            # A column that goes against the positives is rare, and is believed only when that is plain.
-            spread[own] = _SPREAD_OF_A_SOURCE * (trust if standing > -_TRUSTED else room)
-        bent = self.bent_
-        return np.r_[usual, _SHARE_BEYOND_THE_KNEE * usual[bent]], np.r_[spread, spread[bent] / 3]
+    Columns of evidence come standardised. Without groups, the columns are anybody's, and are not.
+    """
+    if groups is None:
+        return np.zeros(X.shape[1]), _SPREAD_OF_A_SOURCE / column_scaling(X)[1]
+    usual = (
+        _LOG_ODDS_OF_A_FEATURE_WEIGHT * (groups >= 0) * (1 if feature_weights is None else feature_weights)
+    )
+    spread, n_positives = np.full(len(groups), _SPREAD_OF_CONTEXT), np.count_nonzero(y)
+    sources = groups[:, None] == np.unique(groups[groups >= 0])
+    scores = X @ (sources * usual[:, None])
+    others = scores[y == 0]
+    error = np.where(np.ptp(others, axis=0) > 0, others.std(axis=0), scores.std(axis=0)) / np.sqrt(
+        n_positives
+    )
+    standing = (scores[y == 1].mean(axis=0) - others.mean(axis=0)) / (error + 1e-12)
+    benefit_of_doubt = max(_LEAST_TRUST, 1 - n_positives / _FEWEST_POSITIVES_TO_DOUBT)
+    trust = np.clip((standing - _DOUBTED) / (_TRUSTED - _DOUBTED), benefit_of_doubt, 1)
+    # A source that goes against the positives is rare, and is believed only when that is plain.
+    room = np.where(standing < -_TRUSTED, 1, trust)
+    return usual * (sources @ trust), np.where(groups >= 0, _SPREAD_OF_A_SOURCE * (sources @ room), spread)
 
 
 def _shrunk_logistic(
-    design: np.ndarray, y: np.ndarray, weights: np.ndarray, usual: np.ndarray, spread: np.ndarray
+    X: np.ndarray, y: np.ndarray, weights: np.ndarray, usual: np.ndarray, spread: np.ndarray
 ) -> np.ndarray:
-    fits = pooled_logistic(design * spread, y, weights, 1.0, (design @ usual).astype(np.float32))
+    centre = X.mean(axis=0)
+    centred = X - centre
+    fits = pooled_logistic(centred * spread, y, weights, 1.0, (centred @ usual).astype(np.float32))
     fits[:-1] = usual[:, None] + spread[:, None] * fits[:-1]
+    fits[-1] -= centre @ fits[:-1]
     return fits
 
 

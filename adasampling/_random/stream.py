@@ -1,6 +1,9 @@
 """R's default Mersenne Twister, and the unweighted draws that R makes from it."""
 
+from typing import Any
+
 import numpy as np
+from numpy.random.bit_generator import ISeedSequence
 
 from adasampling._messages import whole_number
 from adasampling.errors import AdaSamplingError
@@ -24,12 +27,23 @@ def check_seed(name: str, seed: object) -> int:
     return number
 
 
+class _Unseeded(ISeedSequence):
+    """NumPy's own seeding would take most of a stream's time, only for its state to be replaced."""
+
+    def generate_state(self, n_words: int, dtype: Any = np.uint32) -> Any:
+        return [0] * n_words
+
+
+# NumPy's annotations leave out this interface, which it documents.
+_UNSEEDED: Any = _Unseeded()
+
+
 class Stream:
     """Raw output is buffered, so that draws with rejection can look ahead and use only what R would."""
 
     def __init__(self, seed: int) -> None:
-        key = _MULTIPLIERS * np.uint32(seed % 2**32) + _OFFSETS
-        self._generator = np.random.MT19937(0)
+        key: Any = (_MULTIPLIERS * np.uint32(seed % 2**32) + _OFFSETS).tolist()
+        self._generator = np.random.MT19937(_UNSEEDED)
         self._generator.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": _STATE_WORDS}}
         self._buffer = np.empty(0, dtype=np.int64)
 

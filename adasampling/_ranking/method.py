@@ -103,26 +103,27 @@ class Method:
         shuffled = np.argsort(Stream(seed).uniforms(training.X.shape[0]))
         unlabeled = shuffled[~np.isin(shuffled, training.positives)][:_TRIAL_ROWS]
         tried = np.argsort(Stream(seed).uniforms(len(training.positives)))[:_TRIAL_ROWS]
-        rows, folds = (
-            np.r_[training.positives[tried], unlabeled],
-            deal_folds(training.groups, _TRIAL_FOLDS, seed)[tried],
-        )
+        rows = np.r_[training.positives[tried], unlabeled]
+        folds = deal_folds(training.groups, _TRIAL_FOLDS, seed)[tried]
         privileged = None if training.privileged is None else training.privileged[rows]
         small = replace(training, X=training.X[rows], negatives=rows[:0], privileged=privileged)
-        ranks = np.empty((2, len(tried)))
+        ranks = np.empty((2, 0))
         for fold, fold_seed in enumerate(spawn_seeds(seed, _TRIAL_FOLDS)):
-            held_out = folds == fold
-            engine, scheme = self._prepare(replace(small, positives=np.flatnonzero(~held_out)))
-            course, _ = engine.run(scheme, spawn_seeds(fold_seed, 1 + ADAPTIVE_ROUNDS), [])
-            for option, weights in enumerate((course.history[0], course.history[-1])):
-                known, others = np.split(-weights, [len(tried)])
-                ranks[option, held_out] = ranks_among(known[held_out], others)
-        gains = (ranks[0] - ranks[1]) / len(unlabeled)
+            ranks = np.hstack([ranks, self._ranks_before_and_after(small, folds == fold, fold_seed)])
+            gains = (ranks[0] - ranks[1]) / len(unlabeled)
+            # A gain that will end up clear is hardly ever behind on the way, and most trials are.
+            if gains.mean() <= _LEAST_USEFUL_GAIN:
+                return 0, float(gains.mean())
         # Users act on the head of the list, which the logarithm stresses and the AUROC hardly sees.
-        wins = (
-            gains.mean() > _LEAST_USEFUL_GAIN and _is_clear(gains) and _is_clear(np.log(ranks[0] / ranks[1]))
-        )
+        wins = _is_clear(gains) and _is_clear(np.log(ranks[0] / ranks[1]))
         return (ADAPTIVE_ROUNDS if wins else 0), float(gains.mean())
+
+    def _ranks_before_and_after(self, small: Training, held_out: np.ndarray, seed: int) -> np.ndarray:
+        """Rank the held-out positives, which are among the first rows, without rounds and with them."""
+        engine, scheme = self._prepare(replace(small, positives=np.flatnonzero(~held_out)))
+        course, _ = engine.run(scheme, spawn_seeds(seed, 1 + ADAPTIVE_ROUNDS), [])
+        scores = [np.split(-course.history[at], [len(held_out)]) for at in (0, -1)]
+        return np.array([ranks_among(known[held_out], others) for known, others in scores])
 
 
 class _Scheme(PUScheme):

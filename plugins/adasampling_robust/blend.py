@@ -186,8 +186,8 @@ class Blend(SavedAsArrays, ClassifierMixin, BaseEstimator):
         parts, weights = self._member_parts(view), _balancing(y)[y]
         spreads = [column_scaling(part[_reference(y)])[1].mean() for part in parts]
         self.part_weights_ = _SHARES / _SHARES.sum() / spreads
-        self.intercept_ = -np.average(self._parts(view) @ self.part_weights_, weights=weights)
         self.member_intercepts_ = -self.part_weights_ @ np.average(parts, axis=1, weights=weights)
+        self.intercept_ = self.member_intercepts_.mean()
 
     def _member_parts(self, view: np.ndarray) -> np.ndarray:
         """Return what ``_parts`` would for single members, as parts × rows × members."""

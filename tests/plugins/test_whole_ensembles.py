@@ -147,3 +147,17 @@ def test_check_classifier_finds_a_broken_hook():
         ada.PluginError, match=r"member_probabilities .* returned shape \(1, 90\) for 90 rows"
     ):
         check_classifier(Transposed())
+
+
+def test_a_ranking_fits_once_after_a_trial_that_stops_when_rounds_are_behind():
+    sizes = []
+
+    class Counting(RidgeLogit):
+        def fit_ensemble(self, X, y, samples):
+            sizes.append(len(samples))
+            return super().fit_ensemble(X, y, samples)
+
+    X, known = shifted(300, 2, 30, shift=9)
+    ranking = ada.prioritize(X, known, classifier=Counting(), cv=None)
+    assert sizes == [1, 1, 1, 120]
+    assert (ranking.table["rank_low"] < ranking.table["rank_high"]).any()

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from adasampling._display import as_html
 from adasampling._messages import counted
 from adasampling._ranking.explanation import Explainer
 from adasampling._ranking.model import RankingModel
@@ -121,6 +122,13 @@ class Ranking:
 
     def __repr__(self) -> str:
         return "\n".join([self.summary(), *self.notes])
+
+    def _repr_html_(self) -> str:
+        best = self.table[~self.table["known"]].head(10)
+        columns = ["score", "rank", "why" if "why" in best else "top_features"]
+        tables = {"The best candidates": best[columns], "Held-out positives": self.validation}
+        tables["Sources"] = self.sources if len(self.sources) > 1 else self.sources[:0]
+        return as_html([*self.summary().splitlines()[:2], self.verdict], tables, self.notes)
 
 
 class _OnDemand:

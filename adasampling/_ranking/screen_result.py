@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from adasampling._display import as_html
 from adasampling._inputs import row_slices
 from adasampling._messages import counted, first_few, quote, whole_number
 from adasampling._ranking.result import Ranking
@@ -136,3 +137,7 @@ class Screen:
 
     def __repr__(self) -> str:
         return "\n".join([self.summary(), *self.notes])
+
+    def _repr_html_(self) -> str:
+        best = self.validation.sort_values("auroc_low", ascending=False).drop(columns="caution").head(10)
+        return as_html(self.summary().splitlines(), {"The sets with the clearest signal": best}, self.notes)

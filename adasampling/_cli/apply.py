@@ -1,0 +1,61 @@
+"""``adasampling apply``."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import adasampling as ada
+from adasampling._cli import options
+from adasampling._cli.options import FILE, given
+from adasampling._cli.running import running
+
+_SHARE = click.FloatRange(0, 1)
+_FOR_LABELS = ("batch", "min_confidence", "max_novelty")
+
+
+@click.command(short_help="Score or label new rows with a saved model.")
+@click.argument("model_file", metavar="MODEL", type=FILE)
+@click.argument("table", type=FILE)
+@click.option("--sequence-column", "sequences", metavar="NAME", help="Windows, if the model named another.")
+@click.option("--batch", metavar="COLUMN", help="For labels: each row's batch. By default all are one.")
+@click.option("--min-confidence", type=_SHARE, help="For labels: suggest nothing below this confidence.")
+@click.option("--max-novelty", type=_SHARE, help="For labels: suggest nothing above this novelty.")
+@options.matrix_options
+@options.running_options
+@options.key_option
+@options.table_options
+def apply(model_file: Path, table: Path, output: Path | None, key_added: str, **flags: Any) -> None:
+    """Apply a MODEL that --save-model wrote to the rows of TABLE, whose columns are matched by name.
+
+    A ranking's model gives each row a score. A label model gives a suggestion, its confidence and a novelty.
+    """
+    from adasampling import _io
+    from adasampling._annotations.labels import check_transfer_key, store_transfer
+    from adasampling._annotations.store import store
+    from adasampling._cli import files
+    from adasampling._spelling import argument
+
+    files.check_outputs(output)
+    model, arguments = ada.load_model(model_file), given(**flags)
+    ranks = isinstance(model, ada.RankingModel)
+    for name in set(arguments).intersection(_FOR_LABELS if ranks else ["sequences"]):
+        raise click.UsageError(
+            f"{argument(name)} does not go with a {'ranking' if ranks else 'label'} model."
+        )
+    whole = files.table(table, flags["batch"], lazy=model.axis == "obs")
+    target = files.annotation_target(output, whole, [key_added])
+    if target is not None and not ranks:
+        check_transfer_key(target, key_added)
+    with running() as where:
+        result = model.predict(files.features(whole), n_jobs=where["n_jobs"], **arguments)
+    result = result.to_frame() if ranks else result
+
+    if output is None or target is None:
+        _io.write_table(result, output)
+        return
+    if isinstance(model, ada.RankingModel):
+        store(target, key_added, model.axis, result, f"apply_{model.axis}", {"model": model.description})
+    else:
+        store_transfer(target, key_added, model, result)
+    _io.write_anndata(target, output)

@@ -1,5 +1,7 @@
 """``adasampling genes``."""
 
+import atexit
+import gc
 import shutil
 import sys
 import textwrap
@@ -53,6 +55,7 @@ def genes(
         raise click.UsageError("Give a FILE of known genes, or --phenotype.")
     if flags["candidates"] and flags["region"]:
         raise click.UsageError("Give either --candidates or --region.")
+    _pause_collector()
     from adasampling import _io
     from adasampling._cli import files
 
@@ -77,6 +80,14 @@ def genes(
         )
     else:
         _io.write_table(ranking_outputs.long_table({None: ranking}, top), output)
+
+
+def _pause_collector() -> None:
+    """Searching the imports and a million ids for cycles, now and at exit, would take a sixth of the run."""
+    if gc.isenabled():
+        gc.disable()
+        click.get_current_context().call_on_close(gc.enable)
+        atexit.register(gc.freeze)
 
 
 def _show(table: Any) -> None:

@@ -26,11 +26,10 @@ def ontology() -> Ontology:
     return read_ontology(DATA / "human" / "hp.obo.gz")
 
 
-@cache
-def _records() -> pd.DataFrame:
+def _records(columns: list[str]) -> pd.DataFrame:
     """Return HPO's records, with HGNC's current symbol wherever it knows the Entrez id."""
     with opened(DATA / "human" / "genes_to_phenotype.txt.gz") as source:
-        table = database_columns(source, [*HPO_COLUMNS, "frequency"])
+        table = database_columns(source, columns)
     assert table is not None
     symbols = {}
     for number, symbol in table[["ncbi_gene_id", "gene_symbol"]].drop_duplicates().to_numpy().tolist():
@@ -40,12 +39,14 @@ def _records() -> pd.DataFrame:
 
 @cache
 def _direct_genes() -> dict[str, list[str]]:
-    return hpo_sets(_records()).sets
+    return hpo_sets(_records([*HPO_COLUMNS, "frequency"])).sets
 
 
+@cache
 def diseases() -> dict[str, list[str]]:
     """Return the OMIM and Orphanet ids of the diseases of each gene that has any."""
-    return grouped(_records()[["gene_symbol", "disease_id"]].drop_duplicates().to_numpy().tolist())
+    table = _records(["ncbi_gene_id", "gene_symbol", "disease_id"])
+    return grouped(table[["gene_symbol", "disease_id"]].drop_duplicates().to_numpy().tolist())
 
 
 def genes_of(term: str) -> list[str]:

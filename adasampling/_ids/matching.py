@@ -91,6 +91,8 @@ class IdMatcher:
                 if closer := [known for known in alike if key(known) == key(given)]:
                     return closer
             return alike
+        if self._synonyms and self._synonyms.is_register and self._synonyms.meaning(given).genes:
+            return []  # A gene such as MT-TS1 only looks like a site.
         # S318 and T318 are different claims, but a bare 318 agrees with either.
         return [
             candidate

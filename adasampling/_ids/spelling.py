@@ -21,5 +21,7 @@ def folded(given: Any) -> str:
 
 def bare(given: Any) -> str:
     """Fold, and drop the version of an Ensembl id."""
-    text = folded(given)
+    # A table has tens of thousands of ids, nearly all of them clean.
+    is_clean = type(given) is str and given.isalnum()
+    text = given.casefold() if is_clean else folded(given)
     return _ENSEMBL_VERSION.sub(r"\1", text) if text.startswith("ens") else text

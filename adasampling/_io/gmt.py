@@ -11,7 +11,6 @@ from adasampling._spelling import advice
 from adasampling.errors import AdaSamplingError
 
 ACCESSION = re.compile(r"[A-Za-z]+(?::|-[A-Z]{3}-)\d+|(?:IPR|PF|WP|hsa|mmu|M)\d{3,}")
-_UNTIDY = re.compile(r"""[ "',]""")
 _DESCRIPTIVE = re.compile(
     r".* .*|desc.*|custom|curated|manual|kegg|go.?(?:bp|mf|cc)?|bp|mf|cc|hpo|omim|reactome|msigdb|hallmark",
     re.I,
@@ -59,8 +58,8 @@ def gmt_sets(source: Source, encoding: str | None, has_descriptions: bool | None
 
 
 def _ids(cells: str) -> list[str]:
-    if cells.isascii() and not _UNTIDY.search(cells):
-        return list(filter(None, cells.split("\t")))
+    if cells.isascii() and not any(mark in cells for mark in " \"',"):
+        return cells.split()
     # Enrichr follows each id with a weight.
     return [re.sub(r",\d\.\d+$", "", cell) for cell in map(unquoted, cells.split("\t")) if cell]
 

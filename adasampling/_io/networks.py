@@ -219,7 +219,8 @@ def _weights(cells: pd.Series, decimal: str | None) -> np.ndarray:
 def _numbered_nodes(a: pd.Series, b: pd.Series) -> tuple[np.ndarray, np.ndarray]:
     """Return the ends as two rows of numbers, and the name of each number."""
     (codes_a, names_a), (codes_b, names_b) = pd.factorize(a), pd.factorize(b)
-    codes, nodes = pd.factorize(np.array([*map(unquoted, names_a), *map(unquoted, names_b)], dtype=object))
+    names = [name if name.isalnum() else unquoted(name) for name in (*names_a.tolist(), *names_b.tolist())]
+    codes, nodes = pd.factorize(np.array(names, dtype=object))
     codes = codes.astype(np.int32)
     return np.stack([codes[codes_a], codes[len(names_a) :][codes_b]]), nodes
 

@@ -80,7 +80,7 @@ def pu_score(y_labelled: ArrayLike, y_pred: ArrayLike, *, pos_label: Hashable = 
 
 def pu_scorer(estimator: BaseEstimator, X: Data, y: ArrayLike) -> float:
     """``pu_score`` as ``scoring=`` for ``GridSearchCV``. It follows the estimator's ``pos_label``."""
-    rows = X.obs_names if is_anndata(X) else X.index if isinstance(X, pd.DataFrame) else None
+    rows = X.index if isinstance(X, pd.DataFrame) else getattr(X, "obs_names", None)
     return pu_score(
         in_row_order(y, rows, "y", "X"), estimator.predict(X), pos_label=_positive_class(estimator)
     )

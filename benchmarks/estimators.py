@@ -7,12 +7,16 @@ Prints a Markdown table a section, and exits with status 1 if a target is missed
 
 import argparse
 import sys
+import warnings
 
 import numpy as np
 import pandas as pd
 from sklearn.datasets import load_digits
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GridSearchCV, StratifiedKFold, train_test_split
+from sklearn.svm import SVC
 from tables import report
 
 import adasampling as ada
@@ -101,15 +105,18 @@ def hidden_shares(rng: Rng) -> bool:
     }
     rows = {}
     for name, draw in problems.items():
-        estimates = []
+        estimates, warned = [], 0
         for repeat in range(REPEATS):
             X, truth, count = draw()
             y = label(rng, truth, count)
-            estimates.append(100 * ada.estimate_hidden_share(X, y, random_state=repeat))
+            with warnings.catch_warnings(record=True, action="always") as raised:
+                estimates.append(100 * ada.estimate_hidden_share(X, y, random_state=repeat))
+            warned += bool(raised)
         rows[name] = {
             "true": f"{100 * truth[~y].mean():.1f}",
             "mean estimate": f"{np.mean(estimates):.1f}",
             "range": f"{min(estimates):.1f} to {max(estimates):.1f}",
+            "warned": warned,
         }
     report(f"Hidden share in percent, {REPEATS} draws each", "data", rows)
     return True
@@ -194,15 +201,62 @@ def wrong_labels(rng: Rng) -> bool:
     return True
 
 
+def word_counts(rng: Rng, n_rows: int = 1000, n_words: int = 2000) -> Problem:
+    """Texts of about 40 words with Zipf's frequencies. In the positives, 100 words are 6 times as common."""
+    truth = rng.random(n_rows) < 0.3
+    rates = np.where(truth[:, None] & (rng.permutation(n_words) < 100), 6, 1) / (np.arange(n_words) + 10)
+    lengths = rng.lognormal(np.log(40), 0.6, n_rows).astype(int) + 1
+    return rng.multinomial(lengths, rates / rates.sum(axis=1, keepdims=True)).astype(float), truth
+
+
+def sparse_text(rng: Rng) -> bool:
+    classifiers = {
+        "rbf-svm": "rbf-svm",
+        "ridge-logit": "ridge-logit",
+        "SVC()": SVC(),
+        "LogisticRegression()": LogisticRegression(),
+    }
+    runs = []
+    for _ in range(3):
+        counts, truth = word_counts(rng)
+        y = label(rng, truth[:600])
+        for kind, X in (("Counts", counts), ("TF-IDF", TfidfTransformer().fit_transform(counts))):
+            for name, classifier in classifiers.items():
+                scores = fitted(rng, X[:600], y, classifier=classifier).predict_proba(X[600:])[:, 1]
+                runs.append((kind, name, roc_auc_score(truth[600:], scores)))
+    means = pd.DataFrame(runs).pivot_table(2, 0, 1, sort=False).round(2)
+    report("AUROC on simulated texts, 3 draws", "features", means.to_dict("index"))
+    return True
+
+
+def elkan_noto(rng: Rng) -> bool:
+    rows = {}
+    for rate in (0.2, 0.4, 0.6, 0.8, 1.0):
+        runs = []
+        for repeat in range(REPEATS):
+            (X, truth), (new_X, new_truth) = (gaussians(rng, 1000, 0.2, 2.24, 5) for _ in range(2))
+            y, run = label(rng, truth, round(rate * truth.sum())), {}
+            for name in ("rbf-svm", "ridge-logit"):
+                with warnings.catch_warnings(record=True, action="always") as raised:
+                    model = ada.ElkanNotoClassifier(name, random_state=repeat).fit(X, y)
+                run[name] = roc_auc_score(new_truth, model.predict_proba(new_X)[:, 1])
+                run[f"{name} warned"] = len(raised)
+            runs.append(run)
+        rows[f"{rate:.0%}"] = pd.DataFrame(runs).mean().round(2).to_dict()
+    report(f"AUROC of ElkanNotoClassifier on two Gaussians, {REPEATS} draws each", "labelled", rows)
+    return True
+
+
 def main() -> int:
     every = (few_labels, thresholds, hidden_shares, model_choice, stopping, failures, wrong_labels)
-    sections = {section.__name__: section for section in every}
+    sections = {section.__name__: section for section in (*every, sparse_text, elkan_noto)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(sections)}; all by default")
     parser.add_argument("--seed", type=int, default=2017)
     options = parser.parse_args()
     if unknown := set(options.sections) - set(sections):
         parser.error(f"unknown sections: {', '.join(sorted(unknown))}")
+    warnings.simplefilter("ignore", ada.AdaSamplingWarning)
     chosen = options.sections or sections
     missed = [name for name in chosen if not sections[name](np.random.default_rng(options.seed))]
     print(f"\nMissed: {', '.join(missed)}." if missed else "\nNo target was missed.")

@@ -1,6 +1,6 @@
 """How much do privileged features raise SPUPIL's test AUROC, and through which of its two steps?
 
-    python benchmarks/spupil_gain.py [--seeds 20] [--first-seed 0] [--loop]
+    python benchmarks/spupil_gain.py [--seeds 20] [--first-seed 0] [--loop | --partial]
 
 Prints Markdown tables, and exits with status 1 if a target is missed.
 """
@@ -9,6 +9,7 @@ import argparse
 import sys
 from collections.abc import Callable
 
+import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
@@ -54,6 +55,24 @@ def in_the_loop(data: Split, seed: int) -> dict[str, float]:
         "spupil": loop("spupil", data.X_privileged),
         "no privileged": loop("spupil", None),
         "rbf-svm": loop("rbf-svm", None),
+    }
+
+
+def partly_measured(data: Split, seed: int) -> dict[str, float]:
+    def spupil(measured: np.ndarray | None, trained: np.ndarray | slice = slice(None)) -> float:
+        privileged = (
+            None if measured is None else np.where(measured[:, None], data.X_privileged, np.nan)[trained]
+        )
+        model = SPUPIL(random_state=seed).fit(data.X[trained], data.labeled[trained], privileged)
+        return auroc(data, model.decision_function(data.X_test))
+
+    lot = np.random.default_rng(seed).random(len(data.X))
+    return {
+        "no privileged": spupil(None),
+        "Half": spupil(lot < 0.5),
+        "A fifth": spupil(lot < 0.2),
+        "Only the labeled": spupil(data.labeled == 1),
+        "Half, other rows dropped": spupil(lot < 0.5, lot < 0.5),
     }
 
 
@@ -111,9 +130,15 @@ def main() -> int:
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--loop", action="store_true", help="measure classifier='spupil' instead")
+    parser.add_argument("--partial", action="store_true", help="give privileged features to some rows only")
     arguments = parser.parse_args()
     seeds = range(arguments.first_seed, arguments.first_seed + arguments.seeds)
     with threadpool_limits(1):
+        if arguments.partial:
+            scores = run(partly_measured, seeds)
+            gains = {name: paired(scores, name, "no privileged") for name in scores.columns[1:]}
+            show("Gain by which rows have privileged features", pd.DataFrame(gains))
+            return 0
         if arguments.loop:
             report_loop(run(in_the_loop, seeds))
             return 0

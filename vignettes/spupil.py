@@ -108,6 +108,20 @@ plt.show()
 # The costly assay helps and the noise does not. On your own data, compare the fits with and without the
 # privileged features on held-out known positives before you rely on them.
 #
+# ## When only some samples had the costly assay
+#
+# Leave the other rows as NaN. SPUPIL predicts their privileged features from the cheap ones, and still
+# trains on every row. Here half of the tumours lack the costly assay, in the same eight splits.
+
+# %%
+partial = []
+for seed in range(8):
+    rows, held_out, labels = make_study(seed)
+    half = costly.sample(frac=0.5, random_state=seed).reindex(costly.index)
+    partial.append(auroc(SPUPIL(random_state=seed).fit(cheap.loc[rows], labels, half), held_out))
+print(f"Mean test AUROC with the costly assay for half of the rows: {np.mean(partial):.3f}")
+
+# %% [markdown]
 # ## Inside AdaSampling
 #
 # SPUPIL is also a classifier for the AdaSampling loop, which then takes over the choice of negatives.
@@ -116,4 +130,4 @@ plt.show()
 # %%
 loop = AdaSamplingClassifier("spupil", n_estimators=3, random_state=0)
 loop.fit(cheap.loc[train], known, X_privileged=costly)
-print(f"Test AUROC: {roc_auc_score(malignant[test], loop.predict_proba(cheap.loc[test])[:, 1]):.3f}")
+print(f"Test AUROC: {auroc(loop, test):.3f}")

@@ -55,6 +55,7 @@ class PluginClassifier(ClassifierMixin, BaseEstimator):
     pos_label: Hashable
     random_state: Seed
     n_jobs: int | None
+    oob_scores_: np.ndarray
     _members: list[Member]
     # Defaults on the class, so that estimators pickled without them still predict.
     prior: Share | None = None

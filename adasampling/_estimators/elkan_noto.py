@@ -83,9 +83,9 @@ class ElkanNotoClassifier(PluginClassifier):
         rate, name = self.label_frequency_, engine.plugin.name
         if name.casefold().endswith(("svm", "svc")) and rate < _LEAST_RATE_FOR_SVM:
             warn(
-                f"Elkan and Noto's estimate is unreliable here: only about {rate:.0%} of the positives seem "
-                f"to be labelled, so unlabeled rows prevail everywhere, and an SVM such as {name} finds no "
-                "boundary. Use classifier='ridge-logit', or AdaSamplingClassifier(prior='auto')."
+                f"Elkan and Noto's estimate is unreliable here: the labelling rate comes out at {rate:.0%}, "
+                f"so unlabeled rows prevail everywhere, and an SVM such as {name} finds no boundary. "
+                "Use classifier='ridge-logit', or AdaSamplingClassifier(prior='auto')."
             )
         elif self.prior is None and target.labelled_share / rate > _IMPLAUSIBLE_PRIOR:
             warn(

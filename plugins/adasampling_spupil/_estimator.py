@@ -172,12 +172,12 @@ class SPUPIL(ClassifierMixin, BaseEstimator):
         rng = check_random_state(self.random_state)
         scaler = Scaler.of(data.regular)
         regular = scaler(data.regular)
-        privileged = data.privileged
+        for_neighbors = privileged = data.privileged
         if privileged is not None:
-            measured = privileged[~np.isnan(privileged[:, 0])]
-            privileged = completed(Scaler.of(measured)(privileged), regular, self.bandwidth, rng)
+            scaled = Scaler.of(privileged[~np.isnan(privileged[:, 0])])(privileged)
+            for_neighbors, privileged = completed(scaled, regular, data.labeled, self.bandwidth, rng)
 
-        spaces = candidate_spaces(regular, privileged, self.neighbor_space)
+        spaces = candidate_spaces(regular, for_neighbors, self.neighbor_space)
         similarity = weigh_rows(spaces, data.labeled, self.reliable_fraction, self.n_neighbors)
         pairs = self._choose_pairs(similarity, rng)
 

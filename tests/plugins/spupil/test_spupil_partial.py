@@ -36,9 +36,18 @@ def test_absent_names_and_rows_of_nan_mean_the_same(sample):
 def test_lacking_rows_are_predicted_and_measured_ones_kept():
     regular = np.random.default_rng(0).normal(size=(200, 2)) / np.sqrt(2)
     truth = np.sin(2 * regular[:, :1]) + regular[:, 1:]
-    filled = completed(with_gaps(truth), regular, 1.0, np.random.RandomState(0))
+    _, filled = completed(with_gaps(truth), regular, np.arange(200) < 50, 1.0, np.random.RandomState(0))
     np.testing.assert_array_equal(filled[::2], truth[::2])
     assert np.abs(filled - truth)[1::2].mean() < 0.2 * truth.std()
+
+
+def test_step_one_cannot_tell_labeled_rows_by_their_being_measured():
+    regular, noise = np.random.default_rng(0).normal(size=(2, 400, 2))
+    labeled = np.arange(400) < 80
+    given = np.where(labeled[:, None], noise, with_gaps(noise))
+    for_neighbors, _ = completed(given, regular, labeled, 1.0, np.random.RandomState(0))
+    as_measured = (for_neighbors == noise).all(axis=1)
+    assert as_measured[labeled].mean() == as_measured[~labeled].mean() == 0.5
 
 
 def test_a_renumbered_table_is_not_taken_for_a_part_of_the_rows(sample):

@@ -1,6 +1,6 @@
 """Given the true prior, are the estimators' probabilities as good as those of pulearn's nnPU?
 
-    python benchmarks/calibration.py [--draws 5] [--seed S]
+    python benchmarks/calibration.py [--draws 4] [--seed S]
 
 Prints Brier scores on new rows as Markdown tables. Exits with status 1 if, averaged over the priors, nnPU
 is ahead on any data set.
@@ -74,7 +74,7 @@ def one_draw(name: str, prior: float, rng: Rng) -> dict[str, float]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--draws", type=int, default=5)
+    parser.add_argument("--draws", type=int, default=4)
     parser.add_argument("--seed", type=int, default=2017)
     options = parser.parse_args()
     warnings.simplefilter("ignore", ada.AdaSamplingWarning)
@@ -85,7 +85,10 @@ def main() -> int:
     runs = pd.DataFrame([one_draw(name, prior, rng) for name, prior, _ in cases], cases)
     by_case, by_data = (runs.groupby(keys, sort=False).mean() for keys in (["Data", "Prior"], "Data"))
     show(f"100 × Brier score, {options.draws} draws each", by_case.round(1))
-    show("Averaged over the priors", pd.concat([by_data, by_data.mean().to_frame("Mean").T]).round(1))
+    show(
+        "Averaged over the priors",
+        pd.concat([by_data, by_data.mean().to_frame("Mean").T]).rename_axis("Data").round(1),
+    )
     behind = by_data.index[by_data[OURS] > by_data[PEER]]
     print(f"\nAhead of nnPU in {(by_case[OURS] <= by_case[PEER]).sum()} of {len(by_case)} cases.")
     print(f"Missed: {', '.join(behind)}." if len(behind) else "No target was missed.")

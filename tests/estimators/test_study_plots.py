@@ -56,3 +56,11 @@ def test_what_cannot_be_drawn_is_named(small, ax):
         pl.round_scores(model, [150], ax=ax)
     with pytest.raises(ada.AdaSamplingError, match="X has 4"):
         pl.decision_boundary(model, np.tile(small.X, 2), small.y, ax=ax)
+
+
+def test_rows_may_be_a_set_and_a_boundary_needs_a_fitted_classifier(small):
+    model = ada.AdaSamplingClassifier("ridge-logit", n_estimators=1, n_rounds=2, random_state=0)
+    with pytest.raises(ada.AdaSamplingError, match="needs a fitted classifier"):
+        ada.pl.decision_boundary(model, small.X, small.y)
+    ax = ada.pl.round_scores(model.fit(small.X, small.y), {31, 40})
+    np.testing.assert_allclose(ax.lines[0].get_ydata(), model.round_scores_[:, [31, 40]].mean(axis=1))

@@ -68,7 +68,7 @@ def genes(
     with running() as where:
         ranking = ada.prioritize_genes(known, **arguments | where)
 
-    subject = " and ".join(filter(None, [file and file.name, ranking.settings.get("phenotype")]))
+    subject = " and ".join(filter(None, [file.name if file else "", ranking.settings.get("phenotype")]))
     where_listed = f" in {flags['region']} (GRCh38)" if flags["region"] else ""
     title = f"Candidate genes{where_listed} for {subject}"
     click.echo(title, err=True)

@@ -1,6 +1,7 @@
 """HGNC's table of human genes, as bundled."""
 
 from functools import cache
+from pathlib import Path
 
 import pandas as pd
 
@@ -15,10 +16,16 @@ def gene_table() -> pd.DataFrame:
 
     ``coding`` is false for the few genes that are listed only because their symbol is another's alias.
     """
-    coding, others = (
-        pd.read_csv(DATA / "human" / name, sep="\t", dtype=object, na_filter=False)
-        for name in ("gene_ids.tsv.gz", "other_genes.tsv")
-    )
+    coding, others = (_read(DATA / "human" / name) for name in ("gene_ids.tsv.gz", "other_genes.tsv"))
     others["coding"] = others.pop("locus_type") == "complex locus constituent"
     others = others.reindex(columns=[*coding.columns, "coding"], fill_value="")
     return pd.concat([coding.assign(coding=True), others], ignore_index=True)
+
+
+def _read(path: Path) -> pd.DataFrame:
+    from pyarrow import csv, string
+
+    # Only these would be taken for numbers.
+    types = dict.fromkeys(("entrez", "chrom", "start", "end"), string())
+    table = csv.read_csv(path, None, csv.ParseOptions(delimiter="\t"), csv.ConvertOptions(column_types=types))
+    return table.to_pandas(deduplicate_objects=False, use_threads=False).astype(object)

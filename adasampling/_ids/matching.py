@@ -10,7 +10,7 @@ import pandas as pd
 
 from adasampling._ids.sites import residue_of, site_key
 from adasampling._ids.spelling import as_text, bare, folded
-from adasampling._ids.synonyms import CURRENT, KINDS, Meaning, Synonyms, as_synonyms
+from adasampling._ids.synonyms import CURRENT, KINDS, Meaning, Synonyms, as_synonyms, hgnc
 from adasampling._types import Aliases
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
@@ -150,7 +150,14 @@ class IdMatcher:
 def gain_from_hgnc(ids: pd.Index, unmatched: Iterable[Any]) -> int:
     """Count the ids, unmatched so far, that HGNC's names would match to these rows."""
     unmatched = list(unmatched)
-    return len(IdMatcher(ids, "hgnc").match(unmatched).found) if unmatched else 0
+    if not unmatched or not (genes := {gene for given in unmatched for gene in hgnc().meaning(given).genes}):
+        return 0
+    # Every ranking with a lost id asks this, so only the rows that bear a name of these genes are indexed.
+    names = hgnc().names_of(genes)
+    rows = [row for row in ids.tolist() if bare(row) in names]
+    rivals = hgnc().names_of({gene for row in rows for gene in hgnc().meaning(row).genes} - genes)
+    rows += [row for row in ids.tolist() if bare(row) in rivals] if rivals else []
+    return len(IdMatcher(pd.Index(rows, dtype=object), "hgnc").match(unmatched).found)
 
 
 def dates_among(ids: Iterable[Any]) -> list[Any]:

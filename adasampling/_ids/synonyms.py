@@ -1,7 +1,8 @@
 """Which gene a name stands for: a current symbol beats a previous one, which beats an alias."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
+from itertools import compress
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -36,24 +37,24 @@ _UNKNOWN = Meaning("", ())
 
 
 class Synonyms:
-    def __init__(self, pairs: Mapping[str, Iterable[tuple[str, Any]]], *, is_register: bool) -> None:
+    def __init__(self, pairs: Mapping[str, tuple[list[str], list[Any]]], *, is_register: bool) -> None:
         """``pairs`` holds, for each kind, names in their ``bare`` form and the gene of each."""
         self.is_register = is_register
         """Whether this lists every gene, rather than what a user's aliases may be in one table."""
-        self._genes: dict[str, dict[str, tuple[Any, ...]]] = {}
-        for kind in filter(pairs.__contains__, KINDS):
-            genes = self._genes[kind] = {}
-            for name, gene in pairs[kind]:
-                if name not in genes:
-                    genes[name] = (gene,)
-                elif gene not in genes[name]:
-                    genes[name] += (gene,)
+        self._pairs = pairs
+        # Few names are shared, so most need no list of genes, which is what would take the time.
+        self._claims = {kind: dict(zip(*pairs[kind], strict=True)) for kind in KINDS if kind in pairs}
+        self._shared: dict[tuple[str, str], dict[Any, None]] = {}
+        for kind, last in self._claims.items():
+            for name, gene in zip(*pairs[kind], strict=True):
+                if last[name] != gene and name:
+                    self._shared.setdefault((kind, name), {})[gene] = None
 
     def meaning(self, given: Any) -> Meaning:
         name = bare(given)
-        for kind, genes in self._genes.items():
-            if name in genes:
-                return Meaning(kind, genes[name])
+        for kind, last in self._claims.items():
+            if name in last and name:
+                return Meaning(kind, (*self._shared.get((kind, name), ()), last[name]))
         return _UNKNOWN
 
     def of_rows(self, ids: Iterable[Any]) -> list[Meaning]:
@@ -65,13 +66,16 @@ class Synonyms:
                 meanings[position] = Meaning(kind, tuple(g for g in genes if g not in placed) or genes)
         return meanings
 
+    def names_of(self, wanted: set[Any]) -> set[str]:
+        pairs = self._pairs.values() if wanted else ()
+        return {name for names, genes in pairs for name in compress(names, map(wanted.__contains__, genes))}
+
     def names(self) -> dict[Any, list[str]]:
         """Return every name of each gene, in its ``bare`` form."""
         names: dict[Any, list[str]] = {}
-        for genes_by_name in self._genes.values():
-            for name, genes in genes_by_name.items():
-                for gene in genes:
-                    names.setdefault(gene, []).append(name)
+        for pairs in self._pairs.values():
+            for name, gene in zip(*pairs, strict=True):
+                names.setdefault(gene, []).extend([name] if name else [])
         return names
 
 
@@ -80,12 +84,13 @@ def hgnc() -> Synonyms:
     return Synonyms({kind: _hgnc_pairs(column) for kind, column in _HGNC_COLUMNS.items()}, is_register=True)
 
 
-def _hgnc_pairs(column: str) -> Iterator[tuple[str, str]]:
+def _hgnc_pairs(column: str) -> tuple[list[str], list[str]]:
     table = gene_table()
-    for names, gene in zip(table[column].tolist(), table["symbol"].tolist(), strict=True):
-        if names:
-            for name in names.casefold().split("|"):
-                yield name, gene
+    cells, genes = table[column].tolist(), table["symbol"].to_numpy()
+    names = "|".join(cells).casefold().split("|")
+    if len(names) > len(cells):
+        genes = genes.repeat([cell.count("|") + 1 for cell in cells])
+    return names, genes.tolist()
 
 
 def as_synonyms(aliases: Any) -> Synonyms:
@@ -99,14 +104,15 @@ def as_synonyms(aliases: Any) -> Synonyms:
         )
     entries = _entries(aliases.iloc[:, :2] if has_kinds else aliases)
     kinds = aliases["kind"] if has_kinds else [ALIAS] * len(entries)
-    pairs: dict[str, list[tuple[str, Any]]] = {kind: [] for kind in KINDS}
+    pairs: dict[str, tuple[list[str], list[Any]]] = {kind: ([], []) for kind in KINDS}
     for (alias, genes), kind in zip(entries, kinds, strict=True):
         for gene in genes if pd.api.types.is_list_like(genes) else [genes]:
             if not pd.isna(alias) and not pd.isna(gene):
-                pairs[kind].append((bare(alias), gene))
+                pairs[kind][0].append(bare(alias))
+                pairs[kind][1].append(gene)
     # A name that is itself an id never stands for another gene.
-    all_genes = dict.fromkeys(gene for listed in pairs.values() for _, gene in listed)
-    pairs[CURRENT] = [(bare(gene), gene) for gene in all_genes]
+    all_genes = list(dict.fromkeys(gene for _, genes in pairs.values() for gene in genes))
+    pairs[CURRENT] = list(map(bare, all_genes)), all_genes
     return Synonyms(pairs, is_register=has_kinds)
 
 

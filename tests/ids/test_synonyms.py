@@ -89,3 +89,10 @@ def test_other_ids_of_a_row():
     known, unknown = IdMatcher(pd.Index(["AARS", "x1"]), "hgnc").other_ids(["AARS", "x1"])
     assert {"aars1", "16", "p49588"} <= set(known)
     assert unknown == []
+
+
+def test_the_gain_equals_what_matching_would_find():
+    rows = ada.datasets.genes().index
+    lost = match(rows, gene_table()["symbol"], None).unmatched
+    for wanted in (lost, ["QARS1"], ["C11orf98"]):
+        assert gain_from_hgnc(rows, wanted) == len(match(rows, wanted).found)

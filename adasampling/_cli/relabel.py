@@ -54,7 +54,7 @@ def relabel(
     from adasampling._cli import files
 
     files.check_outputs(output)
-    files.check_outputs(save_model, (".h5", ".hdf5"))
+    files.check_outputs(save_model, ("",))
     files.check_outputs(report, (".html",))
     annotates = output is not None and output.suffix.lower() == ".h5ad"
     data = files.table(table, labels, arguments["batch"], lazy=not annotates and not arguments["use_raw"])

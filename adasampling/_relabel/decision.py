@@ -10,9 +10,10 @@ from adasampling._relabel.features import Reference
 from adasampling._relabel.labels import NO_LABEL, Classes, GivenLabels
 from adasampling._relabel.learning import Learnt
 from adasampling._relabel.options import Doubt
-from adasampling._relabel.posterior import as_view, has_signal, pooled, posterior
+from adasampling._relabel.posterior import as_view, pooled, posterior
 from adasampling._relabel.query import Assessment
 from adasampling._relabel.rare import swallowed_classes
+from adasampling._relabel.signal import predicts
 from adasampling._relabel.strictness import Strictness, batch_factors
 
 NO_SIGNAL = "The features do not tell the classes apart any better than chance"
@@ -50,7 +51,7 @@ def decide(
     if predictions is not None:
         views = as_view(predictions)[None]
         pooling, noise = pooled(views[:, reference.rows], reference.codes)
-        evidence, signal = pooling.evidence(views), has_signal(views[:, reference.rows], reference.codes)
+        evidence, signal = pooling.evidence(views), predicts(views[0, reference.rows], reference.codes)
         held_out = replace(held_out, evidence=evidence[reference.rows], noise=noise)
 
     strictness = Strictness.estimated(held_out, reference.codes)

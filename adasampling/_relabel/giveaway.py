@@ -7,6 +7,7 @@ from scipy import sparse
 from adasampling._inputs import LabelledMatrix
 from adasampling._messages import first_few
 
+GIVES_AWAY = "vouches for wrong labels too"
 _MOST_ROWS = 2000
 _MOST_SPARSE_COLUMNS = 500
 _NEARLY_ALL = 0.9
@@ -22,7 +23,7 @@ def giveaway_notes(matrix: LabelledMatrix, codes: np.ndarray) -> list[str]:
     rows = np.linspace(0, len(codes) - 1, min(len(codes), _MOST_ROWS)).astype(int)
     values = matrix.values[rows].toarray() if sparse.issparse(matrix.values) else matrix.values[rows]
     codes = np.unique(codes[rows], return_inverse=True)[1]
-    if not codes.any():
+    if not codes.any() or len(codes) < 2 * _FEWEST_MARKED:
         return []
     missing, highest = np.isnan(values), values == np.fmax.reduce(values)
     two_valued = (highest | missing | (values == np.fmin.reduce(values))).all(axis=0)
@@ -33,8 +34,8 @@ def giveaway_notes(matrix: LabelledMatrix, codes: np.ndarray) -> list[str]:
         "counts the rows of a table that is sorted by label": _counters(values, codes),
     }
     return [
-        f"The column {first_few(matrix.columns[columns])} {how}, and so vouches for wrong ones too. "
-        "Drop it, unless it is a true measurement."
+        f"{'The column' if columns.sum() == 1 else 'Each of the columns'} {first_few(matrix.columns[columns])} "
+        f"{how}, and so {GIVES_AWAY}. Drop it, unless it is a true measurement."
         for how, columns in found.items()
         if columns.any()
     ]
@@ -59,5 +60,5 @@ def _marks_a_class(marked: np.ndarray, codes: np.ndarray) -> np.ndarray:
 
 def _counters(values: np.ndarray, codes: np.ndarray) -> np.ndarray:
     steps = np.diff(values, axis=0)
-    in_runs = len(codes) >= 2 * _FEWEST_MARKED and np.count_nonzero(np.diff(codes)) == codes.max()
+    in_runs = np.count_nonzero(np.diff(codes)) == codes.max()
     return np.logical_and(in_runs, (steps > 0).all(axis=0) | (steps < 0).all(axis=0))

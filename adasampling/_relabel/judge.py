@@ -8,12 +8,15 @@ from scipy import linalg
 
 from adasampling._relabel.noise import Noise
 from adasampling._relabel.novelty import reach_of
-from adasampling._relabel.posterior import Pooling, as_view, has_signal, pooled, posterior
+from adasampling._relabel.posterior import Pooling, as_view, pooled, posterior
 from adasampling._relabel.sampling import sample_of_each
+from adasampling._relabel.signal import classes_differ, predicts
 from adasampling._relabel.space import Neighbours, Space, group_means, whitening
 from adasampling.numerics import rbf_expansion, rbf_kernel
 
 _PASSES = 5
+# The members may see what the tests of the class means do not. Chance gives them far less than this.
+_PLAIN_LIFT = 0.6
 _LEAST_VOTE = 0.02
 # Turns a regression on class indicators into about the log odds.
 _REGRESSION_SCALE = 6
@@ -29,6 +32,7 @@ class HeldOut:
 
     points: np.ndarray
     neighbours: Neighbours
+    claims: np.ndarray
     evidence: np.ndarray
     noise: Noise
 
@@ -64,9 +68,8 @@ class Judge:
             regressions = straight.held_out(beliefs), curved.held_out(beliefs)
             return _views(votes, neighbours.vote(beliefs), *regressions)
 
-        # The other views' space was fitted to the labels, and so finds a little signal in any noise.
         views = as_view(votes)[None]
-        signal = has_signal(views, codes)
+        signal = classes_differ(points * space.scale, codes) or predicts(views[0], codes, _PLAIN_LIFT)
         pooling, noise = pooled(views, codes)
         beliefs = given
         for number in range(_PASSES if signal else 0):
@@ -85,13 +88,18 @@ class Judge:
             *(landmarks, straight.coefficients(beliefs), curved.coefficients(beliefs), pooling),
             *(group_means(points, likeliest), whitening(points, likeliest), signal),
         )
-        return judge, HeldOut(points, neighbours, pooling.evidence(views), noise)
+        return judge, HeldOut(points, neighbours, curved.held_out(beliefs), pooling.evidence(views), noise)
 
-    def evidence(self, points: np.ndarray, neighbours: Neighbours, votes: np.ndarray) -> np.ndarray:
+    def claims(self, points: np.ndarray) -> np.ndarray:
+        """Return the curved regression's value for each class. Far from all rows, none is near 1."""
+        return rbf_expansion(points, self.landmarks, self.curved[:-1], 1) + self.curved[-1]
+
+    def evidence(
+        self, points: np.ndarray, neighbours: Neighbours, votes: np.ndarray, claims: np.ndarray
+    ) -> np.ndarray:
         """Return the probability of each class for new rows."""
         straight = points @ self.straight[:-1] + self.straight[-1]
-        curved = rbf_expansion(points, self.landmarks, self.curved[:-1], 1) + self.curved[-1]
-        evidence = self.pooling.evidence(_views(votes, neighbours.vote(self.beliefs), straight, curved))
+        evidence = self.pooling.evidence(_views(votes, neighbours.vote(self.beliefs), straight, claims))
         # No error among so many rows does not show that there will never be one.
         return (len(self.points) * evidence + 1 / evidence.shape[1]) / (len(self.points) + 1)
 

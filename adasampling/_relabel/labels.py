@@ -92,7 +92,9 @@ def _placeholders(names: pd.Series) -> np.ndarray:
     spelt = [_spelling(name).lower() for name in names]
     # Beside a single other class, these are the opposite of that class. Beside −2, a −1 is a level.
     doubtful = {"none", "null"} | ({"-1"} if sum(text.startswith("-") for text in spelt) == 1 else set())
-    return np.flatnonzero([text in _WORDS_FOR_NONE or (text in doubtful and len(spelt) > 2) for text in spelt])
+    return np.flatnonzero(
+        [text in _WORDS_FOR_NONE or (text in doubtful and len(spelt) > 2) for text in spelt]
+    )
 
 
 def _require_classes(classes: pd.Series, n_labelled: int) -> None:

@@ -75,7 +75,7 @@ def assess_table(
 
 def _of_reference(reference: Reference, held_out: HeldOut) -> Assessment:
     neighbours, codes = held_out.neighbours, reference.codes
-    outlook = Outlook.of(neighbours, reach_of(neighbours), held_out.evidence)
+    outlook = Outlook.of(neighbours, reach_of(neighbours), held_out.claims)
     remoteness = outlook.remoteness(np.empty((len(codes), 0)), neighbours)
     novelties, support = novelty(remoteness, neighbours, remoteness), neighbours.support(codes, codes)
     assessment = Assessment.of(held_out.evidence, novelties, support, reference.n_filled)

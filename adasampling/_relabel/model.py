@@ -12,6 +12,7 @@ from adasampling._messages import counted, first_few, warn
 from adasampling._model import Model
 from adasampling._relabel.batches import Shift, read_batches
 from adasampling._relabel.decision import NO_SIGNAL, blank_note, suggestions
+from adasampling._relabel.giveaway import GIVES_AWAY
 from adasampling._relabel.judge import Judge
 from adasampling._relabel.labels import NO_LABEL, Classes
 from adasampling._relabel.options import Doubt
@@ -97,7 +98,7 @@ class LabelModel(Model):
             )
         if n_novel := int((table["novelty"] > 0.5).sum()):
             sentences.append(f"Unlike every class: {counted(n_novel, 'row')}.")
-        return " ".join(sentences + [note for note in self.notes if "vouches for wrong ones" in note])
+        return " ".join(sentences + [note for note in self.notes if GIVES_AWAY in note])
 
     def summary(self, by: PerRow | None = None) -> pd.DataFrame:
         """Sum up the result for each given label, or for each cluster, batch or other group.

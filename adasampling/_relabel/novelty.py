@@ -15,10 +15,15 @@ from adasampling._relabel.space import Neighbours
 _NEIGHBOURS = 10
 # Of a space whose total variance is 1. It keeps repeated rows from making every other row look far.
 _LEAST_REACH = 0.05
+# Nor does a query become new by repeating its rows.
+_DENSEST = 0.6
+_WEIGHT_OF_PEERS = 0.65
 _OWN_SHARE = 0.2
 # A new class often lies between known ones.
-_WEIGHT_OF_AMBIGUITY = 0.2
+_WEIGHT_OF_AMBIGUITY = 0.3
 _REMOTENESS_OF_ONE_HALF = 1.5
+# One wild row must not make its neighbours look new.
+_MOST_FROM_A_PEER = 3
 _STEEPNESS = 8
 
 
@@ -35,22 +40,25 @@ class Outlook:
     ambiguity: np.ndarray
 
     @classmethod
-    def of(cls, neighbours: Neighbours, known_reach: np.ndarray, beliefs: np.ndarray) -> Self:
+    def of(cls, neighbours: Neighbours, known_reach: np.ndarray, claims: np.ndarray) -> Self:
+        """``claims`` says, from about 0 to 1, how strongly each class claims each row."""
         usual = known_reach[neighbours.rows[:, :_NEIGHBOURS]].mean(axis=1)
-        return cls(reach_of(neighbours), usual, 1 - neighbours.vote(beliefs).max(axis=1))
+        return cls(reach_of(neighbours), usual, 1 - claims.max(axis=1).clip(0, 1))
 
     def remoteness(self, unseen: np.ndarray, peers: Neighbours) -> np.ndarray:
         """About 1 for an ordinary row. ``unseen`` holds directions in which the reference does not vary."""
         reach = np.hypot(self.reach, np.linalg.norm(unseen, axis=1))
-        among_peers = np.minimum(reach_of(peers), reach) if peers.rows.size else reach
-        return reach / np.sqrt(among_peers * self.usual_reach) + _WEIGHT_OF_AMBIGUITY * self.ambiguity
+        among_peers = np.maximum(reach_of(peers), _DENSEST * self.usual_reach) if peers.rows.size else reach
+        standard = np.minimum(among_peers, reach) ** _WEIGHT_OF_PEERS * self.usual_reach ** (
+            1 - _WEIGHT_OF_PEERS
+        )
+        return reach / standard + _WEIGHT_OF_AMBIGUITY * self.ambiguity
 
 
 def novelty(remoteness: np.ndarray, peers: Neighbours, of_peers: np.ndarray) -> np.ndarray:
     """Average over a row and its peers, and bring the result between 0 and 1."""
     if peers.rows.size:
-        # The median, so that one wild row does not make its neighbours look new.
-        around = np.median(of_peers[peers.rows[:, :_NEIGHBOURS]], axis=1)
+        around = np.minimum(of_peers, _MOST_FROM_A_PEER)[peers.rows[:, :_NEIGHBOURS]].mean(axis=1)
         remoteness = _OWN_SHARE * remoteness + (1 - _OWN_SHARE) * around
     return expit(_STEEPNESS * np.log(remoteness / _REMOTENESS_OF_ONE_HALF))
 

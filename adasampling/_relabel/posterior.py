@@ -6,7 +6,6 @@ from typing import Self
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
-from scipy.stats import rankdata
 
 from adasampling._relabel.noise import Noise, estimate_noise
 
@@ -14,7 +13,6 @@ LEAST_PROBABILITY = 1e-12
 # Members are overconfident, having been trained on easy rows. This brings them to the other views' scale.
 _LOG_UNIT = 10
 _WEIGHT_BOUNDS = (0.01, 100)
-_LEAST_DEVIATIONS_OF_A_SIGNAL = 3
 
 
 @dataclass(frozen=True)
@@ -63,17 +61,3 @@ def pooled(views: np.ndarray, codes: np.ndarray, start: Pooling | None = None) -
 def posterior(evidence: np.ndarray, label_chances: np.ndarray) -> np.ndarray:
     joint = (evidence + LEAST_PROBABILITY) * label_chances
     return joint / joint.sum(axis=1, keepdims=True)
-
-
-def has_signal(views: np.ndarray, codes: np.ndarray) -> bool:
-    """Whether any held-out view favours the given labels more than it would favour shuffled ones."""
-    sizes = np.bincount(codes, minlength=views.shape[2])
-    for view in views:
-        ranks = rankdata(view - view.mean(axis=1, keepdims=True), axis=0)
-        ranks -= ranks.mean(axis=0)
-        ranks -= ranks @ sizes[:, None] / len(codes)
-        # Hoeffding's variance of a sum over a random permutation.
-        deviation = np.sqrt(np.square(ranks).sum(axis=0) @ sizes / (len(codes) - 1))
-        if ranks[np.arange(len(codes)), codes].sum() > _LEAST_DEVIATIONS_OF_A_SIGNAL * deviation:
-            return True
-    return False

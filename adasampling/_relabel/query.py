@@ -25,6 +25,8 @@ _SURVEYED_OF_A_BATCH = 200
 _MOST_PEERS = 1000
 _N_PEERS = 10
 _UNSEEN_DIRECTIONS = 5
+_USUAL_DEVIATIONS = 1
+_UNSEEN_WEIGHT = 2
 _MOST_DEVIATIONS = 10
 _SHARE_WORTH_A_WARNING = 0.05
 
@@ -100,9 +102,10 @@ class Query:
         unseen_shifts = np.zeros((len(shifts), beyond.shape[1]))
         for batch in np.unique(groups):
             unseen_shifts[batch] = np.median(beyond[groups == batch], axis=0)
-        points, beyond = (points - (shifts * certain)[groups])[peers], (beyond - unseen_shifts[groups])[peers]
+        points = (points - (shifts * certain)[groups])[peers]
+        beyond = _excess(beyond - unseen_shifts[groups], judge)[peers]
         placed = np.hstack([points, beyond])
-        outlook = Outlook.of(Neighbours.among(judge.points, points), judge.reach, judge.beliefs)
+        outlook = Outlook.of(Neighbours.among(judge.points, points), judge.reach, judge.claims(points))
         remoteness = outlook.remoteness(beyond, _peers_of(placed, placed))
         return cls(
             *(preparation, members, judge, shifts, shifts * certain),
@@ -146,18 +149,18 @@ class Query:
         features = self.preparation.scaled(clean)
         unshifted, features = judge.space.points(features), judge.space.moved(features, self.shifts[batches])
         points = unshifted - self.shifts[batches]
-        neighbours = Neighbours.among(judge.points, points)
+        neighbours, claims = Neighbours.among(judge.points, points), judge.claims(points)
         prepared = self.members[0].fitted.prepared(features)
         votes = np.mean([member.fitted.probabilities(prepared) for member in self.members], axis=0)
-        evidence = judge.evidence(points, neighbours, votes)
+        evidence = judge.evidence(points, neighbours, votes, claims)
         support = neighbours.support(judge.codes, codes)
 
         if (self.shifts != self.certain_shifts)[batches].any():
             points = unshifted - self.certain_shifts[batches]
-            neighbours = Neighbours.among(judge.points, points)
-        beyond = _projected(self.unseen, clean) - self.unseen_shifts[batches]
+            neighbours, claims = Neighbours.among(judge.points, points), judge.claims(points)
+        beyond = _excess(_projected(self.unseen, clean) - self.unseen_shifts[batches], judge)
         peers = _peers_of(np.hstack([points, beyond]), self.peers)
-        remoteness = Outlook.of(neighbours, judge.reach, judge.beliefs).remoteness(beyond, peers)
+        remoteness = Outlook.of(neighbours, judge.reach, claims).remoteness(beyond, peers)
         novelties = novelty(remoteness, peers, self.remoteness)
         evidence = damped(evidence, novelties)
 
@@ -210,7 +213,13 @@ def _unseen_directions(
     rest = rest.clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS, out=rest)
     rest -= rest @ seen @ seen.T
     directions = principal_components(rest, _UNSEEN_DIRECTIONS).loadings
-    return replace(scaling, loadings=directions / np.median(judge.space.scale))
+    return replace(scaling, loadings=directions)
+
+
+def _excess(unseen: np.ndarray, judge: Judge) -> np.ndarray:
+    """The reference varies along unseen directions too, but no more than along its last component."""
+    usual = _USUAL_DEVIATIONS * judge.points[:, -1].std() * judge.space.scale[-1]
+    return (unseen - unseen.clip(-usual, usual)) * _UNSEEN_WEIGHT / np.median(judge.space.scale)
 
 
 def _projected(projection: Projection | None, clean: Any) -> np.ndarray:

@@ -104,7 +104,7 @@ class Method:
         unlabeled = shuffled[~np.isin(shuffled, training.positives)][:_TRIAL_ROWS]
         tried = np.argsort(Stream(seed).uniforms(len(training.positives)))[:_TRIAL_ROWS]
         rows = np.r_[training.positives[tried], unlabeled]
-        folds = deal_folds(training.groups, _TRIAL_FOLDS, seed)[tried]
+        folds = deal_folds(training.groups[tried], _TRIAL_FOLDS, seed)
         privileged = None if training.privileged is None else training.privileged[rows]
         small = replace(training, X=training.X[rows], negatives=rows[:0], privileged=privileged)
         ranks = np.empty((2, 0))

@@ -60,13 +60,19 @@ def tabulated(trees: Sequence[Any]) -> dict[str, np.ndarray]:
     return {"leaves": leaves, "columns": columns, "thresholds": rounded, "values": values}
 
 
+def as_bytes(X: np.ndarray, coding: np.ndarray) -> np.ndarray:
+    """Round columns to bytes, for trees with a ``coding``: an origin and a factor for each column."""
+    return ((X - coding[0]) * coding[1]).clip(0, 255).astype(np.uint8)
+
+
 def leaf_values(X: np.ndarray, trees: dict[str, np.ndarray]) -> Iterator[tuple[slice, np.ndarray]]:
     """Yield blocks of rows, and the value of the leaf that each reaches, as trees × rows."""
     values = trees["values"]
     starts = np.arange(len(values))[:, None] * values.shape[1]
     step = _CACHED_CELLS // max(64, len(values)) + 1
     for start in range(0, len(X), step):
-        by_column = X[start : start + step].T.copy()
+        block = X[start : start + step]
+        by_column = (as_bytes(block, trees["coding"]) if "coding" in trees else block).T.copy()
         reached = np.zeros((len(values), by_column.shape[1]), dtype=trees["leaves"].dtype)
         splits = zip(trees["leaves"], trees["columns"], trees["thresholds"], strict=True)
         for new_leaf, (leaf, column, threshold) in enumerate(splits, 1):

@@ -1,0 +1,59 @@
+from pathlib import Path
+
+import anndata
+import numpy as np
+import pandas as pd
+import pytest
+
+import adasampling as ada
+
+QUICK = "--ensemble 3 --rounds 0 --cv 2 --jobs 1"
+EVIDENCE = "--network net.tsv --annotations terms.gmt"
+
+
+@pytest.fixture(autouse=True)
+def _files(run, module):
+    module.table.to_csv("genes.csv")
+    module.edges.to_csv("net.tsv", sep="\t", index=False)
+    Path("known.txt").write_text("\n".join(module.known))
+    sets = {"module": module.known, "rest": module.table.index[100:120], "tiny": ["G1", "G2"]}
+    for name, named in (("terms.gmt", module.terms), ("sets.gmt", sets)):
+        Path(name).write_text("".join("\t".join([key, "na", *ids]) + "\n" for key, ids in named.items()))
+
+
+def test_rank_takes_evidence_from_files_and_saves_a_model(run, module, quick):
+    table = run(f"rank genes.csv --positives known.txt {EVIDENCE} {QUICK} --save-model m.h5").table
+    expected = ada.prioritize(module.table, module.known, evidence=module.evidence, **quick).table
+    np.testing.assert_allclose(table["score"], expected["score"], atol=1e-6)
+    np.testing.assert_allclose(
+        run("apply m.h5 genes.csv").table["score"][table.index], table["score"], atol=1e-6
+    )
+    run("apply m.h5 genes.csv -o scored.h5ad")
+    assert anndata.read_h5ad("scored.h5ad").obs["adasampling_score"].idxmax() == table.index[0]
+    assert "does not go with a ranking model" in run("apply m.h5 genes.csv --batch x", status=2).stderr
+
+
+def test_candidates_and_negatives_reach_every_output(run):
+    Path("short.txt").write_text("G30\nG200\nG300\n")
+    Path("no.txt").write_text("G200\nG201\n")
+    command = (
+        f"rank genes.csv --positives known.txt {EVIDENCE} {QUICK} --candidates short.txt --negatives no.txt"
+    )
+    assert run(f"{command} --top 5 --keep-column d").table.index.tolist() == ["G30", "G300"]
+    run(f"{command} -o short.h5ad")
+    assert anndata.read_h5ad("short.h5ad").obs["adasampling_rank"].dropna().index.tolist() == [
+        "G30",
+        "G200",
+        "G300",
+    ]
+
+
+def test_screen_writes_candidates_the_matrix_and_the_validation(run, module):
+    result = run(
+        f"screen genes.csv --sets sets.gmt {EVIDENCE} --cv 3 --top 5 --matrix m.tsv --validation v.tsv"
+    )
+    assert result.table.loc["module", "id"].isin(module.hidden).sum() >= 4
+    assert "Skipped 1 set: 'tiny'" in result.stderr
+    assert "--min-positives 5" in result.stderr
+    assert pd.read_table("m.tsv", index_col=0).shape == (400, 2)
+    assert pd.read_table("v.tsv", index_col=0)["has_signal"].to_dict() == {"module": True, "rest": False}

@@ -29,7 +29,7 @@ _LONGEST_SHORT_LIST = 1000
 
 def assemble(table: Table, study: Study, plan: Plan, fits: Sequence[Fit], scored: Scored) -> Ranking:
     """The first of ``fits`` is the final one."""
-    design, options, ensemble = study.design_in(None), table.options, fits[0].ensembles[0]
+    design, options, ensemble = study.final_design(plan), table.options, fits[0].ensembles[0]
     parts = design.frozen(fits[0].parts, plan.positives)
     explainer = Explainer(design, parts, ensemble.members, plan.positives, table.ids, options.aliases)
     explained, n_tied = _top_candidates(plan, scored.scores)
@@ -55,7 +55,6 @@ def assemble(table: Table, study: Study, plan: Plan, fits: Sequence[Fit], scored
 
     held_out_ids = table.ids[plan.positives[tested]]
     ties = f"{n_tied:,} candidates tie for first place, and are listed in the order of the table."
-    motifs = [source.ask("table", plan.positives) for source in design.sources if source.name == "motif"]
     return Ranking(
         table=listing.table,
         validation=validation,
@@ -64,7 +63,7 @@ def assemble(table: Table, study: Study, plan: Plan, fits: Sequence[Fit], scored
         matched={given: found for given, found in plan.matches.found.items() if given != found},
         held_out=pd.DataFrame(ranks, held_out_ids),
         importance=explanation.importance,
-        motif=motifs[0] if motifs else None,
+        motif=design.motif(plan.positives),
         left_out=design.columns.survey.left_out,
         notes=[*plan.notes, *[ties] * (n_tied >= 10), *common_notes(table, study), *remarks(table, study)],
         settings=settings,

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
 from adasampling._inputs import as_privileged
 from adasampling._ranking.sources import Source, prepared_sources
@@ -15,7 +16,7 @@ from adasampling.errors import AdaSamplingError
 from adasampling.evidence._columns import Columns
 from adasampling.evidence._protocol import Rule
 
-CONTEXT = -1
+CONTEXT, AGAINST = -1, -2
 # A learnt score sums up many measurements, so a usual one gets a feature weight of 4 and a column 1.
 _FEATURE_WEIGHT_OF_A_LOG_ODD = 8
 
@@ -25,7 +26,7 @@ class Part:
     """Some standardised columns. Context is no evidence in itself, but helps to weigh it."""
 
     source: int
-    """Its place among the sources, or ``CONTEXT``."""
+    """Its place among the sources, or ``CONTEXT``, or ``AGAINST`` for the likeness to negatives."""
     values: np.ndarray
     """Columns × rows."""
     mean: np.ndarray
@@ -77,7 +78,7 @@ class Design:
         if len(counts):
             context = [Part.of(CONTEXT, np.log1p(counts)), Part.of(CONTEXT, np.sign(counts))]
             design = replace(design, context=context, fame=context[0].values.sum(axis=0))
-        return design.knowing(negatives)
+        return design.knowing(negatives, AGAINST)
 
     @property
     def n_rows(self) -> int:
@@ -95,16 +96,24 @@ class Design:
         for _ in wanted:
             yield [Part.of(at, next(stream), not as_given[at]) for at, stream in enumerate(streams)]
 
+    def beside(self, sets: Sequence[np.ndarray]) -> Self:
+        """Tell the sources that share strength about the other sets, for their rules and motifs."""
+        sources = [replace(s, evidence=s.ask("beside", sets, default=s.evidence)) for s in self.sources]
+        return replace(self, sources=sources)
+
+    def motif(self, rows: np.ndarray) -> pd.DataFrame | None:
+        return next((source.ask("table", rows) for source in self.sources if source.name == "motif"), None)
+
     def frozen(self, parts: list[Part], rows: np.ndarray) -> list[Part]:
         """Give each part that was learnt from these rows the rule for new ones, if its source has one."""
         return [replace(part, rule=self.sources[part.source].ask("freeze", rows)) for part in parts]
 
-    def knowing(self, rows: np.ndarray) -> Self:
+    def knowing(self, rows: np.ndarray, kind: int = CONTEXT) -> Self:
         """Add, as context, how much each row resembles some others, such as the known negatives."""
         if len(rows) < 2:
             return self
         parts = self.frozen(next(self.learn([rows], [0])), rows)
-        return replace(self, context=[*self.context, *(replace(part, source=CONTEXT) for part in parts)])
+        return replace(self, context=[*self.context, *(replace(part, source=kind) for part in parts)])
 
 
 class Matrix:
@@ -116,12 +125,16 @@ class Matrix:
         self.shape = (design.n_rows if rows is None else len(rows), sum(self._widths))
 
     @cached_property
-    def groups(self) -> np.ndarray:
+    def _kinds(self) -> np.ndarray:
         return np.repeat([CONTEXT, *(part.source for part in self._parts)], self._widths)
 
     @cached_property
+    def groups(self) -> np.ndarray:
+        return np.maximum(self._kinds, CONTEXT)
+
+    @cached_property
     def weights(self) -> np.ndarray:
-        weights = np.ones(self.shape[1])
+        weights = np.where(self._kinds == AGAINST, _FEATURE_WEIGHT_OF_A_LOG_ODD / 2, 1)
         for at, source in enumerate(self._design.sources):
             weights[self.groups == at] = _FEATURE_WEIGHT_OF_A_LOG_ODD * source.weights
         return weights

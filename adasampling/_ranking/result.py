@@ -134,7 +134,7 @@ class Ranking:
 class _OnDemand:
     """A field that may be given as a function, which is called when it is first read.
 
-    A ranking's table takes five times the memory of its scores, and many are never looked at.
+    A ranking's table takes several times the memory of its scores, and many are never looked at.
     """
 
     def __init__(self, name: str) -> None:

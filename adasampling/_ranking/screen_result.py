@@ -1,9 +1,9 @@
 """What ``screen`` returns."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,9 @@ from adasampling._inputs import row_slices
 from adasampling._messages import counted, first_few, quote, whole_number
 from adasampling._ranking.result import Ranking
 from adasampling.errors import AdaSamplingError
+
+if TYPE_CHECKING:
+    from adasampling._ranking.screening import _Ranker
 
 
 class _UnknownSetError(AdaSamplingError, KeyError):
@@ -37,18 +40,26 @@ class Screen:
     settings: dict[str, Any]
     releases: dict[str, str]
     """The version of each source that states one."""
-    _ranker: Callable[[Any, np.ndarray], Ranking]
+    _ranker: "_Ranker"
     cautions: list[str] = field(default_factory=list)
     """Reasons to doubt the validation of all sets. The verdict has them."""
 
     def __getitem__(self, name: Hashable) -> Ranking:
+        self._require(name)
+        ranking = self._ranker(name, self.scores[name].to_numpy())
+        ranking.cautions.extend(self.cautions)
+        return ranking
+
+    def motif(self, name: Hashable) -> pd.DataFrame | None:
+        """Return ``screen[name].motif``, without making the whole ranking."""
+        self._require(name)
+        return self._ranker.motif(name)
+
+    def _require(self, name: Hashable) -> None:
         if name in self.skipped:
             raise _UnknownSetError(f"The set {quote(name)} was skipped: {self.skipped[name]}")
         if name not in self:
             raise _UnknownSetError(f"There is no set {quote(name)}. The sets begin {first_few(self)}.")
-        ranking = self._ranker(name, self.scores[name].to_numpy())
-        ranking.cautions.extend(self.cautions)
-        return ranking
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self.scores.columns)

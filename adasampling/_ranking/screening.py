@@ -172,6 +172,11 @@ class _Ranker:
         study = replace(self.study, methods=[method, method.baseline()])
         return rank(self.table, study, self.places[name], scores)
 
+    @one_call
+    def motif(self, name: Any) -> pd.DataFrame | None:
+        plan = self.study.plans[self.places[name]]
+        return self.study.final_design(plan).motif(plan.positives)
+
 
 def _assemble(table: Table, study: Study, names: list[Any], steps: Sets, scan: _Scan) -> Screen:
     def succeeded(at: int) -> int:

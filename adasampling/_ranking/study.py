@@ -43,6 +43,9 @@ class Study:
     def design_in(self, fold: int | None) -> Design:
         return replace(self.design, context=self.shared[fold][0]) if self.shared else self.design
 
+    def final_design(self, plan: Plan) -> Design:
+        return self.design_in(None).beside([other.positives for other in self.plans if other is not plan])
+
     def matrix(self, fit: Fit) -> Matrix:
         return Matrix(self.design_in(fit.fold), fit.parts)
 

@@ -20,12 +20,15 @@ def deal_folds(groups: np.ndarray, n_folds: int, seed: int, sets: Sequence[np.nd
     ``sets`` are positions among the positives. Emptiest then means over the sets that hold the group.
     """
     _, group_of, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    order = np.lexsort((Stream(seed).uniforms(len(sizes)), -sizes))
+    if len(sets) < 2 and len(sizes) == len(groups):
+        return (np.argsort(order) % n_folds)[group_of]
     sets = sets or [np.arange(len(groups))]
     lengths = np.array([len(own) for own in sets])
     places = group_of[np.concatenate(sets)], np.repeat(np.arange(len(sets)), lengths)
     counts = sparse.csr_array((np.ones(lengths.sum()), places), (len(sizes), len(sets)))
     fold_of, filled = np.empty(len(sizes), dtype=np.intp), np.zeros((len(sets), min(n_folds, len(sizes))))
-    for group in np.lexsort((Stream(seed).uniforms(len(sizes)), -sizes)):
+    for group in order:
         own = slice(counts.indptr[group], counts.indptr[group + 1])
         holders = counts.indices[own]
         fold_of[group] = (1 / lengths[holders] @ filled[holders]).argmin()

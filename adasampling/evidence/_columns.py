@@ -81,6 +81,10 @@ class Columns:
         known = _dense(self.clean[positives][:, suspects])
         unknown = _dense(self.survey.values[:, suspects][others])
         exact = (np.ptp(known, axis=0) == 0) & (np.ptp(unknown, axis=0) == 0) & (known[0] != unknown[0])
+        # A flag may be set in rows that were not sampled.
+        for rows in self.clean.blocks() if exact.any() and len(self.sample) < self.clean.shape[0] else ():
+            n_marked = (_dense(self.clean[rows][:, suspects]) != unknown[0]).sum(axis=0)
+            exact &= n_marked == np.count_nonzero((positives >= rows.start) & (positives < rows.stop))
         found, mistaken, is_flag = _separation(known, unknown[:_MOST_ROWS_COMPARED])
         n_mistaken = mistaken * (self.clean.shape[0] - len(positives))
         clear = (n_mistaken <= 0.2 * len(positives)) | (is_flag & (found - mistaken >= 0.85))

@@ -65,8 +65,9 @@ class Similarity(Batched):
             others = sums[which, nodes] - own[nodes] * weights
             others *= others > _ROUNDING * sums[which, nodes]
             sums[which, nodes] = others / np.maximum(1 - weights, _ROUNDING)
-            # The root keeps a few close rows from drowning the difference between far and unconnected ones.
-            np.sqrt(sums.take(self._node, axis=1), out=columns[:, place])
+            # The power ¾ keeps a few close rows from drowning the gap between far and unconnected ones.
+            means = sums.take(self._node, axis=1)
+            np.sqrt(means * np.sqrt(means), out=columns[:, place])
         return columns
 
 

@@ -117,10 +117,9 @@ def _usual(
     """
     if groups is None:
         return np.zeros(X.shape[1]), _SPREAD_OF_A_SOURCE / column_scaling(X)[1]
-    usual = (
-        _LOG_ODDS_OF_A_FEATURE_WEIGHT * (groups >= 0) * (1 if feature_weights is None else feature_weights)
-    )
-    spread, n_positives = np.full(len(groups), _SPREAD_OF_CONTEXT), np.count_nonzero(y)
+    stated = np.ones(len(groups)) if feature_weights is None else feature_weights
+    usual, spread = _LOG_ODDS_OF_A_FEATURE_WEIGHT * stated * (groups >= 0), _SPREAD_OF_CONTEXT * stated
+    n_positives = np.count_nonzero(y)
     sources = groups[:, None] == np.unique(groups[groups >= 0])
     scores = X @ (sources * usual[:, None])
     others = scores[y == 0]

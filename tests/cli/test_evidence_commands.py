@@ -25,11 +25,10 @@ def test_rank_takes_evidence_from_files_and_saves_a_model(run, module, quick):
     table = run(f"rank genes.csv --positives known.txt {EVIDENCE} {QUICK} --save-model m.h5").table
     expected = ada.prioritize(module.table, module.known, evidence=module.evidence, **quick).table
     np.testing.assert_allclose(table["score"], expected["score"], atol=1e-6)
-    np.testing.assert_allclose(
-        run("apply m.h5 genes.csv").table["score"][table.index], table["score"], atol=1e-6
-    )
+    applied, unlabeled = run("apply m.h5 genes.csv").table["score"], table[~table["known"]]
+    np.testing.assert_allclose(applied[unlabeled.index], unlabeled["score"], atol=1e-6)
     run("apply m.h5 genes.csv -o scored.h5ad")
-    assert anndata.read_h5ad("scored.h5ad").obs["adasampling_score"].idxmax() == table.index[0]
+    assert anndata.read_h5ad("scored.h5ad").obs["adasampling_score"].idxmax() == applied.idxmax()
     assert "does not go with a ranking model" in run("apply m.h5 genes.csv --batch x", status=2).stderr
 
 

@@ -118,8 +118,8 @@ def test_a_string_names_a_graph_of_an_anndata(module, quick):
 
 def test_a_ranking_that_only_reflects_fame_says_so(module, quick):
     rng, ids = np.random.default_rng(0), module.table.index
-    chances = np.where(np.arange(400) < 60, 5, 1) / 640
-    famous = Network(pd.DataFrame(rng.choice(ids, (2000, 2), p=chances)))
+    hubs = np.column_stack([rng.choice(ids[:60], 400), rng.choice(ids, 400)])
+    famous = Network(pd.DataFrame(np.vstack([hubs, rng.choice(ids, (1200, 2))])))
     assert "does not clearly beat" in ada.prioritize(None, module.known, evidence=[famous], **quick).verdict
     rings = pd.DataFrame(
         [(ids[at], ids[at // 40 * 40 + (at + step) % 40]) for at in range(400) for step in (1, 3, 7)]

@@ -65,7 +65,7 @@ def learnt(source, ids="abcd", positives=(0,)):
 def test_a_path_gives_the_stated_steps_even_through_an_id_that_is_no_row():
     # a - b - x - c. The degrees are 1, 2, 2 and 1, each raised by twice their median, 1.5.
     edges = pd.DataFrame([("a", "b"), ("b", "x"), ("x", "c")])
-    one, two = learnt(Network(edges), positives=[1]).T ** 2
+    one, two = learnt(Network(edges), positives=[1]).T ** (4 / 3)
     np.testing.assert_allclose(one, [1 / np.sqrt(4 * 5), 0, 0, 0], atol=1e-7)
     np.testing.assert_allclose(two, [0, 0, 1 / 5 / np.sqrt(5 * 4), 0], atol=1e-7)
 

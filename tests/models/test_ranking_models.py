@@ -23,7 +23,7 @@ def reloaded(model, folder):
 
 
 def assert_own_scores(model, ranking, query):
-    expected = ranking.table.loc[~ranking.table["known"], "score"]
+    expected = ranking.table.loc[~(ranking.table["known"] | ranking.table.get("negative", False)), "score"]
     np.testing.assert_allclose(model.predict(query)[expected.index], expected, atol=1e-5)
 
 

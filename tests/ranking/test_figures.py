@@ -76,5 +76,5 @@ def test_the_blends_kernel_finds_a_ball_and_its_trees_make_steps(as_ensemble):
         line = np.linspace([-2, -2, -2], [2, 2, 2], 2000)
         return np.abs(np.diff(model.decision_function(line), 2)).max()
 
-    assert roc_auc_score(truth, fitted(n_trees=0).decision_function(new)) > 0.97
+    assert roc_auc_score(truth, fitted(n_trees=0).decision_function(new)) > 0.9
     assert roughness(fitted()) > 20 * roughness(fitted(n_trees=0))

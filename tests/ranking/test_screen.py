@@ -133,8 +133,8 @@ def test_too_many_sets_are_refused_at_once(study):
 
 @given(st.lists(st.sets(st.integers(0, 29), min_size=1), min_size=1, max_size=4), st.integers(0, 99))
 def test_sets_without_a_row_in_common_are_each_dealt_evenly(chosen, seed):
-    sets = [np.array(sorted(own)) + 30 * at for at, own in enumerate(chosen)]
-    folds = deal_folds(np.arange(120), 3, seed, sets)
+    sets = [np.array(sorted(own)) + 30 * at for at, own in enumerate([*chosen, {0}])]
+    folds = deal_folds(np.arange(150), 3, seed, sets)
     assert all(np.ptp(np.bincount(folds[own], minlength=3)) <= 1 for own in sets)
 
 

@@ -23,8 +23,8 @@ path, start = sys.argv[1], time.process_time()
 print(time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000)
 """
 PANDAS = {
-    ".tsv": "pd.read_table(path, index_col=0, float_precision='round_trip')",
-    ".xlsx": "pd.read_excel(path, index_col=0)",
+    ".tsv": "pd.read_table(path, index_col=0)",
+    ".xlsx": "pd.read_excel(path, index_col=0, engine='calamine')",
 }
 
 

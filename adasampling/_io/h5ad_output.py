@@ -21,7 +21,8 @@ def write_anndata(adata: "AnnData", path: FilePath) -> None:
 
     check_output(path, (".h5ad",))
     with atomic_output(path) as draft, _storing(path), _Patient(draft, "r+") as stream:
-        adata.strings_to_categoricals()
+        for table in _tables(adata).values():
+            adata.strings_to_categoricals(table)
         with h5py.File(stream, "w") as file:
             write_dispatched(file, "/", adata, _write_part)
 
@@ -31,7 +32,7 @@ def check_writable(adata: "AnnData", path: FilePath) -> None:
     import h5py
     from anndata.io import write_elem
 
-    tables = {"obs": adata.obs, "var": adata.var} | ({} if adata.raw is None else {"raw": adata.raw.var})
+    tables = _tables(adata)
     for slot in ("obsm", "varm"):
         tables |= {
             f"{slot}_{key}": part for key, part in getattr(adata, slot).items() if hasattr(part, "head")
@@ -41,6 +42,10 @@ def check_writable(adata: "AnnData", path: FilePath) -> None:
         for name, table in tables.items():
             adata.strings_to_categoricals(first := table.head(1000).copy())
             write_elem(file, name, first)
+
+
+def _tables(adata: "AnnData") -> dict[str, Any]:
+    return {"obs": adata.obs, "var": adata.var} | ({} if adata.raw is None else {"raw": adata.raw.var})
 
 
 @contextmanager
@@ -61,7 +66,7 @@ def _write_part(write: Any, group: Any, key: str, part: Any, *, dataset_kwargs: 
     stored = part.group if type(part).__module__.startswith("anndata") and hasattr(part, "group") else part
     if type(stored).__module__.startswith("h5py"):
         group.copy(stored, key)
-    elif part is not None or key not in ("X", "raw"):  # Older releases cannot read an absent part as null.
+    elif part is not None or key.strip("/") != "raw":  # Older releases cannot read a null there.
         write(group, key, part, dataset_kwargs=dataset_kwargs)
 
 

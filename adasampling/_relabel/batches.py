@@ -6,7 +6,6 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
-from scipy.special import logsumexp
 
 from adasampling._inputs import LabelledMatrix, row_values
 from adasampling._messages import counted, first_few
@@ -16,7 +15,8 @@ from adasampling._types import PerRow
 from adasampling.errors import AdaSamplingError
 
 _FEWEST_ROWS = 10
-_STEPS = 15
+_MOST_ROWS = 700
+_STEPS = 12
 _MOST_STARTS = 10
 # Of the Student distribution that stands for a class. Rows of a new class then have little pull.
 _FREEDOM = 10
@@ -73,7 +73,7 @@ def unlabelled_shift(points: np.ndarray, judge: Judge) -> Shift:
     width = points.shape[1]
     if len(points) < _FEWEST_ROWS:
         return Shift(np.zeros(width))
-    rows, centres = points @ judge.whitening, judge.centres @ judge.whitening
+    rows, centres = points[:: 1 + len(points) // _MOST_ROWS] @ judge.whitening, judge.centres @ judge.whitening
     to_points = np.linalg.inv(judge.whitening)
     to_features = to_points * judge.space.scale
     to_features /= np.median(np.linalg.norm(to_features, axis=0))
@@ -96,9 +96,9 @@ def _settled(rows: np.ndarray, centres: np.ndarray, step: np.ndarray) -> tuple[f
     width, shares = rows.shape[1], np.full(len(centres), 1 / len(centres))
     for _ in range(_STEPS):
         squares = cdist(rows - step, centres, "sqeuclidean")
-        joint = np.log(shares + 1e-3) - (_FREEDOM + width) / 2 * np.log1p(squares / _FREEDOM)
-        likelihood = logsumexp(joint, axis=1, keepdims=True)
-        belonging = np.exp(joint - likelihood)
+        joint = (shares + 1e-3) * (1 + squares / _FREEDOM) ** (-(_FREEDOM + width) / 2) + 1e-300
+        likelihood = joint.sum(axis=1, keepdims=True)
+        belonging = joint / likelihood
         shares, pull = belonging.mean(axis=0), belonging / (_FREEDOM + squares)
         step = (pull.sum(axis=1) @ rows - pull.sum(axis=0) @ centres) / pull.sum()
-    return likelihood.mean(), step, shares
+    return np.log(likelihood).mean(), step, shares

@@ -17,7 +17,7 @@ from adasampling._relabel.space import Space
 from adasampling._runtime import progress_bar
 
 # For a new row, more members add much time and little to the judge's other views.
-_MEMBERS_KEPT = 4
+_MEMBERS_KEPT = 2
 
 
 @dataclass(frozen=True)

@@ -178,7 +178,8 @@ def _assessed(
     source: RowSource, job: tuple[Query, LabelledMatrix, bool], task: tuple[Any, ...]
 ) -> Assessment:
     (query, names, every_class), (rows, ids, batches, codes) = job, task
-    values = source[slice(rows[0], rows[-1] + 1) if rows[-1] - rows[0] + 1 == len(rows) else rows]
+    values = source[slice(rows[0], rows[-1] + 1)]
+    values = values if values.shape[0] == len(rows) else values[rows - rows[0]]
     replace(names, values=values, row_ids=ids).require_finite(allow_missing=True)
     assessment = query.of_block(values, batches, codes)
     return assessment if every_class else replace(assessment, evidence=np.empty((len(rows), 0)))

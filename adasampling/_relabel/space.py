@@ -7,13 +7,16 @@ import numpy as np
 from scipy import linalg, sparse
 
 from adasampling._features import column_moments
-from adasampling.numerics import column_scaling, distance_blocks
+from adasampling.numerics import column_scaling
 
 N_NEIGHBOURS = 20
 _MOST_COLUMNS = 100
 # A column that shows no difference between class means may still matter in combination with others.
 _LEAST_RELEVANCE = 0.02
 _SHRINKAGE = 0.05
+_BLOCK_CELLS = 1 << 17
+# Its square fits in single precision.
+_FARTHEST = 1e12
 
 
 @dataclass(frozen=True)
@@ -53,18 +56,30 @@ class Neighbours:
 
     @classmethod
     def among(cls, known: np.ndarray, points: np.ndarray | None = None, count: int = N_NEIGHBOURS) -> Self:
-        """Without ``points``, find each known row's neighbours among the others."""
-        asking = known if points is None else points
-        count = min(count, len(known) - (points is None))
-        rows, squares = np.empty((len(asking), count), dtype=np.intp), np.empty((len(asking), count))
-        for part, block, _ in distance_blocks(asking, known):
+        """Without ``points``, find each known row's neighbours among the others.
+
+        A row's position replaces the last bits of its squared distance. The bits of positive floats sort as
+        integers do, and partitioning those is several times as fast as ``argpartition``.
+        """
+        # Single precision is twice as fast again, and leaves enough bits for the few rows that a model keeps.
+        real, whole = (np.float64, np.int64) if points is None else (np.float32, np.int32)
+        asking = (known if points is None else points).clip(-_FARTHEST, _FARTHEST)
+        known, count = known.clip(-_FARTHEST, _FARTHEST), min(count, len(known) - (points is None))
+        left = np.column_stack([asking, np.square(asking).sum(axis=1), np.ones(len(asking))]).astype(real)
+        right = np.vstack([-2 * known.T, np.ones(len(known)), np.square(known).sum(axis=1)]).astype(real)
+        positions, low_bits = np.arange(len(known), dtype=whole), 2 ** len(known).bit_length() - 1
+        nearest, step = np.empty((len(asking), count), dtype=whole), max(16, _BLOCK_CELLS // len(known))
+        for start in range(0, len(asking), step):
+            squares = left[start : start + step] @ right
             if points is None:
-                np.fill_diagonal(block[:, part], np.inf)
-            nearest = np.argpartition(block, count - 1, axis=1)[:, :count]
-            found = np.take_along_axis(block, nearest, axis=1)
-            order = found.argsort(axis=1)
-            rows[part], squares[part] = (np.take_along_axis(each, order, 1) for each in (nearest, found))
-        return cls(rows, np.sqrt(squares.clip(0)))
+                np.fill_diagonal(squares[:, start:], np.inf)
+            keys = squares.view(whole)
+            keys &= np.iinfo(whole).max - low_bits  # the sign goes too: it can only come from rounding
+            keys |= positions
+            keys.partition(count - 1, axis=1)
+            nearest[start : start + step] = keys[:, :count]
+        nearest.sort(axis=1)
+        return cls(nearest & low_bits, np.sqrt((nearest & ~low_bits).view(real), dtype=float))
 
     def vote(self, values: np.ndarray) -> np.ndarray:
         """Average the known rows' values. Nearer rows count for more."""

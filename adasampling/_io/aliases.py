@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 from adasampling._io.options import Options
-from adasampling._io.records import text_records
+from adasampling._io.records import first_of_each_name, text_records
 from adasampling._io.source import FilePath, opened
 from adasampling._io.values import TEXT, unquoted
 from adasampling._io.vocabulary import names_ids
@@ -42,8 +42,8 @@ def read_aliases(path: FilePath) -> pd.DataFrame:
     with opened(path) as source:
         table = text_records(source, Options(), _is_header)
         kinds = {kind: name for kind, names in _HGNC_KINDS.items() for name in names if name in table}
-        if "current symbol" in kinds and ("HGNC id" in kinds or {"previous symbol", "alias"} <= set(kinds)):
-            return _hgnc_names(table, kinds)
+        if "current symbol" in kinds and len(kinds) > 2:
+            return _hgnc_names(first_of_each_name(table), kinds)
         table = table.loc[:, table.columns != ""] if table.shape[1] > 2 else table
         aliases_at, id_at = _alias_columns(list(table.columns))
         pairs = []

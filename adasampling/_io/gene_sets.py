@@ -10,7 +10,14 @@ from adasampling._io.annotations import HPO_COLUMNS, PANEL_COLUMNS, NamedSets
 from adasampling._io.gmt import ACCESSION, gmt_sets
 from adasampling._io.ontology import read_ontology
 from adasampling._io.options import Options, locate
-from adasampling._io.records import beside, database_columns, opening, require_cells, text_records
+from adasampling._io.records import (
+    beside,
+    database_columns,
+    first_of_each_name,
+    opening,
+    require_cells,
+    text_records,
+)
 from adasampling._io.source import FilePath, Source, opened
 from adasampling._io.values import unquoted
 from adasampling._io.vocabulary import is_number, names_ids
@@ -109,7 +116,10 @@ def _sets_in(
             if (table := database_columns(source, HPO_COLUMNS + others)) is not None:
                 return annotations.hpo_sets(table)
     table = text_records(source, options, _is_header)
+    if table.empty:
+        return NamedSets({})
     if columns is None:
+        table = first_of_each_name(table)
         if set(HPO_COLUMNS) <= set(table.columns):
             return annotations.hpo_sets(table)
         if {"database_id", "hpo_id"} <= set(table.columns):

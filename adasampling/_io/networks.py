@@ -8,26 +8,26 @@ import numpy as np
 import pandas as pd
 
 from adasampling._io.account import announce
-from adasampling._io.options import Options, locate
+from adasampling._io.edge_layout import BIOGRID_ENDS, edge_columns, has_header
+from adasampling._io.options import Options
 from adasampling._io.readers import as_numbers
-from adasampling._io.records import beside, database_columns, opening, require_cells, text_records
+from adasampling._io.records import (
+    beside,
+    database_columns,
+    first_of_each_name,
+    opening,
+    require_cells,
+    text_records,
+)
 from adasampling._io.source import FilePath, Source, opened
-from adasampling._io.values import TEXT, is_mostly_numbers, unquoted
-from adasampling._io.vocabulary import is_number, is_word, names_ids
+from adasampling._io.values import TEXT, unquoted
 from adasampling._messages import counted, first_few, positive_number, quote, warn
 from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
 
 _STRING = ["protein1", "protein2", "combined_score"]
-_BIOGRID_ENDS = ["Official Symbol Interactor A", "Official Symbol Interactor B"]
 _BIOGRID_ORGANISMS = ["Organism ID Interactor A", "Organism ID Interactor B"]
-_LARGE_LAYOUTS = ((_STRING, " "), (_BIOGRID_ENDS + _BIOGRID_ORGANISMS, "\t"), (["a", "b", "weight"], "\t"))
-_END_HEADING = re.compile(
-    r"source|target|from|to|bait|prey|tf|regulator|ligand|receptor|src|dst"
-    r"|(?:node|gene|protein|symbol|interactor|participant|id|preferredname|[a-z]+[ _.]?symbol)[ _.]?[12ab]",
-    re.IGNORECASE,
-)
-_WEIGHT_HEADING = re.compile(r"(?:edge|combined)?[ _.]?(?:weight|score|confidence)", re.IGNORECASE)
+_LARGE_LAYOUTS = ((_STRING, " "), (BIOGRID_ENDS + _BIOGRID_ORGANISMS, "\t"), (["a", "b", "weight"], "\t"))
 
 
 def read_network(
@@ -73,11 +73,11 @@ def read_network(
         table = _table(source, options, has_columns=columns is not None)
         if table.empty:
             raise AdaSamplingError("it holds no edges.")
-        if columns is None and set(_BIOGRID_ENDS + _BIOGRID_ORGANISMS) <= set(table.columns):
-            table = _one_organism(table, organism, source.path.name)
+        if columns is None and set(BIOGRID_ENDS + _BIOGRID_ORGANISMS) <= set(table.columns):
+            table = _one_organism(first_of_each_name(table), organism, source.path.name)
         elif organism is not None:
             raise AdaSamplingError(f"it is no BioGRID table, so {argument('organism')} does not apply.")
-        a, b, *weights = (table.iloc[:, place] for place in _places(table, columns))
+        a, b, *weights = (table.iloc[:, place] for place in edge_columns(table, columns))
         require_cells(a, "id")
         require_cells(b, "id")
         weight = _weights(weights[0], decimal) if weights else np.ones(len(table))
@@ -103,7 +103,7 @@ def _table(source: Source, options: Options, has_columns: bool) -> pd.DataFrame:
                 return table
         if ".sif" in map(str.lower, source.path.suffixes) and not _has_sif_header(source):
             return _sif(source)
-    return text_records(source, options, _is_header)
+    return text_records(source, options, has_header)
 
 
 def _has_sif_header(source: Source) -> bool:
@@ -126,80 +126,17 @@ def _sif(source: Source) -> pd.DataFrame:
     return pd.DataFrame(edges, columns=["line", "node 1", "node 2"]).set_index("line")
 
 
-def _is_header(table: pd.DataFrame) -> bool:
-    first, below = table.iloc[0].tolist(), table.iloc[1:1000]
-    if not first[0] or _BIOGRID_ENDS[0] in first:
-        return True
-    if table.iloc[1:, :2].isin(first[:2]).any(axis=None):
-        return False
-    named = [bool(_END_HEADING.fullmatch(cell)) or names_ids(cell) for cell in first]
-    if sum(named) > 1 or first[:2] == ["a", "b"] or any(map(_WEIGHT_HEADING.fullmatch, first)):
-        return True
-    if any(map(is_number, first)) or below.empty:
-        return False
-    # Otherwise names are words where the rows below have numbers, or lower case where they have none.
-    ends = below.iloc[:, :2].to_numpy().ravel().tolist()
-    if all(map(is_number, ends)):
-        return True
-    is_plain = all(not cell.isupper() and not re.search(r"\d", cell) for cell in first[:2])
-    has_numbers = any(is_mostly_numbers(below.iloc[:, at].tolist()) for at in range(2, len(first)))
-    return is_plain and (has_numbers or all(cell.isupper() for cell in ends))
-
-
-def _places(table: pd.DataFrame, columns: Sequence[str | int] | None) -> list[int]:
-    """Return the positions of the two ends and, if there is one, of the weight."""
-    names = list(table.columns)
-    if columns is not None:
-        if isinstance(columns, str) or len(columns) not in (2, 3):
-            raise AdaSamplingError(
-                f"{argument('columns')} takes two columns of ids and perhaps one of weights."
-            )
-        return [locate(column, names, "column") for column in columns]
-    places = [place for place, name in enumerate(names) if name]  # R and pandas leave row numbers unnamed.
-    if len(places) < 2:
-        raise AdaSamplingError("it has one column, but an edge needs two ids.")
-    ends = [place for place in places if _END_HEADING.fullmatch(names[place])][:2]
-    if len(ends) < 2:
-        ends = [places[0], places[2]] if _is_relation(table.iloc[:, places]) else places[:2]
-    for place in ends:
-        cells = table.iloc[:1000, place]
-        if _WEIGHT_HEADING.fullmatch(names[place]) or (all(map(is_number, cells)) and _has_fractions(cells)):
-            raise AdaSamplingError(f"column {quote(names[place])} holds weights, but an edge needs two ids.")
-    others = [place for place in places if place not in ends]
-    named = [place for place in others if _WEIGHT_HEADING.fullmatch(names[place])]
-    numeric = [place for place in others if is_mostly_numbers(table.iloc[:1000, place].tolist())]
-    if len(weights := named or numeric) > 1:
-        raise AdaSamplingError(
-            f"the weights may be in any of the columns {first_few(names[place] for place in weights)}. "
-            f"Keep one, or set {argument('columns')} in read_network."
-        )
-    return ends + weights
-
-
-def _has_fractions(cells: pd.Series) -> bool:
-    return any(re.search(r"[.,]0*[1-9]", cell) for cell in cells)
-
-
-def _is_relation(table: pd.DataFrame) -> bool:
-    """Recognise SIF under another extension: the second column has a few words that are never nodes."""
-    if table.shape[1] < 3:
-        return False
-    first, second, third = (set(table.iloc[:, place]) for place in range(3))
-    is_few = len(second) < len(third) and all(is_word(cell) and cell.islower() for cell in second)
-    return is_few and not second & first and any(map(is_word, third)) == any(map(is_word, first))
-
-
 def _one_organism(table: pd.DataFrame, organism: int | None, file: str) -> pd.DataFrame:
     first, second = (table[name].astype(object) for name in _BIOGRID_ORGANISMS)
     taxon = str(organism or pd.concat([first, second]).value_counts().idxmax())
-    is_kept = (first == taxon) & (second == taxon) & (table[_BIOGRID_ENDS] != "-").all(axis=1)
+    is_kept = (first == taxon) & (second == taxon) & (table[BIOGRID_ENDS] != "-").all(axis=1)
     if not is_kept.any():
         raise AdaSamplingError(
             f"no edge joins two genes of taxon {taxon}. It has {first_few(first.unique())}."
         )
     if not is_kept.all():
         warn(f"{file}: left out {counted((~is_kept).sum(), 'line')} not between two genes of taxon {taxon}.")
-    return table.loc[is_kept, _BIOGRID_ENDS]
+    return table.loc[is_kept, BIOGRID_ENDS]
 
 
 def _weights(cells: pd.Series, decimal: str | None) -> np.ndarray:

@@ -96,6 +96,10 @@ def _numbered(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.set_axis([str(number) for number in range(1, frame.shape[1] + 1)], axis=1)
 
 
+def first_of_each_name(table: pd.DataFrame) -> pd.DataFrame:
+    return table.loc[:, ~table.columns.duplicated()]
+
+
 def require_cells(cells: pd.Series, what: str) -> None:
     if (blank := cells == "").any():
         raise AdaSamplingError(f"{cells.index.name} {blank.idxmax()} has no {what} in column {cells.name!r}.")

@@ -34,5 +34,7 @@ def human() -> list[Evidence]:
     ]
     for name, file, release in _ANNOTATIONS:
         sets = read_gene_sets(folder / file, names=True, descriptions=True)
+        if name == "Pfam":  # Its families come without names.
+            sets = {f"protein family {accession}": genes for accession, genes in sets.items()}
         sources.append(Annotations(sets, name=name, release=release))
     return sources

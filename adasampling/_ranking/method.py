@@ -72,6 +72,9 @@ class Method:
         n_rounds, gain = self.n_rounds, np.nan
         if n_rounds is None:
             n_rounds, gain = self._try_rounds(training, trial_seed)
+            if n_rounds:
+                # A trial fits single members, and their luck can win it. So a win must repeat.
+                n_rounds, gain = self._try_rounds(training, spawn_seeds(trial_seed, 1)[0])
         engine, scheme = self._prepare(training)
         seeds = (
             spawn_seeds(round_seed, n_rounds) if n_rounds else [],

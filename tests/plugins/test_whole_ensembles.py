@@ -1,5 +1,7 @@
 """One model that stands for an ensemble must say what the ensemble says."""
 
+from itertools import count
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -161,3 +163,18 @@ def test_a_ranking_fits_once_after_a_trial_that_stops_when_rounds_are_behind():
     ranking = ada.prioritize(X, known, classifier=Counting(), cv=None)
     assert sizes == [1, 1, 1, 120]
     assert (ranking.table["rank_low"] < ranking.table["rank_high"]).any()
+
+
+@pytest.mark.parametrize(("n_lucky_fits", "n_rounds"), [(9, 0), (18, 2)])
+def test_rounds_must_win_two_trials(n_lucky_fits, n_rounds):
+    fits = count(1)
+
+    class Lucky(RidgeLogit):
+        """While its luck lasts, only the last fit of each trial fold has the labels the right way round."""
+
+        def fit_ensemble(self, X, y, samples):
+            number = next(fits)
+            return super().fit_ensemble(X, 1 - y if number % 3 and number <= n_lucky_fits else y, samples)
+
+    ranking = ada.prioritize(*shifted(300, 2, 30, shift=9), classifier=Lucky(), cv=None)
+    assert ranking.settings["n_rounds"] == n_rounds

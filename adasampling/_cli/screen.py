@@ -60,7 +60,7 @@ def screen(
         announce(sets, counted(len(known), "set"))
     whole = table and files.table(table, flags["groups"], lazy=flags["axis"] == "obs")
     data = None if table is None else files.features(whole)
-    arguments = {"data": data} | ranking_inputs.ranking_arguments(flags, data)
+    arguments: dict[str, Any] = {"data": data} | ranking_inputs.ranking_arguments(flags, data)
     if table is None:
         human = human_defaults()
         sources = [*human["evidence"], *arguments.get("evidence", ())]

@@ -34,7 +34,7 @@ class Model:
             layer, use_rep = self.layer, self.use_rep
         options = {"axis": self.axis, "layer": layer, "use_rep": use_rep, "skip_text": True, "stream": True}
         wanted, table = query, isinstance(query, pd.DataFrame) and self.axis == "obs"
-        if table and self.preparation.named:
+        if isinstance(query, pd.DataFrame) and table and self.preparation.named:
             # An extra column is ignored whatever it holds. If none is shared, the error should show them.
             shared = query.columns.astype(str).isin(self.preparation.columns.astype(str))
             if shared.any() or not len(self.preparation.columns):

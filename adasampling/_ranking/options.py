@@ -116,12 +116,12 @@ class Options:
         return settings
 
 
-def _listed_sources(given: object) -> list[Evidence | str]:
+def _listed_sources(given: Any) -> list[Evidence | str]:
     """A table is iterable too, but is refused as one thing rather than column by column."""
     several = (
         isinstance(given, Iterable) and not isinstance(given, str | Mapping) and not hasattr(given, "shape")
     )
-    sources = [] if given is None else list(given) if several else [given]  # type: ignore[call-overload]
+    sources = [] if given is None else list(given) if several else [given]
     for source in sources:
         if not isinstance(source, str | Evidence) or isinstance(source, type):
             raise AdaSamplingError(

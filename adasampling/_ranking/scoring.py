@@ -38,7 +38,7 @@ class _MemberRanks:
             order = np.argsort(scores)  # sorted scores are looked up three times as fast
             ranks[order, member] = self._ranks[member, np.searchsorted(self._ordered[member], scores[order])]
         ranks.sort(axis=1)
-        margin = ranks.shape[1] // 10
+        margin = singles.shape[1] // 10
         return ranks[:, [margin, -1 - margin]]
 
 

@@ -73,7 +73,7 @@ class Screen:
     @cached_property
     def best(self) -> pd.DataFrame:
         """For each row: the ``best`` set and its ``score``, the ``runner_up`` and its score."""
-        values, names = self.scores.to_numpy(), np.append(self.scores.columns.to_numpy(object), None)
+        values, names = self.scores.to_numpy(), np.fromiter([*self, None], dtype=object)
         places, scores = np.empty((2, len(values)), dtype=np.intp), np.empty((2, len(values)), np.float32)
         for rows in row_slices(*values.shape):
             block = np.nan_to_num(values[rows], nan=-np.inf)

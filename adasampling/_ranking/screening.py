@@ -65,7 +65,9 @@ def screen(
     """
     check_sets(sets, MOST_SETS, "Screen them in parts.")
     members = _MEMBERS if options.get("classifier") in (None, "stack") else _MEMBERS_OF_A_CHOSEN_CLASSIFIER
-    settings, steps = Options(**{"n_estimators": members, "n_rounds": 0, **options}), Sets()
+    options.setdefault("n_estimators", members)
+    options.setdefault("n_rounds", 0)
+    settings, steps = Options(**options), Sets()
     sizes = _Sizes.of(min_positives, max_positives)
     method, (fit_seed, fold_seed) = Method.of(settings, "stack"), spawn_seeds(settings.random_state, 2)
     table = replace(read_rows(data, sets.values(), settings), hints=False)

@@ -106,8 +106,8 @@ def giveaway_note(names: pd.Index, owner: str = "") -> list[str]:
 def strongest_columns(names: pd.Index, lifts: np.ndarray, values: np.ndarray) -> str:
     """Name the few columns that lift a row most, as in ``pLI (high)``."""
     best = np.argpartition(-lifts, min(_FEATURES_NAMED, len(lifts)) - 1)[:_FEATURES_NAMED]
-    best = [at for at in best[np.argsort(-lifts[best], kind="stable")] if lifts[at] > 1e-9]
-    return "; ".join(f"{names[at]} ({'high' if values[at] > 0 else 'low'})" for at in best)
+    named = [at for at in best[np.argsort(-lifts[best], kind="stable")] if lifts[at] > 1e-9]
+    return "; ".join(f"{names[at]} ({'high' if values[at] > 0 else 'low'})" for at in named)
 
 
 def _scaling(values: Any, n_jobs: int | None) -> Evening | Projection:

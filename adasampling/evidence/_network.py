@@ -130,7 +130,7 @@ def _from_table(edges: pd.DataFrame, name: str) -> tuple[pd.Index, np.ndarray, n
 def _from_matrix(
     matrix: object, ids: Iterable[Hashable] | None, name: str
 ) -> tuple[pd.Index, np.ndarray, np.ndarray]:
-    shape = getattr(matrix, "shape", ())
+    shape: tuple[int, ...] = getattr(matrix, "shape", ())
     if len(shape) != 2 or shape[0] != shape[1]:
         raise AdaSamplingError(
             f"The network {name!r} must be a DataFrame of edges or a square matrix. "

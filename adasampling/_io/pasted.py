@@ -14,9 +14,9 @@ _CODE_LIST = re.compile(r"(?:[\w.]+\s*(?:<-|=)\s*)?(?:c\((.*)\)|\[\s*([\"'\d].*)
 def split_list(lines: list[str], sep: str | None, is_table: bool) -> tuple[Iterator[Row], str]:
     lines = [_without_comment(line) for line in lines]
     content = [line for line in lines if line.strip() and not line.startswith("#")] or [""]
-    if re.fullmatch(r'(""[,;\t])?"(x|V1)"', content[0].strip()):  # R's name for a vector's column
+    if re.fullmatch(r'(""[,;\t])?"(x|V1)"|[,;\t][x0]', content[0].rstrip()):  # a vector from R or pandas
         position = lines.index(content[0])
-        lines[position] = content[0] = re.sub("x|V1", "id", content[0])
+        lines[position] = content[0] = re.sub("x|V1|0", "id", content[0])
     if code := _CODE_LIST.fullmatch("\n".join(content).strip()):
         return _pasted([code[1] or code[2] or ""], ",")
     if len(content) == 1 and not is_table and not any(len(line) > 1 and line[0] == "#" for line in lines):

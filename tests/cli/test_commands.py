@@ -161,3 +161,16 @@ def test_predict_leaves_out_the_description_of_a_gct_file(run, study):
     result = run("predict genes.gct --positives known.txt --classifier lda")
     assert "Left out 1 text column: 'Description'" in result.stderr
     assert result.stdout == run("predict genes.csv --positives known.txt --classifier lda").stdout
+
+
+@pytest.mark.parametrize("store", ["genes.h5ad", "genes.zarr"])
+@pytest.mark.filterwarnings("ignore:.*[Zz]arr")
+def test_a_matrix_left_on_disk_ranks_like_one_in_memory(run, study, monkeypatch, store):
+    adata = anndata.AnnData(study.table)
+    with anndata.settings.override(allow_write_nullable_strings=True):
+        (adata.write_zarr if store.endswith("zarr") else adata.write_h5ad)(store)
+    monkeypatch.setattr("adasampling._io.h5ad.LAZY_BYTES", 0)
+    run(f"rank {store} --positives known.txt {QUICK} -o ranked.h5ad")
+    ranked = anndata.read_h5ad("ranked.h5ad")
+    np.testing.assert_array_equal(ranked.X, study.table)
+    np.testing.assert_allclose(ranked.obs["adasampling_score"], run(RANK).table["score"][ranked.obs_names])

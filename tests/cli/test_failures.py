@@ -119,3 +119,9 @@ def test_a_message_names_the_flag_of_the_file_at_fault(run):
     assert "Set --encoding." in run("predict odd.txt --positives known.txt", 1).stderr
     assert "Set --list-encoding." in run("predict genes.csv --positives odd.txt", 1).stderr
     assert "no flag reaches" in run("predict genes.csv --positives known.txt --privileged odd.txt", 1).stderr
+
+
+def test_the_file_of_a_repeated_flag_is_an_input_too(run):
+    Path("edges.tsv").write_text("G0\tG1\n")
+    command = "rank genes.csv --positives known.txt --network genes.csv --network edges.tsv -o edges.tsv"
+    assert "one of the inputs" in run(command, status=1).stderr

@@ -37,6 +37,7 @@ both_readers = pytest.mark.parametrize("read", [read_ids, table_ids])
         ("#gene,note\n# checked\nA,x\nB,y\n", "A B"),
         ("gene,a\nA,1.5\n# checked,\nB,2\n", "A B"),
         ("gene,a\nA,1\nB,5\nMAX,9\n", "A B MAX"),
+        ("gene,a,b\nA,1,2\nB,5,3\nSD,9,1\n", "A B SD"),
     ],
 )
 def test_lists_and_tables_agree_on_the_ids(saved, read, text, ids):
@@ -69,6 +70,9 @@ def test_rival_columns_of_ids_are_named_with_the_option(saved, read, text, ids):
         ("", ",,\nMean,2,3\nSD,1,1\n"),
         ("", "Max,3,4\nMin,1,2\n"),
         ("", "Total,6,3\n"),
+        ("", "Total (4 genes),6,9\n"),
+        ("", "Column mean,1.5,2.25\n"),
+        ("", "All,6,9\n"),
         ("Grand total:,60,90\n", ""),
     ],
 )
@@ -139,7 +143,7 @@ def test_a_filter_follows_transposition_and_keeps_row_numbers(saved):
 def test_lists_lose_no_ids(saved):
     assert read_ids(saved("7157, 672\n4609, 5290\n")) == ["7157", "672", "4609", "5290"]
     assert read_ids(saved("HLA A\nHLA B\nProtein\nC1\n")) == ["HLA A", "HLA B", "Protein", "C1"]
-    assert read_ids(saved(",0\n4,TP53\n9,MYC\n")) == ["TP53", "MYC"]
+    assert read_ids(saved(",0\n4,7157\n9,672\n")) == ["7157", "672"]
     with pytest.raises(AdaSamplingError, match="3 columns"):
         read_ids(saved("7157\t672\t1956\n4609\t5290\t3845\n"))
     with pytest.warns(AdaSamplingWarning, match="'T cell'.*header=False"):

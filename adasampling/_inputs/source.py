@@ -59,8 +59,8 @@ class RowSource:
 
     def __getitem__(self, rows: slice | np.ndarray) -> Any:
         if not is_on_disk(self._stored):
-            whole = isinstance(rows, slice) and rows.indices(self.shape[0]) == (0, self.shape[0], 1)
-            return self._stored if whole else self._stored[rows]
+            is_stretch = isinstance(rows, slice) and sparse.issparse(self._stored)
+            return _stretch(self._stored, rows) if is_stretch else self._stored[rows]
         if isinstance(rows, slice):
             return self._read(rows)
         # Reading a stretch and picking from it is far quicker than asking the file for single rows.
@@ -114,6 +114,15 @@ class _Holding(_Derived):
             return self._values[places]
         order = np.argsort(np.argsort(~held, kind="stable"))
         return stacked([self._values[places[held]], self._source[rows[~held]]])[order]
+
+
+def _stretch(matrix: Any, rows: Any) -> sparse.csr_array:
+    """Return consecutive rows of a CSR matrix without the scan of every value that SciPy's slicing makes."""
+    start, stop, _ = rows.indices(matrix.shape[0])
+    ends = matrix.indptr[start : stop + 1]
+    stored = slice(ends[0], ends[-1])
+    entries = matrix.data[stored], matrix.indices[stored], ends - ends[0]
+    return sparse.csr_array(entries, (stop - start, matrix.shape[1]))
 
 
 def stacked(blocks: list[Any]) -> Any:

@@ -32,8 +32,12 @@ def assemble(table: Table, study: Study, plan: Plan, fits: Sequence[Fit], scored
     design, options, ensemble = study.final_design(plan), table.options, fits[0].ensembles[0]
     parts = design.frozen(fits[0].parts, plan.positives)
     explainer = Explainer(design, parts, ensemble.members, plan.positives, table.ids, options.aliases)
-    explained, n_tied = _top_candidates(plan, scored.scores)
-    explanation = explainer.explain(explained)
+    explained, n_tied = _best_candidates(plan, scored.scores, plan.eligible)
+    explanation = overall = explainer.explain(explained)
+    if (shown := plan.shown()) is not None and plan.roles.candidates is not None:
+        best, n_tied = _best_candidates(plan, scored.scores, shown)
+        explained = shown if len(shown) <= _LONGEST_SHORT_LIST else best
+        explanation = explainer.explain(explained)
     texts = {"top_features": explanation.top_features} | ({"why": explanation.why} if options.sources else {})
     n_missing, with_names = design.columns.survey.n_filled, uses_hgnc(options)
     listing = Listing(
@@ -48,7 +52,7 @@ def assemble(table: Table, study: Study, plan: Plan, fits: Sequence[Fit], scored
         ranks[FAME] = fame[tested]
         settings["beats_fame"] = beats(scored.ranks[0, tested], ranks[FAME], plan.groups[tested])
     validation = summarise(ranks, plan.groups[tested], settings["n_compared"])
-    sources, gains = sources_alone(study, plan, fits), explanation.lifts.clip(lower=0).sum()
+    sources, gains = sources_alone(study, plan, fits), overall.lifts.clip(lower=0).sum()
     sources["weight"] = gains / (gains.sum() or 1)
     if not design.sources and plan.validated:
         sources["auroc"] = validation["auroc"].iloc[0]
@@ -62,7 +66,7 @@ def assemble(table: Table, study: Study, plan: Plan, fits: Sequence[Fit], scored
         ambiguous=plan.matches.ambiguous,
         matched={given: found for given, found in plan.matches.found.items() if given != found},
         held_out=pd.DataFrame(ranks, held_out_ids),
-        importance=explanation.importance,
+        importance=overall.importance,
         motif=design.motif(plan.positives),
         left_out=design.columns.survey.left_out,
         notes=[*plan.notes, *[ties] * (n_tied >= 10), *common_notes(table, study), *remarks(table, study)],
@@ -112,17 +116,14 @@ def _inputs(design: Design) -> str:
     return listed([table] * bool(len(columns.names)) + others, limit=12)
 
 
-def _top_candidates(plan: Plan, scores: np.ndarray) -> tuple[np.ndarray, int]:
-    """Return the rows to explain, which are all of a short list, and how many candidates tie for first."""
-    shown = plan.shown()
-    open_rows = plan.roles.mask(shown)
+def _best_candidates(plan: Plan, scores: np.ndarray, among: np.ndarray | None) -> tuple[np.ndarray, int]:
+    """Return the rows to explain, and how many candidates tie for first place."""
+    open_rows = plan.roles.mask(among)
     open_rows[plan.positives] = open_rows[plan.roles.negatives] = False
     rows = np.flatnonzero(open_rows)
     if len(rows) > N_EXPLAINED:
         rows = rows[scores[rows] >= np.partition(scores[rows], -N_EXPLAINED)[-N_EXPLAINED]]
     n_tied = int(np.count_nonzero(scores[rows] == scores[rows].max(initial=0)))
-    if shown is not None and plan.roles.candidates is not None and len(shown) <= _LONGEST_SHORT_LIST:
-        return shown, n_tied
     return best_first(scores, rows)[:N_EXPLAINED], n_tied
 
 

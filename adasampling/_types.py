@@ -39,3 +39,5 @@ PerRow: TypeAlias = str | Iterable[object] | Mapping[Any, object]
 Aliases: TypeAlias = Literal["hgnc"] | Mapping[Any, object] | pd.Series | pd.DataFrame
 Seed: TypeAlias = int | np.random.RandomState | np.random.Generator | None
 FilePath: TypeAlias = str | PathLike[str]
+Substrates: TypeAlias = pd.DataFrame | Mapping[Any, Iterable[str]] | Iterable[str]
+"""A table as ``read_substrates`` gives, each kinase's sites or windows, or those of one kinase."""

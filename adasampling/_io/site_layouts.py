@@ -31,6 +31,8 @@ _BOOKKEEPING = re.compile(
     r"|rreplicate|ptmgroup|geneid|entrez.*"
 )
 _PERSEUS_KIND = re.compile(r"[CNTM]: ")
+_PERSEUS_TYPES = re.compile(rb"[\r\n]#!\{Type\}([^\r\n]*)")
+_LONGEST_HEADER = 1 << 20
 MULTIPLICITY = re.compile(r"___\d$")
 
 
@@ -87,16 +89,18 @@ def layout_of(names: Iterable[str]) -> Layout:
     return next((layout for layout in _LAYOUTS if layout.signature <= headings), PLAIN)
 
 
-def without_perseus_rows(cells: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
-    """Drop the rows in which Perseus describes its columns, and return the columns that it calls main."""
-    first = cells.iloc[:, 0]
-    if len(typed := cells[first.str.startswith("#!{Type}")]):
-        main = [name for name, kind in typed.iloc[0].items() if kind.removeprefix("#!{Type}") == "E"]
-    elif any(map(_PERSEUS_KIND.match, cells.columns)):
-        main = [name for name in cells.columns if not _PERSEUS_KIND.match(name)]
-    else:
-        main = []
-    return cells[~first.str.startswith("#!{")], main
+def perseus_types(content: bytes) -> list[bytes]:
+    """Return each column's type from the row in which Perseus gives them, which table readers skip."""
+    row = _PERSEUS_TYPES.search(content, endpos=_LONGEST_HEADER)
+    return row[1].split(b"\t") if row else []
+
+
+def perseus_main_columns(names: pd.Index, types: list[bytes]) -> list[str]:
+    if types:
+        return [name for name, kind in zip(names, types, strict=False) if kind == b"E"]
+    # Older versions put the type before the heading of every other column.
+    others = [name for name in names if _PERSEUS_KIND.match(name)]
+    return [name for name in names if others and name not in others]
 
 
 def sample_columns(cells: pd.DataFrame, layout: Layout) -> list[str]:

@@ -21,7 +21,7 @@ _SPELLINGS = [
     )
 ]
 _PLACE = re.compile(r"p?(?P<residue>(?i:ser|thr|tyr|[a-z]))?[ -]?(?P<position>\d{1,7})(?:\.0|-p)?")
-_MARKED = re.compile(r"([STYsty])(?:\*(?=[A-Za-z_])|#|\(ph\))")
+_MARKED = re.compile(r"([STYsty])(?:\*(?=[A-Za-z_])|#)")
 _WINDOW = re.compile(r"[A-Za-z_*-]+")
 _SHORTEST_WINDOW = 7
 

@@ -6,7 +6,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from adasampling._io.readers import as_numbers, read_columns
+from adasampling._io.account import announce
+from adasampling._io.options import Options
+from adasampling._io.readers import as_numbers, columns_in
 from adasampling._io.site_layouts import (
     MULTIPLICITY,
     PLAIN,
@@ -16,11 +18,12 @@ from adasampling._io.site_layouts import (
     columns_headed,
     heading,
     layout_of,
+    perseus_main_columns,
+    perseus_types,
     sample_columns,
-    without_perseus_rows,
 )
 from adasampling._io.site_rows import SiteRows
-from adasampling._io.source import naming
+from adasampling._io.source import opened
 from adasampling._messages import counted, first_few, quote, warn
 from adasampling._spelling import argument
 from adasampling._types import FilePath
@@ -88,18 +91,17 @@ def read_sites(
         raise AdaSamplingError(
             f"{argument('min_probability')} must be from 0 to 1, not {quote(min_probability)}."
         )
-    cells = read_columns(
-        path, sep=sep, sheet=sheet, object_name=object_name, header_row=header_row, encoding=encoding
-    )
+    options = Options(sep=sep, sheet=sheet, object_name=object_name, header_row=header_row, encoding=encoding)
     chosen = {
         "protein": protein_column,
         "residue": residue_column,
         "position": position_column,
         "window": window_column,
     }
-    with naming(path):
+    with opened(path) as source:
+        types, cells = perseus_types(source.data), columns_in(source, options)
         _check_headings(cells)
-        cells, main = without_perseus_rows(cells)
+        main = perseus_main_columns(cells.columns, types)
         layout, rows = layout_of(cells.columns), SiteRows(cells)
         if drop_decoys:
             rows.leave_out_decoys()
@@ -137,8 +139,9 @@ def read_sites(
         "steps": rows.steps,
         "genes": dict(zip(renamed["accession"], renamed["protein"], strict=True)),
     }
+    announce(path, f"{counted(len(table), 'site')} × {counted(table.shape[1] - 1, 'measurement')}")
     if rows.steps:
-        warn(f"Read {counted(len(table), 'site')} from {Path(path).name}: {'; '.join(rows.steps)}.")
+        warn(f"In {Path(path).name}, {'; '.join(rows.steps)}.")
     return table
 
 

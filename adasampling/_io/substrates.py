@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, repeat
+from os import PathLike
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from adasampling._io.account import announce
 from adasampling._io.gene_sets import read_gene_sets
 from adasampling._io.lists import read_ids
 from adasampling._io.readers import read_columns
@@ -27,7 +29,7 @@ from adasampling._io.values import unquoted
 from adasampling._io.vocabulary import MISSING_TEXT
 from adasampling._messages import counted, first_few, quote, warn
 from adasampling._spelling import argument
-from adasampling._types import FilePath
+from adasampling._types import FilePath, Substrates
 from adasampling.errors import AdaSamplingError
 
 Pair = tuple[str, str, str]
@@ -44,6 +46,7 @@ _HEADINGS = {
     "organism": "suborganism taxid ncbitaxid organism",
 }
 _SIGNOR = "ENTITYA TYPEA IDA DATABASEA ENTITYB TYPEB IDB DATABASEB EFFECT MECHANISM RESIDUE SEQUENCE TAX_ID"
+_ONE_KINASE = "kinase"
 _TAXA = {"9606": "human", "10090": "mouse", "10116": "rat"}
 _PTMSIGDB_KINASE = re.compile(r"KINASE-(?:PSP_(?:.*/)?(.+)|iKiP_([^.]+).*)")
 _PTMSIGDB_OTHER = re.compile(r"(?:PERT|PATH|DISEASE)-\w+")
@@ -97,10 +100,32 @@ def read_substrates(
     with naming(path):
         if sets is None:
             options = {"sep": sep, "sheet": sheet, "object_name": object_name, "encoding": encoding}
-            return tidy_pairs(pairs_in_table(_cells(path, header_row, options), organism), name)
-        if organism is not None:
+            pairs = tidy_pairs(pairs_in_table(_cells(path, header_row, options), organism), name)
+        elif organism is None:
+            pairs = tidy_pairs(pairs_in_sets(sets), name)
+        else:
             raise AdaSamplingError(f"it does not name organisms, so {argument('organism')} cannot apply.")
+    announce(path, f"{counted(len(pairs), 'pair')} of {counted(pairs['kinase'].nunique(), 'kinase')}")
+    return pairs
+
+
+def as_pairs(substrates: Substrates) -> pd.DataFrame:
+    """Give substrates that come from Python the form that `read_substrates` returns."""
+    name = argument("substrates")
+    if isinstance(substrates, str | PathLike):
+        raise AdaSamplingError(f"{name} must be a table, not a path. Read the file with read_substrates.")
+    try:
+        if isinstance(substrates, pd.DataFrame):
+            cells = substrates.astype(object).where(substrates.notna(), "").map(str).rename(columns=str)
+            if not columns_headed(cells, _HEADINGS["kinase"]):
+                cells["kinase"] = _ONE_KINASE
+            return tidy_pairs(pairs_in_table(cells.reset_index(drop=True)), name)
+        if not isinstance(substrates, Iterable):
+            raise AdaSamplingError(f"it must be a table, a dictionary or a list, not {quote(substrates)}.")
+        sets = substrates if isinstance(substrates, Mapping) else {_ONE_KINASE: substrates}
         return tidy_pairs(pairs_in_sets(sets), name)
+    except AdaSamplingError as error:
+        raise AdaSamplingError(f"Cannot use {name}: {error}") from None
 
 
 def tidy_pairs(pairs: Iterable[Pair], origin: str) -> pd.DataFrame:

@@ -1,118 +1,135 @@
 """A motif score for sequence windows, learnt from the known substrates."""
 
-import re
+from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from adasampling._messages import counted, quote
+from adasampling._io.substrates import as_pairs
+from adasampling._messages import counted
+from adasampling._spelling import argument
+from adasampling._types import Substrates
 from adasampling.errors import AdaSamplingError
+from adasampling.evidence._motif_model import MotifModel, indicators
 from adasampling.evidence._protocol import Query
+from adasampling.evidence._windows import CORE, MISSING, RESIDUES, Relatives, checked_windows, encoded
 
-RESIDUES = "ACDEFGHIKLMNPQRSTVWY"
-_PADDING = len(RESIDUES)
-_CODES = np.full(128, _PADDING, dtype=np.uint8)
-_CODES[list(RESIDUES.encode())] = range(_PADDING)
-_WINDOW = re.compile(r"[A-Za-z_*-]*")
-_LONGEST_WINDOW = 101
-
-# With twenty substrates most residues are never seen at a position, so counts are smoothed twice:
-# towards chemically similar residues, and towards the table's own frequencies.
-_SIMILAR = ("RK", "DE", "ST", "FYW", "ILVM", "NQ", "AG", "C", "H", "P")
-_ALIKE = np.array(
-    [[any(a in group and b in group for group in _SIMILAR) for a in RESIDUES] for b in RESIDUES]
-)
-_SHARE_FROM_SIMILAR = 0.4
-_PSEUDO_COUNTS = 10
+_FOLDS, _FOLDS_OF_MANY_SETS, _FEW_SETS = 20, 5, 10
+_SETS_AT_ONCE = 64
 
 
 @dataclass(frozen=True)
 class MotifRule:
     log_odds: np.ndarray
+    """Classes × positions × residues."""
 
     def columns(self, query: Query) -> np.ndarray:
         if query.windows is None:
             raise AdaSamplingError("The model has a motif, so the query needs sequences.")
-        codes = _coded(query.windows, len(self.log_odds))
-        return self.log_odds[np.arange(len(self.log_odds)), codes].sum(axis=1, keepdims=True)
+        codes = encoded(checked_windows(query.windows), self.log_odds.shape[1])
+        return indicators(codes) @ self.log_odds.reshape(-1, 1)
 
 
 class Motif:
-    """The windows of a table, aligned on their central residues."""
+    """The windows of a table, aligned on their central residues. Its one column is a log-odds.
+
+    ``substrates`` are known windows from outside the table, which lend their strength to every set that
+    resembles them. No row is scored with the help of its own protein's windows, or of its look-alikes.
+    """
 
     name = "motif"
+    is_log_odds = True
+    weights = (1.0,)
 
-    def __init__(self, windows: pd.Series, substrates: object = None) -> None:
-        self._windows = windows
+    def __init__(self, windows: pd.Series, substrates: Substrates | None = None) -> None:
+        self._windows, self._substrates = windows, substrates
 
     def prepare(self, ids: pd.Index) -> None:
-        self._codes = _coded(self._windows)
-        n_missing = int((self._codes == _PADDING).all(axis=1).sum())
-        if n_missing == len(ids):
+        windows = checked_windows(self._windows)
+        self._n_rows, width = len(windows), max(1, *map(len, windows))
+        self._covered = (encoded(windows, width) != MISSING).any(axis=1)
+        if not self._covered.any():
             raise AdaSamplingError("sequences holds no amino acids.")
-        self.notes = [f"Scored {counted(n_missing, 'row')} with no sequence as a neutral motif."] * bool(
-            n_missing
-        )
-        background = self._counts(np.arange(len(ids))) + 1
-        self._background = background / background.sum(axis=1, keepdims=True)
+        self.notes = _notes(windows, self._covered)
+        outside, self._lenders = self._outside()
+        if self._lenders:
+            width = min(width, CORE)
+        windows += outside["window"].tolist()
+        self._model = MotifModel(encoded(windows, width))
+        self.relatives = Relatives([*ids, *outside["site"]], windows)
+        self._near_outside = self.relatives.of(np.arange(self._n_rows, len(windows)))
+
+    def covered(self) -> np.ndarray:
+        return self._covered
 
     def learn(self, positives: np.ndarray) -> np.ndarray:
-        """Score every row. Each positive is scored by the motif of the others, as a new site would be."""
-        counts, positions = self._counts(positives), np.arange(self._codes.shape[1])
-        table = self._log_odds(counts)
-        scores = np.zeros(len(self._codes))
-        for position in positions:
-            scores += table[position, self._codes[:, position]]
-        for row in positives:
-            scores[row] = self._log_odds(counts - self._counts(row[None]))[positions, self._codes[row]].sum()
-        return scores
+        return next(self.learn_many([positives], [0]))
+
+    def learn_many(self, sets: Sequence[np.ndarray], wanted: Sequence[int]) -> Iterator[np.ndarray]:
+        """Sets share strength, so a row that any of them holds is scored without it and its relatives."""
+        members = self._members(sets)
+        rows = np.flatnonzero((members.sum(axis=0) > 0) | self._near_outside)
+        n_folds = _FOLDS if members.shape[0] <= _FEW_SETS else _FOLDS_OF_MANY_SETS
+        folds = self.relatives.groups(rows) % n_folds
+        models = [(slice(self._n_rows), self._model.fit(members, wanted))]
+        for held_out in (rows[folds == fold] for fold in np.unique(folds)):
+            others = sparse.diags_array(np.isin(np.arange(members.shape[1]), held_out, invert=True) * 1.0)
+            models.append((held_out[held_out < self._n_rows], self._model.fit(members @ others, wanted)))
+        for start in range(0, len(wanted), _SETS_AT_ONCE):
+            scores = np.empty(
+                (self._n_rows, len(wanted[start : start + _SETS_AT_ONCE])), np.float32, order="F"
+            )
+            for scored, log_odds in models:
+                scores[scored] = self._model.scores(log_odds[start : start + _SETS_AT_ONCE], scored)
+            yield from scores.T[:, :, None]
+
+    def beside(self, sets: Sequence[np.ndarray]) -> Self:
+        """Return a motif whose ``freeze`` and ``table`` borrow from these sets, as ``learn_many`` does."""
+        motif = copy(self)
+        motif._lenders = [*sets, *self._lenders]
+        return motif
 
     def freeze(self, positives: np.ndarray) -> MotifRule:
-        return MotifRule(self._log_odds(self._counts(positives)))
+        return MotifRule(self._model.fit(self._members([positives]), [0])[0])
 
     def table(self, positives: np.ndarray) -> pd.DataFrame:
         """Return what each residue adds to the positives' mean score, by position from the centre."""
-        positions = pd.Index(np.arange(self._codes.shape[1]) - self._codes.shape[1] // 2, name="position")
-        counts = self._counts(positives)
-        shares = counts / len(positives)
-        return pd.DataFrame(shares * self._log_odds(counts)[:, :-1], positions, list(RESIDUES))
+        heights = self._model.contributions(self.freeze(positives).log_odds, positives)
+        positions = pd.Index(np.arange(len(heights)) - len(heights) // 2, name="position")
+        return pd.DataFrame(heights, positions, list(RESIDUES))
 
-    def _counts(self, rows: np.ndarray) -> np.ndarray:
-        columns = self._codes[rows].T
-        return np.array([np.bincount(column, minlength=_PADDING + 1)[:-1] for column in columns], dtype=float)
+    def _outside(self) -> tuple[pd.DataFrame, list[np.ndarray]]:
+        """Return the outside windows, which follow the table's rows, and each kinase's places among them."""
+        if self._substrates is None:
+            return pd.DataFrame(columns=["site", "window"]), []
+        pairs = as_pairs(self._substrates).dropna(subset="window")
+        if pairs.empty:
+            raise AdaSamplingError(
+                f"{argument('substrates')} holds no windows, from which a motif is learnt."
+            )
+        places = pd.Series(self._n_rows + pd.factorize(pairs["window"])[0])
+        by_kinase = places.groupby(pairs["kinase"].to_numpy()).unique()
+        return pairs.drop_duplicates("window"), list(by_kinase)
 
-    def _log_odds(self, counts: np.ndarray) -> np.ndarray:
-        background, seen = self._background, counts.sum(axis=1, keepdims=True)
-        from_similar = (counts @ _ALIKE) * background / (background @ _ALIKE)
-        smoothed = counts + _SHARE_FROM_SIMILAR * (from_similar - counts) + _PSEUDO_COUNTS * background
-        log_odds = np.log(smoothed / (seen + _PSEUDO_COUNTS) / background)
-        # A position counts for less unless its G statistic exceeds what chance gives.
-        g_statistic = 2 * (counts * np.log(counts.clip(1) / (seen.clip(1) * background))).sum(axis=1)
-        excess = (g_statistic - (len(RESIDUES) - 1)).clip(0)
-        log_odds *= ((excess + 6) / (excess + 16))[:, None]
-        return np.pad(log_odds, ((0, 0), (0, 1)))
-
-
-def _coded(windows: pd.Series, width: int | None = None) -> np.ndarray:
-    texts = [_checked_window(row, window) for row, window in windows.items()]
-    widest = max(1, width or 0, *map(len, texts))
-    letters = "".join(text.center(widest, "_") for text in texts).upper().encode()
-    codes = _CODES[np.frombuffer(letters, dtype=np.uint8)].reshape(len(texts), widest)
-    margin = (widest - (width or widest)) // 2
-    return codes[:, margin : widest - margin]
+    def _members(self, sets: Sequence[np.ndarray]) -> sparse.csr_array:
+        sets = [*sets, *self._lenders]
+        starts, rows = np.cumsum([0, *map(len, sets)]), np.concatenate(sets).astype(np.intp)
+        return sparse.csr_array((np.ones(len(rows)), rows, starts), (len(sets), len(self._near_outside)))
 
 
-def _checked_window(row: object, window: object) -> str:
-    text = "" if pd.isna(window) is True else str(window)
-    # MaxQuant lists a window for each protein of a group, the leading one first.
-    text = text.partition(";")[0].strip()
-    if not _WINDOW.fullmatch(text):
-        problem = "holds something other than letters and _ for padding"
-    elif text and len(text) % 2 == 0:
-        problem = f"has {len(text)} residues, but needs an odd number, with the site in the middle"
-    elif len(text) > _LONGEST_WINDOW:
-        problem = f"has {len(text):,} residues, and a window around a site may have {_LONGEST_WINDOW}"
-    else:
-        return text
-    raise AdaSamplingError(f"The sequence of row {quote(row)}, {quote(text[:40])}, {problem}.")
+def _notes(windows: list[str], covered: np.ndarray) -> list[str]:
+    notes = []
+    if not covered.all():
+        notes.append(f"Scored {counted(int((~covered).sum()), 'row')} with no sequence as a neutral motif.")
+    middles = pd.Series([window[len(window) // 2] for window in windows if window])
+    # Other modifications have other residues, but one or two of them.
+    if max(middles.isin(list("STY")).mean(), middles.value_counts(normalize=True).head(2).sum()) < 0.5:
+        notes.append(
+            "Most sequences have no S, T or Y in the middle, so they may not be aligned on their sites. "
+            "Centre them, or write the site's residue in lower case."
+        )
+    return notes

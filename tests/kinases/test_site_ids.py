@@ -40,7 +40,7 @@ def test_an_id_reads_back(protein, residue, position):
     assert site[:3] == parse_site(site.id)[:3] == (protein, residue, position)
 
 
-@given(flanks.filter(bool), st.sampled_from(["s", "t", "y", "S#", "T(ph)"]), flanks)
+@given(flanks.filter(bool), st.sampled_from(["s", "t", "y", "S#", "T#"]), flanks)
 def test_a_marked_residue_comes_to_the_middle(before, mark, after):
     window = centred(before + mark + after)
     assert middle(window) == mark[0].upper()

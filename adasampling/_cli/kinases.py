@@ -1,0 +1,101 @@
+"""``adasampling kinases``."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import adasampling as ada
+from adasampling._cli import options, ranking_outputs
+from adasampling._cli.options import COUNT, FILE, given
+from adasampling._cli.running import running
+
+_OF_ASSIGNMENT = ("profiles", "kinases", "min_positives", "equal_priors", "cv", "random_state")
+
+
+@click.command(short_help="Score every phosphosite for every kinase, with validation.")
+@click.argument("sites", type=FILE)
+@click.option(
+    "--substrates",
+    type=FILE,
+    required=True,
+    multiple=True,
+    help="Known substrates: PhosphoSitePlus, SIGNOR, OmniPath, a GMT file, an R list or plain pairs.",
+)
+@click.option("--organism", help="Use only the substrates of this organism.")
+@click.option("--substrates-sheet", help="As --sheet, for the substrates.")
+@click.option("--substrates-object", help="As --object, for the substrates.")
+@click.option("--kinase", "kinases", metavar="NAME", multiple=True, help="Report only this kinase.")
+@click.option("--min-positives", type=COUNT, default=5, help="Skip a kinase with fewer usable substrates.")
+@click.option("--profiles/--no-profiles", default=True, help="Use the measurements, besides the motifs.")
+@click.option("--equal-priors", is_flag=True, help="Do not favour kinases with many known substrates.")
+@click.option("--cv", type=click.IntRange(min=0), default=5, help="Folds of validation; 0 for none.")
+@click.option("--top", type=COUNT, help="List this many candidates of each kinase, instead of every site.")
+@ranking_outputs.screen_output_options
+@click.option("--drop-decoys/--keep-decoys", default=True, help="Leave out decoys and contaminants.")
+@click.option(
+    "--min-probability", type=click.FloatRange(0, 1), default=0.75, help="The least localisation probability."
+)
+@click.option("--measurement", "measurements", metavar="NAME", multiple=True, help="Use only this column.")
+@click.option(
+    "--zeros-missing/--keep-zeros", default=None, help="Take 0 as missing; by default in intensities."
+)
+@click.option("--log/--no-log", default=None, help="Take log2; by default of raw intensities.")
+@click.option("--merge-multiplicities/--keep-multiplicities", default=True, help="Make one row of each site.")
+@click.option("--protein-column", metavar="NAME", help="The column of genes or proteins.")
+@click.option("--residue-column", metavar="NAME", help="The column of S, T and Y.")
+@click.option("--position-column", metavar="NAME", help="The column of positions, such as 473 or S473.")
+@click.option("--window-column", "--sequence-column", metavar="NAME", help="The column of windows, or none.")
+@click.option("--sep", help="The table's separator: a character, tab, comma, semicolon or space.")
+@click.option("--decimal", type=click.Choice([".", ","]), help="The table's decimal mark.")
+@click.option("--sheet", help="A workbook's sheet, by name or number.")
+@click.option("--object", "object_name", help="The object to take from an R file.")
+@click.option("--header-row", type=int, help="The line of the column names; 0 for none.")
+@click.option("--encoding", help="If not UTF-8, UTF-16 or Windows-1252.")
+@options.seed_option
+@options.running_options
+def kinases(
+    sites: Path,
+    substrates: tuple[Path, ...],
+    organism: str | None,
+    substrates_sheet: str | None,
+    substrates_object: str | None,
+    top: int | None,
+    report: Path | None,
+    matrix: Path | None,
+    validation: Path | None,
+    output: Path | None,
+    **flags: Any,
+) -> None:
+    """Give each site of SITES its best kinase and the runner-up, and say how far to trust each kinase.
+
+    SITES comes from MaxQuant, Spectronaut, DIA-NN, FragPipe or Perseus, or is a plain table. Scores compare
+    between kinases, and are not probabilities.
+    """
+    import pandas as pd
+
+    from adasampling import _io
+    from adasampling._cli import files
+    from adasampling._spelling import argument, spelt_as
+
+    files.check_outputs(output, _io.TABLE_SUFFIXES)
+    ranking_outputs.check_extra_outputs(report, matrix, validation)
+    arguments = given(**{name: flags.pop(name) for name in _OF_ASSIGNMENT})
+    table = ada.read_sites(sites, **given(**flags))
+    own_flags = {"sheet": argument("substrates_sheet"), "object_name": argument("substrates_object")}
+    with files.unflagged(), spelt_as(own_flags):
+        pairs = pd.concat(
+            ada.read_substrates(
+                path, organism=organism, sheet=substrates_sheet, object_name=substrates_object
+            )
+            for path in substrates
+        )
+    with running() as where:
+        result = ada.assign_kinases(table, pairs, **arguments | where)
+
+    ranking_outputs.show_screen(result, f"Kinases of {sites.name}", report, matrix, validation)
+    if top:
+        _io.write_table(result.top(top).set_index("set"), output)
+    else:
+        known = result.positives.groupby("id")["set"].agg(", ".join)
+        _io.write_table(result.best.assign(known=known, window=table["window"]), output)

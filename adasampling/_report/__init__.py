@@ -1,59 +1,71 @@
-"""A ranking and its evidence as one self-contained HTML page."""
+"""A result and its evidence as one HTML file that works offline.
 
-import base64
-import io
-import platform
-import warnings
-from collections.abc import Callable, Iterable, Mapping
-from importlib.metadata import version
+``rankings``, ``screens`` and ``labels`` each turn a result into a ``Page``. The templates write its summary
+as plain HTML, and the scripts build the tables and plots from its packed data.
+"""
+
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import Any
 
-import jinja2
-from matplotlib.figure import Figure
+import pandas as pd
 
-from adasampling import pl
 from adasampling._io import atomic_output, check_output
-from adasampling._ranking import Ranking
+from adasampling._ranking import Ranking, Screen
+from adasampling._relabel import LabelModel
+from adasampling._report.labels import is_label_table, labels_page
+from adasampling._report.page import Page
+from adasampling._report.rankings import rankings_page
+from adasampling._report.screens import screen_page
+from adasampling._runtime import one_call
 from adasampling.errors import AdaSamplingError
 
-_LIBRARIES = ("adasampling", "numpy", "scipy", "scikit-learn", "pandas")
+_DEFAULT_TITLE = "Ranking report"
 
 
+@one_call
 def write_report(
-    rankings: Ranking | Mapping[Any, Ranking],
+    rankings: Ranking | Mapping[Any, Ranking] | Screen | LabelModel | pd.DataFrame,
     path: str | PathLike[str],
     *,
-    title: str = "Ranking report",
+    title: str = _DEFAULT_TITLE,
     notes: Iterable[str] = (),
 ) -> None:
-    """Write the result of ``prioritize`` or ``prioritize_sets`` to a self-contained ``.html`` file.
+    """Write a result as one interactive ``.html`` file that needs no network.
 
-    ``notes`` are shown under the title.
+    A result too large for a page of a few megabytes is cut, and the page says how.
+
+    Parameters
+    ----------
+    rankings
+        A `Ranking`, a dictionary of them, a `Screen`, a `LabelModel`, or the table that `relabel` returns.
+    path
+        The file to write.
+    title
+        The heading of the page.
+    notes
+        Remarks of your own, which are shown beside the verdict.
     """
     check_output(path, (".html", ".htm"))
-    named = rankings if isinstance(rankings, Mapping) else {None: rankings}
-    if not named or not all(isinstance(ranking, Ranking) for ranking in named.values()):
-        raise AdaSamplingError("write_report takes what prioritize or prioritize_sets returned.")
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__name__, ""), autoescape=True, undefined=jinja2.StrictUndefined
-    )
-    page = environment.get_template("report.html").render(
-        title=title,
-        notes=list(notes),
-        rankings=named,
-        picture=_picture,
-        pl=pl,
-        versions={"Python": platform.python_version()} | {name: version(name) for name in _LIBRARIES},
-    )
+    page = _page_of(rankings)
+    if title == _DEFAULT_TITLE and page.kind == "labels":
+        title = "Label report"
+    text = page.html(title, [notes] if isinstance(notes, str) else list(notes))
     with atomic_output(path) as draft:
-        draft.write_text(page, encoding="utf-8")
+        draft.write_text(text, encoding="utf-8", errors="replace")
 
 
-def _picture(plot: Callable[..., Any], ranking: Ranking) -> str:
-    figure, image = Figure(figsize=(5.2, 4), layout="constrained"), io.BytesIO()
-    plot(ranking, ax=figure.subplots())
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # the tables show such ids in full
-        figure.savefig(image, format="png", dpi=160)
-    return "data:image/png;base64," + base64.b64encode(image.getvalue()).decode()
+def _page_of(result: object) -> Page:
+    if isinstance(result, Screen):
+        return screen_page(result)
+    if isinstance(result, LabelModel):
+        return labels_page(result.table, result)
+    if isinstance(result, pd.DataFrame) and is_label_table(result):
+        return labels_page(result, None)
+    named = result if isinstance(result, Mapping) else {None: result}
+    if not named or not all(isinstance(ranking, Ranking) for ranking in named.values()):
+        raise AdaSamplingError(
+            "write_report takes what prioritize, prioritize_sets, screen, assign_kinases, fit_labels or "
+            f"relabel returned, not this {type(result).__name__}."
+        )
+    return rankings_page(named)

@@ -1,0 +1,74 @@
+"""How the page names, explains and rounds the columns of results."""
+
+from typing import Literal, NamedTuple
+
+Kind = Literal["text", "prose", "flag", "whole", "decimal", "score", "percent"]
+
+
+class Term(NamedTuple):
+    label: str
+    kind: Kind
+    help: str = ""
+
+
+GLOSSARY = {
+    # Rows of a ranking
+    "rank": Term("Rank", "whole", "The place from 1, with the known ones counted"),
+    "score": Term("Score", "score", "Puts the rows in order. It is not a probability."),
+    "status": Term("Status", "text"),
+    "why": Term("Why", "prose", "The evidence that lifts it most"),
+    "rank_low": Term("Best likely rank", "whole", "One in ten members of the ensemble ranks it better"),
+    "rank_high": Term("Worst likely rank", "whole", "One in ten members of the ensemble ranks it worse"),
+    "held_out_rank": Term("Rank when hidden", "whole", "Its place among the candidates while it was held out"),
+    "overall_rank": Term("Rank among all", "whole", "Its place among all rows, listed or not"),
+    "n_missing": Term("Values filled in", "whole", "Missing values that were replaced by the median"),
+    "symbol": Term("Symbol", "text"),
+    "name": Term("Name", "prose"),
+    "window": Term("Sequence", "text"),
+    "position": Term("Position (GRCh38)", "text"),
+    "diseases": Term("Diseases", "text"),
+    "best": Term("Best set", "prose"),
+    "runner_up": Term("Runner-up", "prose"),
+    "runner_up_score": Term("Its score", "score"),
+    # Validation
+    "method": Term("Method", "text"),
+    "n_positives": Term("Known", "whole", "The known positives that were learnt from"),
+    "n_measured": Term("Measured", "whole", "The known substrates that are among the measured sites"),
+    "auroc": Term("AUROC", "decimal", "How often a hidden positive outranks a candidate. 0.5 is chance."),
+    "auroc_low": Term("Lower bound", "decimal", "Of the 95% interval of the AUROC"),
+    "auroc_high": Term("Upper bound", "decimal", "Of the 95% interval of the AUROC"),
+    "median_rank": Term("Median rank", "whole", "Half of the hidden positives rank this well or better"),
+    "recall_at_100": Term("In top 100", "percent", "The share of hidden positives among the best 100"),
+    "recall_at_500": Term("In top 500", "percent", "The share of hidden positives among the best 500"),
+    "signal": Term("Signal", "text", "Whether the interval of the AUROC lies above chance"),
+    "fame_auroc": Term("Fame alone", "decimal", "The AUROC of ranking by how much is known of each row"),
+    "beats_fame": Term("Beats fame", "flag", "Whether it clearly beats ranking by how much is known"),
+    "auroc_among_known": Term("Among substrates", "decimal", "The motif's AUROC against other kinases' sites"),
+    "residues": Term("Residues", "text"),
+    "resembles": Term("Resembles", "prose", "Kinases that order the sites almost alike"),
+    "top_candidates": Term("Top candidates", "prose"),
+    "caution": Term("Caution", "prose"),
+    "reason": Term("Reason", "text"),
+    # Sources
+    "source": Term("Source", "text"),
+    "feature": Term("Feature", "text"),
+    "auroc_alone": Term("AUROC alone", "decimal", "With no other source"),
+    "coverage": Term("Covers", "percent", "The share of rows of which it knows anything"),
+    "weight": Term("Weight", "percent", "Its share of what lifts the top candidates"),
+    # Input ids
+    "given": Term("Your id", "text"),
+    "matched_to": Term("Matched to", "text"),
+    "how": Term("How", "text"),
+    "could_be": Term("Could be", "text"),
+    "role": Term("Given as", "text"),
+    # Labels
+    "label": Term("Given label", "text"),
+    "suggested": Term("Suggested", "text"),
+    "confidence": Term("Confidence", "decimal", "The probability of the suggested class"),
+    "label_quality": Term("Label quality", "decimal", "From 0 to 1, and low for a doubtful label"),
+    "novelty": Term("Novelty", "decimal", "From 0 to 1. Above 0.5, the row is unlike every class."),
+    "n_rows": Term("Rows", "whole"),
+    "n_flagged": Term("Flagged", "whole"),
+    "share_flagged": Term("Share flagged", "percent"),
+    "changed_to": Term("Mostly changed to", "text"),
+}

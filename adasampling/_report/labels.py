@@ -1,0 +1,149 @@
+"""The page of checked labels."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from adasampling._messages import counted
+from adasampling._relabel import LabelModel
+from adasampling._report import methods
+from adasampling._report.page import Page, Verdict
+from adasampling._report.tables import Table, numbers, texts
+
+MOST_DOUBTFUL, MOST_SAMPLED = 30_000, 25_000
+MOST_CLASSES_IN_A_MATRIX = 40
+_COLUMNS = ["label", "suggested", "confidence", "flagged", "label_quality", "novelty"]
+_N_LIKELIEST = 3
+_N_IN_SUMMARY = 25
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """Given labels down, classes across."""
+
+    labels: list[str]
+    classes: list[str]
+    values: np.ndarray
+    shares: np.ndarray
+
+
+def is_label_table(table: pd.DataFrame) -> bool:
+    return len(table) > 0 and set(_COLUMNS) <= set(table.columns)
+
+
+def labels_page(table: pd.DataFrame, model: LabelModel | None) -> Page:
+    """Without the ``model`` there is no embedding, and there are no probabilities."""
+    given, suggested = _words(table["label"]), _words(table["suggested"])
+    labelled = table["label_quality"].notna().to_numpy() if model is None else model.codes >= 0
+    flagged, novel = table["flagged"].to_numpy(bool), (table["novelty"] > 0.5).to_numpy()
+    status = np.select([flagged, ~labelled, novel], ["flagged", "unlabelled", "novel"], "kept")
+    classes = pd.Series(given[labelled]).value_counts().index.union(pd.unique(suggested), sort=False)
+    classes = [name for name in classes if name] if model is None else [*map(str, model.classes)]
+
+    order = np.lexsort((-table["novelty"].fillna(0), table["label_quality"].fillna(2), ~novel, ~flagged))
+    sampled = np.ones(len(table), dtype=bool)
+    cuts = []
+    if len(table) > MOST_DOUBTFUL + MOST_SAMPLED:
+        sampled[np.random.default_rng(0).permutation(len(table))[MOST_SAMPLED:]] = False
+        order = order[(np.arange(len(order)) < MOST_DOUBTFUL) | sampled[order]]
+        cuts.append(
+            f"It lists {len(order):,} of the {len(table):,} rows: the {MOST_DOUBTFUL:,} most doubtful, and a "
+            f"random {MOST_SAMPLED:,}, which any map shows. The verdict, the matrix and the classes count all."
+        )
+    columns = {"id": table.index.to_flat_index().to_numpy()[order], "label": given[order]}
+    columns |= {"suggested": suggested[order], "status": status[order]}
+    columns |= {name: table[name].to_numpy(float)[order] for name in ("confidence", "label_quality", "novelty")}
+    rows = Table.of(columns, labels={"id": "Row"})
+
+    summary = _summary(table[labelled], given[labelled], suggested[labelled])
+    in_matrix = set(summary.nlargest(MOST_CLASSES_IN_A_MATRIX, "n_flagged")["label"])
+    if len(summary) > len(in_matrix):
+        cuts.append(f"The matrix shows the {len(in_matrix)} labels with most flags, of {len(summary):,}.")
+    named = [name for name in classes if name in in_matrix]
+    data: dict[str, Any] = {"rows": rows, "classes": classes, "summary": Table.of(summary)}
+    shown = {"rows": rows, "n_rows_shown": _N_IN_SUMMARY, "summary": data["summary"], "estimate": None}
+    shown |= {"counts": _counts(given[labelled], suggested[labelled], named), "has_map": False}
+    if model is not None:
+        data |= _of_model(model, order, sampled[order])
+        shown |= {"estimate": _estimate(model, named), "has_map": model.embedding is not None}
+    return Page(
+        kind="labels",
+        noun="row",
+        verdict=_verdict(table, model, int(labelled.sum()), len(classes)),
+        cuts=cuts,
+        methods=methods.of_labels(table, int(labelled.sum()), len(classes)),
+        releases={},
+        settings={str(name): value for name, value in table.attrs.items()},
+        shown=shown,
+        data=data,
+    )
+
+
+def _words(labels: pd.Series) -> np.ndarray:
+    codes, names = pd.factorize(labels)
+    return np.array([*map(str, names), ""], dtype=object)[codes]
+
+
+def _summary(table: pd.DataFrame, given: np.ndarray, suggested: np.ndarray) -> pd.DataFrame:
+    summary = table.groupby(given, sort=False).agg(
+        n_rows=("flagged", "size"),
+        n_flagged=("flagged", "sum"),
+        share_flagged=("flagged", "mean"),
+        label_quality=("label_quality", "mean"),
+    )
+    changed = table["flagged"].to_numpy(bool) & (suggested != "")
+    summary["changed_to"] = pd.Series(suggested[changed]).groupby(given[changed]).agg(lambda to: to.mode()[0])
+    return summary.sort_values("share_flagged", ascending=False, kind="stable").reset_index(names="label")
+
+
+def _counts(given: np.ndarray, suggested: np.ndarray, names: list[str]) -> Matrix:
+    counts = pd.DataFrame({"given": given, "suggested": suggested}).value_counts().unstack(fill_value=0)
+    classes = names + [""] * ("" in counts.columns)
+    values = counts.reindex(index=names, columns=classes, fill_value=0).to_numpy()
+    return Matrix(names, classes, values, values / counts.sum(axis=1).reindex(names).to_numpy()[:, None])
+
+
+def _estimate(model: LabelModel, names: list[str]) -> Matrix:
+    places = [[*map(str, model.classes)].index(name) for name in names]
+    shares = model.confusion.to_numpy()[np.ix_(places, places)].T
+    return Matrix(names, names, shares, shares)
+
+
+def _of_model(model: LabelModel, rows: np.ndarray, sampled: np.ndarray) -> dict[str, Any]:
+    probabilities = model.probabilities.to_numpy()[rows]
+    likeliest = np.argsort(-probabilities, axis=1, kind="stable")[:, :_N_LIKELIEST]
+    chances = np.take_along_axis(probabilities, likeliest, axis=1)
+    data: dict[str, Any] = {
+        "likeliest": [[numbers(at), numbers(own, 3)] for at, own in zip(likeliest.T, chances.T, strict=True)]
+    }
+    if model.embedding is not None:
+        points = model.embedding.to_numpy(float)
+        low, high = np.nanmin(points, axis=0), np.nanmax(points, axis=0)
+        x, y = ((points[rows] - low) / np.maximum(high - low, 1e-12)).T
+        data["map"] = {
+            "axes": [*map(str, model.embedding.columns)],
+            "x": numbers(x, 3),
+            "y": numbers(y, 3),
+            "sampled": numbers(sampled),
+            "colours": texts(model.colours.get(str(name)) for name in model.classes),
+        }
+    return data
+
+
+def _verdict(table: pd.DataFrame, model: LabelModel | None, n_labelled: int, n_classes: int) -> Verdict:
+    n_flagged, rate = int(table["flagged"].sum()), table.attrs.get("noise_rate", 0.0)
+    figures = [(f"{len(table):,}", "rows"), (f"{n_classes:,}", "classes"), (f"{n_flagged:,}", "flagged")]
+    if np.isnan(rate):
+        headline = "These labels could not be checked"
+        text = "The features do not tell the classes apart, so no label was changed."
+    else:
+        verb = "looks" if n_flagged == 1 else "look"
+        headline = f"{n_flagged:,} of {n_labelled:,} labels {verb} wrong" if n_flagged else "No label looks wrong"
+        text = f"Flagged {n_flagged:,} of {counted(n_labelled, 'labelled row')}."
+    if model is None:
+        return Verdict(headline, text, not np.isnan(rate), [], [], figures)
+    cautions = [note for note in model.notes if note in model.verdict]
+    notes = [note for note in model.notes if note not in cautions]
+    return Verdict(headline, model.verdict, model.has_signal, cautions, notes, figures)

@@ -1,0 +1,107 @@
+"""The paragraph of methods, for a paper. It says only what the result records."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from adasampling import __version__
+from adasampling._messages import counted
+from adasampling._ranking import Ranking, Screen
+
+_TOOL = f"adasampling {__version__}"
+
+
+def of_rankings(rankings: list[Ranking], noun: str, releases: Mapping[str, str]) -> str:
+    first, settings = rankings[0], rankings[0].settings
+    if len(rankings) > 1:
+        known = f"each of {len(rankings):,} sets of known {noun}s"
+        rounds = "/".join(map(str, sorted({ranking.settings["n_rounds"] for ranking in rankings})))
+        settings = settings | {"n_rounds": rounds}
+        aurocs = [ranking.validation["auroc"].iloc[0] for ranking in rankings if len(ranking.validation)]
+        outcome = _of_many(pd.Series(aurocs, dtype=float), sum(each.has_signal for each in rankings), "set")
+    else:
+        known = counted(settings["n_positives"], f"known {noun}")
+        known += f" for {settings['phenotype']}" if "phenotype" in settings else ""
+        outcome = _of_one(first, noun)
+    opening = f"We ranked {counted(settings['n_rows'], noun)} by their likeness to {known}"
+    return _paragraph(opening, settings, releases, outcome, noun)
+
+
+def of_screen(screen: Screen, noun: str, set_noun: str) -> str:
+    opening = f"We scored {counted(len(screen.scores), noun)} for each of {counted(len(screen), set_noun)}"
+    outcome = _of_many(screen.validation["auroc"].dropna(), screen.validation["has_signal"].sum(), set_noun)
+    return _paragraph(opening, screen.settings, screen.releases, outcome, noun)
+
+
+def of_labels(table: pd.DataFrame, n_labelled: int, n_classes: int) -> str:
+    settings = table.attrs
+    sentences = [f"We checked the labels of {counted(n_labelled, 'row')} in {n_classes:,} classes with {_TOOL}."]
+    if "classifier" in settings:
+        sentences.append(f"We used {_ensemble(settings)}.")
+        if settings["n_components"]:
+            sentences.append(f"The features were reduced to {settings['n_components']} principal components.")
+    sentences.append(
+        "Each row was judged by models that were not trained on it, and their evidence was weighed against "
+        f"its given label. Another class was likelier for {counted(int(table['flagged'].sum()), 'row')}."
+    )
+    if not np.isnan(rate := settings.get("noise_rate", np.nan)):
+        how = "set to" if "given_noise_rate" in settings else "estimated at"
+        sentences.append(f"The share of wrong labels was {how} {rate:.1%}.")
+    return " ".join(sentences)
+
+
+def _paragraph(
+    opening: str, settings: Mapping[str, Any], releases: Mapping[str, str], outcome: str, noun: str
+) -> str:
+    sentences = [f"{opening}, by positive-unlabeled learning with {_TOOL}."]
+    sentences.append(f"The evidence was {settings['inputs']}.")
+    versions = [f"{name} {release}" for name, release in releases.items()]
+    if versions := versions + [settings["releases"]] * ("releases" in settings):
+        sentences.append(f"Data releases: {'; '.join(versions)}.")
+    sentences.append(f"We used {_ensemble(settings)}.")
+    if settings.get("shared"):
+        sentences.append("The weights of the sources were learnt from all sets together.")
+    if "region" in settings:
+        sentences.append(f"Only genes in {settings['region']} (GRCh38) were listed.")
+    if settings.get("first_time"):
+        sentences.append("Only genes with no known disease were listed.")
+    if not outcome:
+        return " ".join([*sentences, "The result was not cross-validated."])
+    n_folds = settings.get("n_folds") or settings["cv"]
+    folds = f"{n_folds}-fold cross-validation" if isinstance(n_folds, int) else "cross-validation on given folds"
+    grouped = f", with related {noun}s held out together" * ("groups" in settings)
+    sentences.append(
+        f"In {folds}{grouped}, known {noun}s were hidden among the unlabeled ones, and every step that learns "
+        "from labels was repeated without them."
+    )
+    return " ".join([*sentences, outcome])
+
+
+def _ensemble(settings: Mapping[Any, Any]) -> str:
+    rounds = settings.get("n_rounds", 0)
+    sampling = f"{rounds} adaptive sampling round{'s' * (rounds != 1)}" if rounds else "no adaptive rounds"
+    seed = f", seed {settings['random_state']}" if isinstance(settings.get("random_state"), int) else ""
+    return f"the classifier “{settings['classifier']}” ({counted(settings['n_estimators'], 'member')}, {sampling}{seed})"
+
+
+def _of_one(ranking: Ranking, noun: str) -> str:
+    if ranking.validation.empty:
+        return ""
+    used, controls = ranking.validation.iloc[0], ranking.validation["auroc"].iloc[1:]
+    against = " and ".join(f"{auroc:.3f} for “{name}”" for name, auroc in controls.items())
+    return (
+        f"They were ranked among {ranking.settings['n_compared']:,} unlabeled {noun}s with an AUROC of "
+        f"{used.auroc:.3f} (95% interval {used.auroc_low:.3f} to {used.auroc_high:.3f}) and a median rank of "
+        f"{used.median_rank:,.0f}. " + f"The AUROC of the controls was {against}." * bool(against)
+    ).strip()
+
+
+def _of_many(aurocs: pd.Series, n_good: int, set_noun: str) -> str:
+    if aurocs.empty:
+        return ""
+    return (
+        f"The median AUROC of {counted(len(aurocs), f'validated {set_noun}')} was {aurocs.median():.3f}, and for "
+        f"{n_good:,} its 95% interval lay above 0.5, without correction for multiple testing."
+    )

@@ -1,0 +1,47 @@
+// Building elements. Text only ever becomes a text node, so nothing that a user wrote is read as markup.
+
+const BLUE = "#0072b2", ORANGE = "#e69f00", GREEN = "#009e73", RED = "#d55e00", GREY = "#8c8c8c";
+
+const byId = (id) => document.getElementById(id);
+const isGiven = (value) => value !== null && value !== undefined && value !== false;
+
+function fill(node, ...children) {
+  node.replaceChildren(...children.flat(Infinity).filter(isGiven));
+  return node;
+}
+
+function dress(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node[name] = value;
+    else if (isGiven(value)) node.setAttribute(name, value);
+  }
+  return fill(node, children);
+}
+
+const html = (tag, attributes = {}, ...children) => dress(document.createElement(tag), attributes, children);
+const svg = (tag, attributes = {}, ...children) =>
+  dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+const button = (kind, onclick, ...children) => html("button", { type: "button", class: kind, onclick }, children);
+const tag = (word) => html("span", { class: "tag", "data-word": word }, word);
+const aside = (...children) => html("p", { class: "aside" }, children);
+
+/** Entries are [colour, text, class]. */
+function legend(entries) {
+  return html("ul", { class: "legend" }, entries.map(([colour, text, shape]) => {
+    const mark = html("i", { class: shape });
+    mark.style.backgroundColor = colour;
+    return html("li", {}, mark, text);
+  }));
+}
+
+const wholeNumbers = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+const whole = (number) => wholeNumbers.format(number);
+const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+const range = (length) => Array.from({ length }, (_, at) => at);
+const shortened = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
+
+/** Bring a part of the page into view and give it the keyboard. */
+function goTo(node) {
+  node.focus({ preventScroll: true });
+  node.scrollIntoView();
+}

@@ -42,7 +42,9 @@ def explain(ranking: Ranking, places: np.ndarray, n_sets: int) -> tuple[np.ndarr
     why = table["why" if "why" in table else "top_features"].to_numpy(object)[places]
     chosen = places[:0]
     if explainer is not None:
-        chosen = np.flatnonzero(most_wanted(table["known"].to_numpy()[places], _affordable(explainer) // n_sets))
+        chosen = np.flatnonzero(
+            most_wanted(table["known"].to_numpy()[places], _affordable(explainer) // n_sets)
+        )
     if explainer is None or not len(chosen):
         return why, Explained(chosen, pd.DataFrame(), pd.DataFrame())
     rows = _rows_of(ranking, explainer)[places[chosen]]
@@ -90,7 +92,9 @@ class Networks:
                     present, links = np.flatnonzero(rows >= 0), np.where(rows >= 0, network.fame()[rows], 0)
                     edges = sparse.triu(network.neighbours(rows[present], rows[present]), format="coo")
                     ends = present[edges.row], present[edges.col]
-                    self._networks.append((source.name, links, sparse.coo_array((edges.data, ends), [len(rows)] * 2)))
+                    self._networks.append(
+                        (source.name, links, sparse.coo_array((edges.data, ends), [len(rows)] * 2))
+                    )
                 places.append(self._places[key])
         return places
 
@@ -112,5 +116,7 @@ class Networks:
             first, second = edges.row[kept], edges.col[kept]
             gaps = second - np.where(np.diff(first, prepend=-1) > 0, first, np.roll(second, 1))
             counts = np.bincount(first, minlength=len(links))
-            packed.append({"name": name, "links": links.tolist(), "counts": counts.tolist(), "gaps": gaps.tolist()})
+            packed.append(
+                {"name": name, "links": links.tolist(), "counts": counts.tolist(), "gaps": gaps.tolist()}
+            )
         return packed

@@ -19,7 +19,9 @@ GLOSSARY = {
     "why": Term("Why", "prose", "The evidence that lifts it most"),
     "rank_low": Term("Best likely rank", "whole", "One in ten members of the ensemble ranks it better"),
     "rank_high": Term("Worst likely rank", "whole", "One in ten members of the ensemble ranks it worse"),
-    "held_out_rank": Term("Rank when hidden", "whole", "Its place among the candidates while it was held out"),
+    "held_out_rank": Term(
+        "Rank when hidden", "whole", "Its place among the candidates while it was held out"
+    ),
     "overall_rank": Term("Rank among all", "whole", "Its place among all rows, listed or not"),
     "n_missing": Term("Values filled in", "whole", "Missing values that were replaced by the median"),
     "symbol": Term("Symbol", "text"),
@@ -43,7 +45,9 @@ GLOSSARY = {
     "signal": Term("Signal", "text", "Whether the interval of the AUROC lies above chance"),
     "fame_auroc": Term("Fame alone", "decimal", "The AUROC of ranking by how much is known of each row"),
     "beats_fame": Term("Beats fame", "flag", "Whether it clearly beats ranking by how much is known"),
-    "auroc_among_known": Term("Among substrates", "decimal", "The motif's AUROC against other kinases' sites"),
+    "auroc_among_known": Term(
+        "Among substrates", "decimal", "The motif's AUROC against other kinases' sites"
+    ),
     "residues": Term("Residues", "text"),
     "resembles": Term("Resembles", "prose", "Kinases that order the sites almost alike"),
     "top_candidates": Term("Top candidates", "prose"),

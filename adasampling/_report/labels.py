@@ -54,7 +54,9 @@ def labels_page(table: pd.DataFrame, model: LabelModel | None) -> Page:
         )
     columns = {"id": table.index.to_flat_index().to_numpy()[order], "label": given[order]}
     columns |= {"suggested": suggested[order], "status": status[order]}
-    columns |= {name: table[name].to_numpy(float)[order] for name in ("confidence", "label_quality", "novelty")}
+    columns |= {
+        name: table[name].to_numpy(float)[order] for name in ("confidence", "label_quality", "novelty")
+    }
     rows = Table.of(columns, labels={"id": "Row"})
 
     summary = _summary(table[labelled], given[labelled], suggested[labelled])
@@ -140,7 +142,9 @@ def _verdict(table: pd.DataFrame, model: LabelModel | None, n_labelled: int, n_c
         text = "The features do not tell the classes apart, so no label was changed."
     else:
         verb = "looks" if n_flagged == 1 else "look"
-        headline = f"{n_flagged:,} of {n_labelled:,} labels {verb} wrong" if n_flagged else "No label looks wrong"
+        headline = (
+            f"{n_flagged:,} of {n_labelled:,} labels {verb} wrong" if n_flagged else "No label looks wrong"
+        )
         text = f"Flagged {n_flagged:,} of {counted(n_labelled, 'labelled row')}."
     if model is None:
         return Verdict(headline, text, not np.isnan(rate), [], [], figures)

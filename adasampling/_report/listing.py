@@ -45,7 +45,9 @@ class Listing:
             rows.append(order[listed])
             places.append(np.flatnonzero(listed))
         kept = np.arange(n_rows) if all_fit else np.unique(np.concatenate(rows))
-        return cls(kept, rows, places, _best_sets(merit[kept]) if best_sets is None else best_sets, depth, is_cut)
+        return cls(
+            kept, rows, places, _best_sets(merit[kept]) if best_sets is None else best_sets, depth, is_cut
+        )
 
     def on_page(self, rows: np.ndarray) -> np.ndarray:
         """Return the positions among the kept rows, of those that are kept."""

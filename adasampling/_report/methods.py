@@ -37,7 +37,9 @@ def of_screen(screen: Screen, noun: str, set_noun: str) -> str:
 
 def of_labels(table: pd.DataFrame, n_labelled: int, n_classes: int) -> str:
     settings = table.attrs
-    sentences = [f"We checked the labels of {counted(n_labelled, 'row')} in {n_classes:,} classes with {_TOOL}."]
+    sentences = [
+        f"We checked the labels of {counted(n_labelled, 'row')} in {n_classes:,} classes with {_TOOL}."
+    ]
     if "classifier" in settings:
         sentences.append(f"We used {_ensemble(settings)}.")
         if settings["n_components"]:
@@ -58,7 +60,7 @@ def _paragraph(
     sentences = [f"{opening}, by positive-unlabeled learning with {_TOOL}."]
     sentences.append(f"The evidence was {settings['inputs']}.")
     versions = [f"{name} {release}" for name, release in releases.items()]
-    if versions := versions + [settings["releases"]] * ("releases" in settings):
+    if versions := [*versions, *filter(None, [settings.get("releases")])]:
         sentences.append(f"Data releases: {'; '.join(versions)}.")
     sentences.append(f"We used {_ensemble(settings)}.")
     if settings.get("shared"):
@@ -70,7 +72,9 @@ def _paragraph(
     if not outcome:
         return " ".join([*sentences, "The result was not cross-validated."])
     n_folds = settings.get("n_folds") or settings["cv"]
-    folds = f"{n_folds}-fold cross-validation" if isinstance(n_folds, int) else "cross-validation on given folds"
+    folds = (
+        f"{n_folds}-fold cross-validation" if isinstance(n_folds, int) else "cross-validation on given folds"
+    )
     grouped = f", with related {noun}s held out together" * ("groups" in settings)
     sentences.append(
         f"In {folds}{grouped}, known {noun}s were hidden among the unlabeled ones, and every step that learns "

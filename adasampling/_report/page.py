@@ -19,7 +19,19 @@ from adasampling import __version__
 from adasampling._report.tables import Table
 
 # They share one scope, as one module.
-_SCRIPTS = ("dom", "data", "search", "export", "explorer", "charts", "network", "sets", "map", "labels", "main")
+_SCRIPTS = (
+    "dom",
+    "data",
+    "search",
+    "export",
+    "explorer",
+    "charts",
+    "network",
+    "sets",
+    "map",
+    "labels",
+    "main",
+)
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "pandas")
 _MOST_IDS_MATCHED = 30_000
 

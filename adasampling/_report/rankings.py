@@ -53,7 +53,9 @@ def rankings_page(named: Mapping[Any, Ranking]) -> Page:
         n_explained += [len(explained.places)] * (len(explained.places) < len(places))
         evidence: dict[str, Any] = {"explained": explained, "known": numbers(known_rows)}
         evidence["networks"] = networks.add(ranking, known_rows)
-        columns = _columns(ranking.table.iloc[places], why, with_range=len(rankings) == 1 or not listing.is_cut)
+        columns = _columns(
+            ranking.table.iloc[places], why, with_range=len(rankings) == 1 or not listing.is_cut
+        )
         parts.append(_part(name, ranking, listing.on_page(listing.rows[at]), columns, evidence))
     if n_explained:
         each = " of each set" * (len(rankings) > 1)
@@ -76,7 +78,9 @@ def rankings_page(named: Mapping[Any, Ranking]) -> Page:
         shown = {"overview": data["overview"], "set_noun": "set", "skipped": Table([])}
         data |= {"setNoun": "set", "bestBy": "rank", "skipped": shown["skipped"]}
     data["rows"] = Table.of(about, _SHOWN | ({"name"} if len(parts) > 1 else set()), labels)
-    releases = {name: text for each in rankings for name, text in each.sources.get("release", {}).items() if text}
+    releases = {
+        name: text for each in rankings for name, text in each.sources.get("release", {}).items() if text
+    }
     return Page(
         kind="ranking" if len(parts) == 1 else "sets",
         noun=noun,
@@ -109,11 +113,15 @@ def _all_rows(rankings: list[Ranking]) -> tuple[pd.Index, list[np.ndarray], list
         if not ids.is_unique:
             repeats = pd.Series(repeats).groupby(pd.factorize(ids)[0]).cumcount().to_numpy()
         keys = zip(ids.tolist(), repeats.tolist(), strict=True)
-        table_rows.append(np.array([positions.setdefault(key, len(positions)) for key in keys], dtype=np.intp))
+        table_rows.append(
+            np.array([positions.setdefault(key, len(positions)) for key in keys], dtype=np.intp)
+        )
         unlisted = []
         if explainer := ranking._explainer:
             positives = explainer.ids.to_flat_index()[explainer.positives]
-            unlisted = [positions.setdefault((id, 0), len(positions)) for id in positives[~positives.isin(ids)]]
+            unlisted = [
+                positions.setdefault((id, 0), len(positions)) for id in positives[~positives.isin(ids)]
+            ]
         known.append(np.r_[table_rows[-1][ranking.table["known"].to_numpy()], unlisted].astype(np.intp))
     return pd.Index([id for id, _ in positions], dtype=object, tupleize_cols=False), table_rows, known
 
@@ -141,7 +149,9 @@ def _columns(table: pd.DataFrame, why: np.ndarray, with_range: bool) -> Table:
 
 
 def _part(name: Any, ranking: Ranking, rows: np.ndarray, columns: Table, evidence: dict[str, Any]) -> SetPart:
-    sources = ranking.sources.rename(columns={"auroc": "auroc_alone"}).drop(columns="release", errors="ignore")
+    sources = ranking.sources.rename(columns={"auroc": "auroc_alone"}).drop(
+        columns="release", errors="ignore"
+    )
     features = ranking.importance.head(_N_FEATURES)
     tables = [Table.of(sources.dropna(axis=1, how="all").reset_index())] * (len(sources) > 1)
     if not set(features.index) <= set(sources.index):
@@ -187,7 +197,9 @@ def _verdict_of_all(validation: pd.DataFrame, rankings: list[Ranking]) -> Verdic
     if tested.empty:
         headline, text = "These rankings were not tested", rankings[0].verdict
     else:
-        headline = f"{n_good:,} of {len(validation):,} rankings find known positives that were hidden from them"
+        headline = (
+            f"{n_good:,} of {len(validation):,} rankings find known positives that were hidden from them"
+        )
         text = (
             f"The median AUROC of {counted(len(tested), 'validated set')} is {tested.median():.3f}. Up to one "
             "set in forty may pass by luck. Each set was learnt on its own, so compare ranks, not scores."

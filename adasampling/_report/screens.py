@@ -64,14 +64,16 @@ def screen_page(screen: Screen) -> Page:
                 validation=Table.of({key: np.array([value]) for key, value in tested.items() if len(ranks)}),
                 held_out={method: ranks} if len(ranks) else {},
                 n_compared=_n_compared(ranks, figures["auroc"], len(ids)),
-                motif=screen.motif(name) if hasattr(screen, "motif") else None,
+                motif=screen.motif(name),
             )
         )
 
     kept, about = ids[listing.kept], _about(screen, listing, parts, scores)
     labels = {"id": noun.capitalize(), "best": f"Best {set_noun}", "set": set_noun.capitalize()}
     overview = sets_table(validation, parts, kept, set_noun)
-    skipped = Table.of({"set": [*map(str, screen.skipped)], "reason": [*screen.skipped.values()]}, None, labels)
+    skipped = Table.of(
+        {"set": [*map(str, screen.skipped)], "reason": [*screen.skipped.values()]}, None, labels
+    )
     matching = getattr(screen, "matching", pd.DataFrame())
     return Page(
         kind="sets",
@@ -134,7 +136,9 @@ def _set_verdict(figures: dict[Any, Any], unmatched: list[Any], noun: str) -> Ve
             "{auroc_high:.3f}), and half come within the top {median_rank:,.0f}.".format_map(figures)
         )
         if "fame_auroc" in figures:
-            sentences.append(f"Ranking by how much is known of each {noun} gives {figures['fame_auroc']:.3f}.")
+            sentences.append(
+                f"Ranking by how much is known of each {noun} gives {figures['fame_auroc']:.3f}."
+            )
     if not np.isnan(among := figures.get("auroc_among_known", np.nan)):
         sentences.append(f"Against other kinases' substrates, its motif reaches {among:.3f}.")
     cautions = [figures["caution"]] * bool(figures["caution"])

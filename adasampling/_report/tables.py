@@ -39,7 +39,9 @@ class Column:
         if self.is_number:
             values = numbers(self.values, _DECIMALS_KEPT[self.term.kind])
         else:
-            values = texts(map(self.text, range(len(self.values))) if self.term.kind == "flag" else self.values)
+            values = texts(
+                map(self.text, range(len(self.values))) if self.term.kind == "flag" else self.values
+            )
         return {"key": self.key, **self.term._asdict(), "shown": self.is_shown, "values": values}
 
 

@@ -1,6 +1,7 @@
 """Plots of a ``Ranking``."""
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 from matplotlib.patches import PathPatch
@@ -25,7 +26,9 @@ def recovery(ranking: Ranking, *, ax: Axes | None = None) -> Axes:
         raise AdaSamplingError("This ranking was not validated, so it has no held-out positives to plot.")
     ax = axes_for(ax)
     last = ranking.settings["n_compared"] + 1
-    for (method, ranks), colour, layer in zip(ranking.held_out.items(), (BLUE, ORANGE), (3, 2), strict=True):
+    for (method, ranks), colour, layer in zip(
+        ranking.held_out.items(), (BLUE, ORANGE, GREEN), (4, 3, 2), strict=False
+    ):
         found = np.r_[np.arange(len(ranks) + 1) / len(ranks), 1]
         label = f"{plain(method)} (AUROC {ranking.validation['auroc'][method]:.3f})"
         ax.step(np.r_[1, np.sort(ranks), last], found, where="post", color=colour, label=label, zorder=layer)
@@ -89,8 +92,11 @@ def motif(ranking: Ranking, *, ax: Axes | None = None) -> Axes:
     _require_ranking(ranking)
     if ranking.motif is None:
         raise AdaSamplingError("This ranking has no motif, because no sequences were given.")
-    ax = axes_for(ax, (5.5, 3))
-    favoured = ranking.motif.clip(lower=0)
+    return draw_logo(ranking.motif, axes_for(ax, (5.5, 3)))
+
+
+def draw_logo(table: pd.DataFrame, ax: Axes) -> Axes:
+    favoured = table.clip(lower=0)
     font = FontProperties(family="DejaVu Sans", weight="bold")
     for position, heights in zip(favoured.index, (row for _, row in favoured.iterrows()), strict=True):
         base = 0.0

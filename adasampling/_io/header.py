@@ -78,7 +78,8 @@ def _below_titles(rows: list[Row], body: _Body) -> Row | None:
     """A title may be as wide as a list. It is told from an id such as "HLA A" by its words, or by a gap."""
     titles = list(takewhile(lambda row: " " in row.cells[0] and not body.heads_ids(row), rows[:-1][:20]))
     header = rows[len(titles)]
-    if not titles or not body.heads_ids(header) or body.breadth(header) < min(body.width, 2):
+    is_full = body.breadth(header) >= body.width - 1 and not any(map(is_number, header.cells))
+    if not titles or not is_full or not body.heads_ids(header):
         return None
     if header.line == titles[-1].line + 1 and body.breadth(header) <= body.breadth(titles[-1]):
         if not all(re.search("[a-z]{2}", title.cells[0]) for title in titles):

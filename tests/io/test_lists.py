@@ -31,6 +31,8 @@ GMT = "first\t\tTP53\t007\t\t\r\n\r\nsecond\tabout it\tAKT1S1;318;\tNA,1.0\r\n"
         "TP53\t1.5\n007\t2\nNA\t3\n",
         "TP53,1.5\n007,2\nNA,3\n",
         "strain,score\nTP53,1.5\n007,2\nNA,3\n",
+        "Exported on\ttoday\nSamples\t3\n\ta\tb\nTP53\t1\t2\n007\t3\t4\nNA\t5\t6\n",
+        "Our study\n\ngene\n1\tTP53\n2\t007\n3\tNA\n",
         "Table S1\nrank,gene,note\n1,TP53,a\n2,007,b\n3,NA,c\n",
         "gene;score\nTP53;1,5\n007;2\nNA;3\n",
         "gene score\nTP53 1.5\n007 2\nNA 3\n",

@@ -1,10 +1,12 @@
 """Time and peak memory on large data. Each case runs in a process of its own, whose whole peak counts.
 
-    python benchmarks/scale.py [WORD ...]
+    python benchmarks/scale.py [--previous CHECKOUT] [WORD ...]
 
-Only cases whose name holds one of the words are run. Linux only, since the peak comes from /proc.
+Only cases whose name holds one of the words are run. CHECKOUT is release 0.1.0, which then ranks the million
+backed rows too. Linux only, since the peak comes from /proc.
 """
 
+import argparse
 import multiprocessing
 import re
 import sys
@@ -16,7 +18,6 @@ from pathlib import Path
 
 import anndata
 import numpy as np
-from relabel import with_wrong_labels
 from scipy import sparse
 from sklearn.metrics import roc_auc_score
 from tables import report
@@ -60,7 +61,9 @@ def backed(n_rows):
         in_own_process(partial(write_cells, n_rows, Path(folder) / "cells.h5ad"))
         adata = anndata.read_h5ad(Path(folder) / "cells.h5ad", backed="r")
         seconds, _ = median_seconds(partial(ada.tl.prioritize, adata, "known"), 1)
-    return seconds, hidden_auroc(adata.obs["adasampling_score"], adata.obs["known"].to_numpy())
+    # Few rows are judged, lest the judging set the peak.
+    obs = adata.obs[:100_000]
+    return seconds, hidden_auroc(obs["adasampling_score"], obs["known"].to_numpy())
 
 
 def sparse_ranking():
@@ -72,7 +75,9 @@ def sparse_ranking():
 
 def sparse_relabelling():
     X, truth = sparse_cells(100_000, 20_000, 12)
-    seconds, result = median_seconds(partial(ada.relabel, X, with_wrong_labels(truth, 0.2, 0)), 1)
+    rng = np.random.default_rng(1)
+    given = np.where(rng.random(len(truth)) < 0.2, (truth + rng.integers(1, 12, len(truth))) % 12, truth)
+    seconds, result = median_seconds(partial(ada.relabel, X, given), 1)
     return seconds, f"accuracy {np.mean(result['suggested'] == truth):.3f} from 0.8"
 
 
@@ -98,6 +103,7 @@ def many_positives(score, n_positives):
 CASES = {
     "backed 100,000 × 50, prioritize": partial(backed, 100_000),
     "backed 1,000,000 × 50, prioritize": partial(backed, 1_000_000),
+    "backed 10,000,000 × 50, prioritize": partial(backed, 10_000_000),
     "sparse 100,000 × 20,000, prioritize": sparse_ranking,
     "sparse 100,000 × 20,000, relabel": sparse_relabelling,
     **{
@@ -124,6 +130,20 @@ def measured(name):
     return {"seconds": f"{seconds:.0f}", "peak, GB": f"{kilobytes * 1024 / 1e9:.2f}", "result": outcome}
 
 
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("words", nargs="*", default=[""])
+    parser.add_argument("--previous", type=Path, metavar="CHECKOUT")
+    options = parser.parse_args()
+    chosen = [name for name in CASES if any(word in name for word in options.words)]
+    rows = {name: in_own_process(partial(measured, name)) for name in chosen}
+    if options.previous:
+        # A spawned process inherits this path, and imports the package afresh.
+        sys.path[:0] = [str(options.previous), str(options.previous / "plugins")]
+        name = "backed 1,000,000 × 50, prioritize"
+        rows[f"{name}, release 0.1.0"] = in_own_process(partial(measured, name))
+    report("Large data", "case", rows)
+
+
 if __name__ == "__main__":
-    chosen = [name for name in CASES if any(word in name for word in sys.argv[1:] or [""])]
-    report("Large data", "case", {name: in_own_process(partial(measured, name)) for name in chosen})
+    main()

@@ -21,13 +21,13 @@ def set_keys(key: str, names: Iterable[str]) -> dict[Any, str]:
 
 
 def store_ranking(adata: Any, key: str, ranking: Ranking) -> None:
-    table, rows = ranking.table, ranking.table_rows
+    rows = ranking.table_rows
     # Rows that are not among the candidates get missing values.
     gaps = bool((rows < 0).any())
     columns = {}
-    for name, values in table.items():
+    for name, values in ranking._columns():
         if values.dtype.kind == "O":
-            values = categorical(values.to_frame(), str(name))[name]
+            values = categorical(pd.DataFrame({name: values.array}, copy=False), name)[name]
         elif gaps and values.dtype.kind in "bi":
             values = values.convert_dtypes()
         columns[name] = values.array.take(rows, allow_fill=gaps)

@@ -85,7 +85,9 @@ class Explainer:
         )
         if design.n_direct:
             lifts.insert(
-                0, TABLE, self._lifts(X, direct.any(axis=0, keepdims=True)) if len(own) else by_direct.sum(axis=1)
+                0,
+                TABLE,
+                self._lifts(X, direct.any(axis=0, keepdims=True)) if len(own) else by_direct.sum(axis=1),
             )
             reasons.insert(0, TABLE, of_table)
 

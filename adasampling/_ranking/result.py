@@ -1,6 +1,6 @@
 """What ``prioritize`` returns."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -78,6 +78,13 @@ class Ranking:
         found = self._explainer.explain(self._explainer.row_of(id))
         parts = {"share": found.shares.iloc[0], "lift": found.lifts.iloc[0], "reason": found.reasons.iloc[0]}
         return pd.DataFrame(parts).rename_axis("source").sort_values("lift", ascending=False, kind="stable")
+
+    def _columns(self) -> Iterator[tuple[str, pd.Series]]:
+        """Yield the table's columns. If it was never read, each is let go in turn, which halves the memory."""
+        table = vars(self)["table"]
+        columns = dict((table() if callable(table) else table).items())
+        for name in list(columns):
+            yield name, columns.pop(name)
 
     def _fame_verdict(self) -> str:
         if FAME not in self.validation.index or not self.has_signal:

@@ -40,6 +40,8 @@ plt.show()
 candidates = ranking.table[~ranking.table["known"]].copy()
 candidates["added"] = candidates.index.isin(ada.datasets.disease_sets(2025)["dilated_cardiomyopathy"])
 print(candidates[["rank", "name", "disease_gene", "added"]].head(10).to_string())
+found, by_chance = candidates["added"].head(100).sum(), 100 * candidates["added"].mean()
+print(f"\n{found} of the top 100 were added by 2025, where chance gives {by_chance:.1f}.")
 
 # %% [markdown]
 # The best candidates mostly cause another disease already. The first gene that has none would be a new

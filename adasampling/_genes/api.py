@@ -88,7 +88,7 @@ def prioritize_genes(
         "region": region,
         "first_time": bool(first_time),
         "other_phenotypes": bool(other_phenotypes),
-        "releases": f"{hgnc.RELEASE}, {hpo.RELEASE}",
+        "releases": f"gnomAD 2.1, GTEx v7, {hgnc.RELEASE}, {hpo.RELEASE}",
     }
     return replace(
         ranking,

@@ -1,13 +1,13 @@
 # %% [markdown]
-# # Ranking kinase substrates from a phosphoproteome
+# # From a MaxQuant table to the kinase of each site
 #
-# A kinase's substrates share a sequence motif, and respond alike to a stimulus. **The data here is
-# simulated**, because the published phosphoproteomes carry no licence that would let us ship them. The last
-# section shows how to load one.
+# A kinase's substrates share a sequence motif, and respond alike to a stimulus. **All data here is
+# simulated**, because published phosphoproteomes and substrate databases carry no licence that would let us
+# ship them. [The manual](../../docs/kinases.md) says where to get real ones.
 #
-# We make 3,000 sites on 1,000 proteins. An Akt-like kinase favours arginines at −5 and −3, and acts early.
-# An Erk-like kinase favours prolines at −2 and +1, and acts late. Each has 60 substrates, of which 20 are
-# known.
+# We invent six kinases, and write two files. One imitates MaxQuant's `Phospho (STY)Sites.txt`: 3,000 sites
+# with raw intensities, zeros for missing values, decoys and poorly localised sites. The other lists known
+# substrates, of which only a few were measured. The two Erk-like kinases have the same motif on purpose.
 
 # %%
 import matplotlib.pyplot as plt
@@ -18,68 +18,106 @@ import adasampling as ada
 from adasampling import pl
 
 rng = np.random.default_rng(0)
-ids = np.array([f"SIM{site // 3};S{10 + site % 3 * 40};" for site in range(3000)])
-residues = rng.choice(list("ACDEFGHIKLMNPQRSTVWY"), (3000, 13))
-residues[:, 6] = "S"
-changes = rng.normal(size=(3000, 5))
+kinases = {  # the residues that each favours, and how its substrates change over time
+    "Akt-like": ({-5: "R", -3: "R"}, [0, 2, 2, 1]),
+    "Erk1-like": ({-2: "P", 1: "P"}, [0, 0, 1, 2]),
+    "Erk2-like": ({-2: "P", 1: "P"}, [0, 0, 1, 2]),
+    "CK2-like": ({1: "D", 2: "E", 3: "E"}, [0, 0, 0, 0]),
+    "ATM-like": ({-1: "L", 1: "Q"}, [0, 0, 0, 0]),
+    "Src-like": ({-3: "E", -1: "I", 1: "G"}, [0, 1, 0, 0]),
+}
 
-substrates = {"Akt-like": np.arange(60), "Erk-like": np.arange(60, 120)}
-for rows, motif, course in [
-    (substrates["Akt-like"], {-5: "R", -3: "R"}, [1.2, 1.2, 0.8, 0.3, 0]),
-    (substrates["Erk-like"], {-2: "P", 1: "P"}, [0, 0.3, 0.8, 1.2, 1.2]),
-]:
-    changes[rows] += course
-    for position, residue in motif.items():
-        residues[rows[rng.random(60) < 0.75], 6 + position] = residue
 
-sites = pd.DataFrame(changes, ids, ["30s", "1m", "5m", "20m", "60m"])
-sites["window"] = ["".join(window) for window in residues]
-known = {kinase: rng.choice(ids[rows], 20, replace=False) for kinase, rows in substrates.items()}
-print(sites.head(3).round(2))
+def window(kinase):
+    letters = rng.choice(list("ACDEFGHIKLMNPQRSTVWY"), 15)
+    letters[7] = "Y" if kinase == "Src-like" or (not kinase and rng.random() < 0.05) else "S"
+    for position, residue in kinases[kinase][0].items() if kinase else ():
+        if rng.random() < 0.85:
+            letters[7 + position] = residue
+    return "".join(letters)
+
+
+truth = np.repeat([*kinases, ""], [60] * 6 + [2640])
+windows = [window(kinase) for kinase in truth]
+table = pd.DataFrame(
+    {
+        "Protein": [f"Q{site % 1000:05}" for site in range(3000)],
+        "Gene names": [f"SIM{site % 1000}" for site in range(3000)],
+        "Position": 10 + np.arange(3000) // 1000 * 40,
+        "Amino acid": [text[7] for text in windows],
+        "Localization prob": rng.beta(12, 1, 3000).round(3),
+        "Sequence window": windows,
+        "Reverse": np.where(np.arange(3000) >= 2970, "+", ""),
+    }
+)
+logs = rng.normal(24, 1.5, (3000, 1)) + rng.normal(0, 0.5, (3000, 4))
+logs += [kinases[kinase][1] if kinase else [0, 0, 0, 0] for kinase in truth]
+times = ["Intensity 0 min", "Intensity 1 min", "Intensity 5 min", "Intensity 20 min"]
+table[times] = (2**logs * (rng.random(logs.shape) > 0.03)).round()
+table.to_csv("simulated Phospho (STY)Sites.txt", sep="\t", index=False)
+
+pairs = [(name, f"{name}{number};9;", window(name)) for name in kinases for number in range(70)]
+pairs += [(truth[site], f"SIM{site};10;", windows[site]) for site in range(0, 360, 5)]
+pd.DataFrame(pairs, columns=["kinase", "site", "window"]).to_csv("simulated_substrates.csv", index=False)
 
 # %% [markdown]
-# ## Rank for both kinases at once
+# ## Read both files
 #
-# `sequences` learns a motif from the known substrates, afresh in each fold of the validation. Sites of one
-# protein are often alike for reasons that have nothing to do with the kinase, so `groups` holds them out
-# together. A GMT file gives the same dictionary through `ada.read_gene_sets`.
+# `read_sites` recognises the layout. It says what it left out or changed, and each step has an option.
 
 # %%
-rankings = ada.prioritize_sets(sites, known, sequences="window", groups=ada.site_proteins(sites.index))
-for kinase, ranking in rankings.items():
-    top = ranking.table.index[~ranking.table["known"]][:40]
-    print(f"{kinase}\n{ranking.verdict}")
-    print(f"{top.isin(ids[substrates[kinase]]).sum()} of the top 40 candidates are true substrates.\n")
+sites = ada.read_sites("simulated Phospho (STY)Sites.txt")
+substrates = ada.read_substrates("simulated_substrates.csv")
+print(*sites.attrs["steps"], sep="\n")
+print(sites.head(3).round(1).to_string())
+
+# %% [markdown]
+# ## Score every site for every kinase
+#
+# The validation holds out known substrates, whole proteins at a time, and ranks them among the measured
+# sites. An AUROC of 0.5 is chance, and 1 is perfect. `resembles` names the kinases that cannot be told apart.
 
 # %%
-figure, axes = plt.subplots(2, 2, figsize=(10, 6.5), layout="constrained")
-for (kinase, ranking), (above, below) in zip(rankings.items(), axes.T, strict=True):
-    pl.motif(ranking, ax=above).set_title(f"{kinase} (simulated)")
-    pl.feature_importance(ranking, ax=below)
+screen = ada.assign_kinases(sites, substrates)
+columns = ["n_positives", "n_measured", "residues", "auroc", "auroc_among_known", "resembles"]
+print(screen.validation[columns].round(2).to_string())
+print(screen.best.head(4).round(3).to_string())
+
+# %% [markdown]
+# Here we know the truth, so we can count how many of each kinase's 30 best new candidates are right. The
+# Erk-like kinases find each other's sites as readily as their own.
+
+# %%
+true_kinase = pd.Series(
+    truth, [f"SIM{at % 1000};{text[7]}{10 + at // 1000 * 40};" for at, text in enumerate(windows)]
+)
+top = screen.top(30)
+print(pd.crosstab(top["set"], true_kinase[top["id"]].replace("", "none").to_numpy(), colnames=["truth"]))
+
+# %% [markdown]
+# ## The motifs and the matrix
+#
+# Grey cells have no score: the Src-like kinase takes only tyrosines, and the others take none.
+
+# %%
+pl.logos(screen, list(kinases))[0].figure.suptitle("Simulated kinases")
+pl.heatmap(screen, list(kinases), n=5).set_title("Simulated sites")
 plt.show()
 
 # %% [markdown]
-# ## What does each kind of evidence add?
+# ## One kinase in detail
+#
+# Each kinase has a whole ranking, which says what lifts each site and what each kind of evidence is worth.
 
 # %%
-for name, table, sequences in [
-    ("time course", sites.drop(columns="window"), None),
-    ("motif", sites[["window"]], "window"),
-    ("both", sites, "window"),
-]:
-    validation = ada.prioritize(table, known["Akt-like"], sequences=sequences).validation
-    print(f"{name:12} AUROC {validation['auroc'].iloc[0]:.3f}")
+ranking = screen["Akt-like"]
+print(ranking.table.loc[~ranking.table["known"], ["score", "why"]].head(3).round(2).to_string())
+print(ranking.sources[["auroc", "weight"]].round(2))
 
 # %% [markdown]
-# ## With the published data
+# The same from a shell:
 #
-# The insulin time course of Humphrey and others (2013), with the Akt and mTOR substrates that Yang and others
-# (2016) compiled, is in the GitHub repository PengyiYang/KSP-PUEL. Its table has a row for each site, such
-# as `AKT1S1;318;`, with the window in the column `Seq Window`. Save the table and a list of substrates, then:
-#
-# ```python
-# sites = ada.read_table("insulin_sites.tsv")
-# ranking = ada.prioritize(
-#     sites, ada.read_ids("akt.txt"), sequences="Seq Window", groups=ada.site_proteins(sites.index)
-# )
+# ```sh
+# adasampling kinases "simulated Phospho (STY)Sites.txt" --substrates simulated_substrates.csv \
+#     -o best.tsv --matrix scores.tsv --report kinases.html
 # ```

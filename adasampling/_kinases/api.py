@@ -14,6 +14,7 @@ from adasampling._kinases.response import Response
 from adasampling._kinases.sites import measured_sites
 from adasampling._messages import counted, first_few, warn
 from adasampling._ranking import Screen, screen
+from adasampling._ranking.plan import FEWEST_TO_VALIDATE
 from adasampling._runtime import one_call
 from adasampling._types import Seed, Substrates
 from adasampling.errors import AdaSamplingError
@@ -86,11 +87,13 @@ def assign_kinases(
     groups = len(rows) + np.arange(len(rows))
     groups[known] = Relatives(rows.index, rows["window"].tolist()).groups(known)
 
+    # Without windows there are no outside rows, and the measurements are all that there is to go by.
+    responds = any(windows) and profiles and measurements.shape[1]
     result = screen(
-        rows if any(windows) else rows[[]],
+        rows if any(windows) else measurements,
         sets,
         sequences="window" if any(windows) else None,
-        evidence=[Response(measurements, groups)] if profiles and measurements.shape[1] else [],
+        evidence=[Response(measurements, groups)] if responds else [],
         eligible=eligible,
         candidates=is_measured,
         background=is_measured,
@@ -108,8 +111,14 @@ def assign_kinases(
     validation = result.validation.assign(
         residues=pd.Series(residues), n_measured=[int(sets[kinase][is_measured].sum()) for kinase in scores]
     )
+    untested = validation.index[validation["auroc"].isna()] if cv else []
+    caution = (
+        f"The substrates of {counted(len(untested), 'kinase')} lie on fewer than {FEWEST_TO_VALIDATE} proteins, "
+        f"too few to validate: {first_few(untested, 3)}."
+    )
     result = replace(
         result,
+        cautions=[caution] * bool(len(untested)),
         scores=scores,
         validation=validation,
         skipped=result.skipped | skipped,

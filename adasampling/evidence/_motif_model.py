@@ -14,7 +14,10 @@ from adasampling.evidence._windows import MISSING, RESIDUES
 # The constants were chosen on human substrates held out by protein: see benchmarks/kinases.py.
 _POSITION_WEIGHTS = (0.3, 0.4, 0.7, 0.6, 1, 1, 0.8, 1, 1.3, 0.8, 0.8, 0.6, 0.4, 0.3, 0.3)
 _FAR_WEIGHT = 0.1
-_SIMILAR = ("RK", "DE", "ST", "FYW", "ILVM", "NQ", "AG")
+_SIMILAR = ("RK", "DE", "ST", "FYW", "ILVM", "NQ", "AG", "C", "H", "P")
+_ALIKE = np.array(
+    [[any(a in group and b in group for group in _SIMILAR) for a in RESIDUES] for b in RESIDUES]
+)
 _SHARED_BY_SIMILAR = 0.5
 _SHARED_BY_NEIGHBOURS, _NEIGHBOURHOOD = 0.5, 4
 _RIDGE = 0.088
@@ -23,6 +26,8 @@ _EXCESS_NOISE = 1.5
 # In substrates: with this many, a kinase keeps at least half of what is its own.
 _WORTH_OF_NO_MOTIF, _WORTH_OF_A_LENT_MOTIF = 30, 200
 _SHARED_BY_ALL = 0.3
+_SHARE_OF_COUNTING, _KINASES_TO_HALVE_COUNTING = 0.5, 20
+_SHARE_FROM_SIMILAR, _PSEUDO_COUNTS = 0.4, 10
 
 
 class MotifModel:
@@ -48,10 +53,14 @@ class MotifModel:
         """Return wanted sets × classes × positions × residues of log-odds. ``members`` is sets × rows."""
         by_class = members @ self._classes.astype(float)
         sizes = by_class.sum(axis=1)
-        means = (members @ self._residues).toarray() @ self._points / sizes.clip(1)[:, None]
+        counts = (members @ self._residues).toarray()
+        means = counts @ self._points / sizes.clip(1)[:, None]
         motifs = self._borrowed(means, sizes, by_class.argmax(axis=1))[wanted]
         by_class, sizes = by_class[wanted], sizes[wanted]
         log_odds = (motifs @ self._points.T).reshape(-1, *self._background.shape)
+        # Counting keeps a strict rule, such as a proline at +1, sharp. A whole kinome does as well without.
+        share = _SHARE_OF_COUNTING / (1 + len(means) / _KINASES_TO_HALVE_COUNTING)
+        log_odds += share * self._counted(counts[wanted].reshape(log_odds.shape))
         log_odds -= np.log((self._background * np.exp(log_odds)).sum(axis=3, keepdims=True))
         usual = sizes[:, None] * self._classes.sum(axis=0) / self._classes.sum()
         log_odds[:, :, self._width // 2] += np.log((by_class + 0.5) / (usual + 0.5))[:, :, None]
@@ -65,6 +74,16 @@ class MotifModel:
         """Return what each residue at each position adds to the mean score of ``rows``, for one set."""
         shares = self._residues[rows].sum(axis=0).reshape(log_odds.shape) / max(len(rows), 1)
         return (shares * log_odds).sum(axis=0)
+
+    def _counted(self, counts: np.ndarray) -> np.ndarray:
+        """Return plain log-odds of counts, smoothed towards similar residues and towards the background."""
+        background, seen = self._background, counts.sum(axis=3, keepdims=True)
+        from_similar = (counts @ _ALIKE) * background / (background @ _ALIKE)
+        smoothed = counts + _SHARE_FROM_SIMILAR * (from_similar - counts) + _PSEUDO_COUNTS * background
+        # A position counts for less unless its G statistic exceeds what chance gives.
+        surprise = counts * np.log(counts.clip(1) / (seen.clip(1) * background))
+        excess = (2 * surprise.sum(axis=3, keepdims=True) - (MISSING - 1)).clip(0)
+        return np.log(smoothed / (seen + _PSEUDO_COUNTS) / background) * (excess + 6) / (excess + 16)
 
     def _borrowed(self, means: np.ndarray, sizes: np.ndarray, classes: np.ndarray) -> np.ndarray:
         directions = means / np.linalg.norm(means, axis=1, keepdims=True).clip(1e-12)
@@ -102,6 +121,5 @@ def _residue_points(width: int) -> np.ndarray:
     positions = np.where(np.eye(width), 1, _SHARED_BY_NEIGHBOURS * nearness) * np.sqrt(
         np.outer(weights, weights)
     )
-    alike = [[any(a in group and b in group for group in _SIMILAR) for a in RESIDUES] for b in RESIDUES]
-    residues = np.eye(MISSING) + _SHARED_BY_SIMILAR * np.array(alike)
+    residues = np.eye(MISSING) + _SHARED_BY_SIMILAR * _ALIKE * (_ALIKE.sum(axis=0) > 1)
     return np.kron(np.linalg.cholesky(positions), np.linalg.cholesky(residues))

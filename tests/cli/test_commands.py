@@ -50,7 +50,9 @@ def test_a_gmt_file_gives_one_long_table_and_one_report(run, study):
     result = run(f"{command} --top 5 --report sets.html")
     assert result.table["set"].tolist() == ["NK/T"] * 5 + ["second"] * 5
     assert "Warning: Set 'lost' was left out" in result.stderr
-    assert Path("sets.html").read_text("utf-8").count("<section") == 2
+    page = Path("sets.html").read_text("utf-8")
+    assert all(f"{name}<" in page for name in ("NK/T", "second"))
+    assert "The set lost could not be ranked." in page
     assert run(f"{command} --list-column NK/T").stdout == run(RANK).stdout
     run(f"{command} -o sets.h5ad")
     assert set(anndata.read_h5ad("sets.h5ad").uns) == {"adasampling_NK_T", "adasampling_second"}

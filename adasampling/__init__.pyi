@@ -33,6 +33,7 @@ from ._r import singleIter as singleIter
 from ._r import weightedKNN as weightedKNN
 from ._random import RRandom as RRandom
 from ._ranking import Ranking as Ranking
+from ._ranking import RankingModel as RankingModel
 from ._ranking import Screen as Screen
 from ._ranking import prioritize as prioritize
 from ._ranking import prioritize_sets as prioritize_sets
@@ -49,4 +50,3 @@ from .errors import AdaSamplingWarning as AdaSamplingWarning
 from .errors import PluginError as PluginError
 
 __version__: str
-from ._ranking import RankingModel as RankingModel

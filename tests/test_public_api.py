@@ -1,9 +1,10 @@
 """What has been released keeps working. ``python tests/test_public_api.py`` pins what is new."""
 
-import ast
 import inspect
 import json
+import re
 from pathlib import Path
+from typing import Any
 
 import pytest
 
@@ -11,6 +12,9 @@ import adasampling as ada
 import adasampling_spupil
 from adasampling._cli import main
 
+# Users are handed these, or implement them, and never call their constructors.
+NOT_CONSTRUCTED = (Exception, ada.Screen, ada.RankingModel, ada.LabelModel)
+PROTOCOLS = (ada.Classifier, ada.evidence.Evidence)
 PINNED = Path(__file__).with_name("public_api.json")
 
 
@@ -18,6 +22,7 @@ def public_objects():
     for module in (
         ada,
         ada.datasets,
+        ada.evidence,
         ada.metrics,
         ada.numerics,
         ada.pl,
@@ -31,7 +36,7 @@ def public_objects():
 
 
 def parameters(function):
-    listed = inspect.signature(function).parameters.values()
+    listed = [p for p in inspect.signature(function).parameters.values() if not p.name.startswith("_")]
     described = [(p.kind is p.KEYWORD_ONLY, str(p.replace(annotation=p.empty))) for p in listed]
     return ["*" * by_name + text for by_name, text in described]
 
@@ -40,7 +45,8 @@ def surface():
     """Map each name to its parameters, fields or flags. A star marks a keyword-only parameter."""
     found = {}
     for name, value in public_objects():
-        found[name] = [] if inspect.isclass(value) and issubclass(value, Exception) else parameters(value)
+        is_made_for_us = value in PROTOCOLS or (inspect.isclass(value) and issubclass(value, NOT_CONSTRUCTED))
+        found[name] = [] if is_made_for_us else parameters(value)
         for method, function in (
             inspect.getmembers(value, inspect.isfunction) if inspect.isclass(value) else ()
         ):
@@ -60,12 +66,25 @@ def test_a_released_call_still_works(name, pinned):
     assert set(pinned) <= set(current)
 
 
-def test_everything_public_is_pinned_documented_and_typed():
-    assert surface().keys() == json.loads(PINNED.read_text()).keys()
+def test_everything_public_is_pinned():
+    assert surface() == json.loads(PINNED.read_text())
+
+
+def test_every_public_name_is_in_the_manual_exactly():
     manual = (Path(__file__).parents[1] / "docs" / "api.md").read_text("utf-8")
-    assert not [name for name, _ in public_objects() if name.rpartition(".")[2] not in manual]
-    stub = ast.parse(Path(ada.__file__).with_suffix(".pyi").read_text())
-    assert {alias.name for node in stub.body for alias in getattr(node, "names", [])} == set(ada.__all__)
+    documented = set(re.findall(r"`([\w.]+)[`(]", manual))
+    assert {name.removeprefix("adasampling.") for name, _ in public_objects()} <= documented
+
+
+def test_no_public_function_takes_anything_untyped():
+    untyped = [
+        f"{name}({parameter.name})"
+        for name, value in public_objects()
+        if inspect.isfunction(value)
+        for parameter in inspect.signature(value).parameters.values()
+        if parameter.annotation in (parameter.empty, Any, "Any")
+    ]
+    assert not untyped
 
 
 if __name__ == "__main__":

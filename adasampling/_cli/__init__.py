@@ -7,6 +7,7 @@ from adasampling._cli.apply import apply
 from adasampling._cli.benchmark import benchmark
 from adasampling._cli.failures import Commands
 from adasampling._cli.genes import genes
+from adasampling._cli.kinases import kinases
 from adasampling._cli.listings import datasets, plugins
 from adasampling._cli.predict import predict
 from adasampling._cli.rank import rank
@@ -16,7 +17,7 @@ from adasampling._cli.screen import screen
 
 @click.group(
     cls=Commands,
-    commands=[genes, rank, screen, relabel, apply, predict, benchmark, plugins, datasets],
+    commands=[genes, rank, screen, kinases, relabel, apply, predict, benchmark, plugins, datasets],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110, "show_default": True},
 )
 @click.version_option(__version__, prog_name="adasampling")

@@ -47,17 +47,27 @@ def ranking_arguments(flags: dict[str, Any], data: Any = None) -> dict[str, Any]
             arguments[role] = files.ids(arguments[role])
     arguments["aliases"] = files.aliases(arguments.get("aliases"))
     arguments["privileged"] = files.privileged(arguments.get("privileged"), data)
+    terms = [(path, read_sets(path)) for path in arguments.pop("annotations", ())]
     with files.unflagged():
         sources = (
             *(ada.evidence.Network(ada.read_network(p), name=_stem(p)) for p in arguments.pop("network", ())),
-            *(
-                ada.evidence.Annotations(ada.read_gene_sets(path, names=True), name=_stem(path))
-                for path in arguments.pop("annotations", ())
-            ),
+            *(ada.evidence.Annotations(sets, name=_stem(path)) for path, sets in terms),
             *(ada.evidence.Features(ada.read_table(p), name=_stem(p)) for p in arguments.pop("features", ())),
             *arguments.pop("graph", ()),
         )
     return given(**arguments, evidence=sources)
+
+
+def read_sets(path: Path, encoding: str | None = None) -> dict[str, list[str]]:
+    """Terms go by their names, which explanations show."""
+    from adasampling._cli import files
+    from adasampling._io.account import announce
+    from adasampling._messages import counted
+
+    with files.unflagged():
+        sets = ada.read_gene_sets(path, names=True, encoding=encoding)
+        announce(path, counted(len(sets), "set"))
+    return sets
 
 
 def _stem(path: Path) -> str:

@@ -50,14 +50,10 @@ def screen(
     from adasampling._annotations.ranking import check_screen_options, set_keys, store_screen
     from adasampling._cli import files
     from adasampling._genes import OPTIMISM, human_defaults
-    from adasampling._io.account import announce
-    from adasampling._messages import counted
 
     files.check_outputs(output, files.RESULT_SUFFIXES if table else _io.TABLE_SUFFIXES)
     ranking_outputs.check_extra_outputs(report, matrix, validation)
-    with files.unflagged():
-        known = ada.read_gene_sets(sets, names=True, encoding=options.kept("list")["encoding"])
-        announce(sets, counted(len(known), "set"))
+    known = ranking_inputs.read_sets(sets, options.kept("list")["encoding"])
     whole = table and files.table(table, flags["groups"], lazy=flags["axis"] == "obs")
     data = None if table is None else files.features(whole)
     arguments: dict[str, Any] = {"data": data} | ranking_inputs.ranking_arguments(flags, data)

@@ -14,7 +14,6 @@ from adasampling._ranking.options import (
     Options,
     RankingArguments,
     Sources,
-    Substrates,
 )
 from adasampling._ranking.plan import Plan, with_folds
 from adasampling._ranking.result import Ranking
@@ -22,7 +21,17 @@ from adasampling._ranking.study import Study
 from adasampling._ranking.table import read_rows
 from adasampling._ranking.workflow import Sets, rank
 from adasampling._runtime import one_call
-from adasampling._types import Aliases, Axis, ClassifierChoice, Data, Parameters, PerRow, Rows, Seed
+from adasampling._types import (
+    Aliases,
+    Axis,
+    ClassifierChoice,
+    Data,
+    Parameters,
+    PerRow,
+    Rows,
+    Seed,
+    Substrates,
+)
 from adasampling.errors import AdaSamplingError
 
 MOST_SETS = 2000

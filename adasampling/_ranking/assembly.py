@@ -78,7 +78,7 @@ def assemble(table: Table, study: Study, plan: Plan, fits: Sequence[Fit], scored
         held_out_scores=pd.DataFrame(
             dict(zip(names, scored.held_out_scores[:, tested], strict=False)), held_out_ids
         ),
-        matching=_matching({"positives": plan.matches} | plan.roles.matches),
+        matching=matching_table({"positives": plan.matches} | plan.roles.matches),
         _explainer=explainer,
     )
 
@@ -166,7 +166,7 @@ def _model(table: Table, explainer: Explainer, settings: dict[str, Any]) -> Rank
     )
 
 
-def _matching(by_role: dict[str, Matches]) -> pd.DataFrame:
+def matching_table(by_role: dict[str, Matches]) -> pd.DataFrame:
     rows: list[tuple[Any, ...]] = []
     for role, matches in by_role.items():
         if role != "background":

@@ -10,7 +10,17 @@ import pandas as pd
 from adasampling._engine import DEFAULT_MAX_SAMPLES
 from adasampling._messages import one_of, positive_number, whole_number
 from adasampling._spelling import argument
-from adasampling._types import Aliases, Axis, ClassifierChoice, Data, Parameters, PerRow, Rows, Seed
+from adasampling._types import (
+    Aliases,
+    Axis,
+    ClassifierChoice,
+    Data,
+    Parameters,
+    PerRow,
+    Rows,
+    Seed,
+    Substrates,
+)
 from adasampling.errors import AdaSamplingError
 from adasampling.evidence._protocol import Evidence
 
@@ -19,7 +29,6 @@ N_ESTIMATORS = 120
 Duplicates: TypeAlias = Literal["error", "keep", "first", "mean", "median", "max", "sum"]
 Folds: TypeAlias = int | Mapping[Any, object] | pd.Series | None
 Sources: TypeAlias = Evidence | Iterable[Evidence | str] | str
-Substrates: TypeAlias = pd.DataFrame | Iterable[str]
 
 _RECORDED = (
     *("sample_factor", "max_samples", "cv", "random_state", "axis", "layer", "use_rep", "sequences"),

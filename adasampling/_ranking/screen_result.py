@@ -12,6 +12,7 @@ from adasampling._display import as_html
 from adasampling._inputs import row_slices
 from adasampling._messages import counted, first_few, quote, whole_number
 from adasampling._ranking.result import Ranking
+from adasampling._types import Aliases
 from adasampling.errors import AdaSamplingError
 
 if TYPE_CHECKING:
@@ -40,9 +41,15 @@ class Screen:
     settings: dict[str, Any]
     releases: dict[str, str]
     """The version of each source that states one."""
+    matching: pd.DataFrame
+    """For each distinct id that was given: its ``role``, the row's ``id``, and ``how`` it was matched."""
     _ranker: "_Ranker"
     cautions: list[str] = field(default_factory=list)
     """Reasons to doubt the validation of all sets. The verdict has them."""
+
+    @property
+    def _aliases(self) -> Aliases | None:
+        return self._ranker.table.options.aliases
 
     def __getitem__(self, name: Hashable) -> Ranking:
         self._require(name)

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from adasampling._engine import spawn_seeds
+from adasampling._ids import Matches
 from adasampling._messages import counted, first_few, warn, whole_number
 from adasampling._ranking.api import check_sets
-from adasampling._ranking.assembly import common_notes, common_settings, remarks
+from adasampling._ranking.assembly import common_notes, common_settings, matching_table, remarks
 from adasampling._ranking.controls import fame_ranks
 from adasampling._ranking.method import Method
 from adasampling._ranking.options import Options, RankingArguments
@@ -218,8 +219,20 @@ def _assemble(table: Table, study: Study, names: list[Any], steps: Sets, scan: _
         releases={
             s.name: s.evidence.release for s in study.design.sources if getattr(s.evidence, "release", "")
         },
+        matching=matching_table(
+            {"positives": _merged([plan.matches for plan in plans])} | plans[0].roles.matches
+        ),
         _ranker=_Ranker(table, study, places),
     )
+
+
+def _merged(each: list[Matches]) -> Matches:
+    merged = Matches(unmatched=list(dict.fromkeys(given for matches in each for given in matches.unmatched)))
+    for matches in each:
+        merged.found |= matches.found
+        merged.ambiguous |= matches.ambiguous
+        merged.how |= matches.how
+    return merged
 
 
 def _validation(study: Study, plan: Plan, ranks: np.ndarray) -> dict[str, Any]:

@@ -135,6 +135,6 @@ def _listed_sources(given: Any) -> list[Evidence | str]:
         if not isinstance(source, str | Evidence) or isinstance(source, type):
             raise AdaSamplingError(
                 f"evidence must list sources, but holds a {type(source).__name__}. Wrap it in "
-                "evidence.Network, Annotations or Features, or give it a name and the methods prepare and learn."
+                "evidence.Network, Annotations or Features, or give it a name, prepare and learn."
             )
     return sources

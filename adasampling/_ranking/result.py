@@ -80,7 +80,7 @@ class Ranking:
         return pd.DataFrame(parts).rename_axis("source").sort_values("lift", ascending=False, kind="stable")
 
     def _columns(self) -> Iterator[tuple[str, pd.Series]]:
-        """Yield the table's columns. If it was never read, each is let go in turn, which halves the memory."""
+        """Yield the table's columns. If it was never read, each is let go in turn, to save memory."""
         table = vars(self)["table"]
         columns = dict((table() if callable(table) else table).items())
         for name in list(columns):

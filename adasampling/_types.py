@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias, Union
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 if TYPE_CHECKING:
@@ -37,6 +38,8 @@ Rows: TypeAlias = str | Iterable[Hashable]
 PerRow: TypeAlias = str | Iterable[object] | Mapping[Any, object]
 """A column's name, one value a row, or a mapping from id to value."""
 Aliases: TypeAlias = Literal["hgnc"] | Mapping[Any, object] | pd.Series | pd.DataFrame
+FeatureWeights: TypeAlias = ArrayLike | pd.Series | dict[Any, float]
+"""One weight a column, in their order or by name."""
 Seed: TypeAlias = int | np.random.RandomState | np.random.Generator | None
 FilePath: TypeAlias = str | PathLike[str]
 Substrates: TypeAlias = pd.DataFrame | Mapping[Any, Iterable[str]] | Iterable[str]

@@ -65,7 +65,7 @@ class AdaSamplingClassifier(PluginClassifier):
         The classes, the cut in use, the fitted members, and the rows that each was trained on.
     n_rounds_, round_changes_, stop_reason_
         The rounds run, each one's mean absolute change, and ``"tol"`` or ``"n_rounds"``.
-    round_scores_ : ndarray of shape (n_rounds_, n_rows)
+    round_scores_ : ndarray of shape (rounds, rows)
         Each round's probability of the positive class; with ``mode="noise"``, of the row's own label.
     sampling_weights_ : ndarray of shape (n_rows,)
         The weights from which the members were drawn. Trusted positives have 1, times their sample weight.

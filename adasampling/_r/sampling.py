@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from adasampling._engine import Engine, Member, RScheme, mean_probabilities
 from adasampling._inputs import (
@@ -20,23 +21,24 @@ from adasampling._random import check_seed
 from adasampling._registry.contract import Plugin
 from adasampling._runtime import one_call, progress_bar
 from adasampling._spelling import argument
+from adasampling._types import ClassifierChoice, Data, FeatureWeights, Rows
 
 ROUND_SEEDS = range(1, 6)
 
 
 @one_call
 def adaSample(
-    Ps: Any,
-    Ns: Any,
-    train_mat: Any,
-    test_mat: Any,
-    classifier: Any = "svm",
+    Ps: Rows,
+    Ns: Rows,
+    train_mat: Data,
+    test_mat: Data,
+    classifier: ClassifierChoice = "svm",
     s: int = 1,
     C: int = 1,
     sampleFactor: float = 1,
-    weights: Any = None,
+    weights: FeatureWeights | None = None,
     *,
-    privileged: Any = None,
+    privileged: Data | str | None = None,
     n_jobs: int | None = None,
     progress: bool | None = False,
 ) -> pd.DataFrame:
@@ -82,18 +84,18 @@ def adaSample(
 
 @one_call
 def singleIter(
-    Ps: Any,
-    Ns: Any,
-    dat: Any,
-    test: Any = None,
-    pos_probs: Any = None,
-    una_probs: Any = None,
-    classifier: Any = "svm",
+    Ps: Rows,
+    Ns: Rows,
+    dat: Data,
+    test: Data | None = None,
+    pos_probs: ArrayLike | None = None,
+    una_probs: ArrayLike | None = None,
+    classifier: ClassifierChoice = "svm",
     sampleFactor: float = 1,
     seed: int = 1,
-    weights: Any = None,
+    weights: FeatureWeights | None = None,
     *,
-    privileged: Any = None,
+    privileged: Data | str | None = None,
 ) -> pd.DataFrame:
     """Fit one classifier on one draw from ``Ps`` and ``Ns``, and predict ``test``, or else all of ``dat``.
 
@@ -120,7 +122,7 @@ def _test_matrix(data: Any, name: str, train: LabelledMatrix) -> LabelledMatrix:
     return replace(test, values=aligned_columns(test, train))
 
 
-def _labelled_rows(train: LabelledMatrix, Ps: Any, Ns: Any) -> tuple[np.ndarray, np.ndarray]:
+def _labelled_rows(train: LabelledMatrix, Ps: Rows, Ns: Rows) -> tuple[np.ndarray, np.ndarray]:
     first, second = argument("Ps"), argument("Ns")
     positives, negatives = select_rows(train, Ps, first), select_rows(train, Ns, second)
     counts = [np.bincount(rows, minlength=train.n_rows) for rows in (positives, negatives)]
@@ -135,7 +137,12 @@ def _labelled_rows(train: LabelledMatrix, Ps: Any, Ns: Any) -> tuple[np.ndarray,
     return positives, negatives
 
 
-def _engine(classifier: Any, train: LabelledMatrix, weights: Any, privileged: Any) -> Engine:
+def _engine(
+    classifier: ClassifierChoice,
+    train: LabelledMatrix,
+    weights: FeatureWeights | None,
+    privileged: Data | str | None,
+) -> Engine:
     return Engine(
         Plugin(classifier),
         train.values,

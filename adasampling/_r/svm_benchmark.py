@@ -14,6 +14,7 @@ from adasampling._r.sampling import ROUND_SEEDS, member_seeds
 from adasampling._random import RRandom, check_seed
 from adasampling._registry.contract import Plugin
 from adasampling._runtime import one_call, run_tasks
+from adasampling._types import Data, PerRow
 from adasampling.errors import AdaSamplingError
 from adasampling.metrics import f1, sensitivity, specificity
 from adasampling.numerics import column_scaling
@@ -23,7 +24,12 @@ _FOLDS = 5
 
 @one_call
 def adaSvmBenchmark(
-    data_mat: Any, data_cls: Any, data_cls_truth: Any, cvSeed: int, C: int = 50, sampleFactor: float = 1
+    data_mat: Data,
+    data_cls: PerRow,
+    data_cls_truth: PerRow,
+    cvSeed: int,
+    C: int = 50,
+    sampleFactor: float = 1,
 ) -> pd.DataFrame:
     """Compare SVMs with and without adaptive sampling, by five-fold cross-validation.
 

@@ -1,7 +1,5 @@
 """``weightedKNN``."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
@@ -10,11 +8,14 @@ from adasampling._inputs import aligned_columns, as_matrix, feature_weights_for,
 from adasampling._messages import counted, first_few, whole_number
 from adasampling._registry.contract import Plugin
 from adasampling._runtime import one_call
+from adasampling._types import Data, FeatureWeights, PerRow
 from adasampling.errors import AdaSamplingError
 
 
 @one_call
-def weightedKNN(train_mat: Any, test_mat: Any, cl: Any, k: int = 3, weights: Any = None) -> pd.DataFrame:
+def weightedKNN(
+    train_mat: Data, test_mat: Data, cl: PerRow, k: int = 3, weights: FeatureWeights | None = None
+) -> pd.DataFrame:
     """Return each class's share of the ``k`` nearest training rows, one column a class, in sorted order.
 
     ``cl`` has one class for each row of ``train_mat``; categories sort as R's levels do. The squared distance

@@ -22,7 +22,7 @@ KINDS = (
 )
 
 
-def labelled_sets(bio: Path | None, first_digit: int = 0) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
+def labelled_sets(bio: Path | None) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
     """The liver cells are GEO GSE87795 with its authors' labels, as packaged in scReClassify."""
     import scanpy
 
@@ -35,7 +35,7 @@ def labelled_sets(bio: Path | None, first_digit: int = 0) -> Iterator[tuple[str,
     blood = scanpy.datasets.pbmc68k_reduced()
     yield "pbmc", blood.X.astype(float), pd.factorize(blood.obs["bulk_labels"])[0]
     images, digits = load_digits(return_X_y=True)
-    yield "digits", images[first_digit::2], digits[first_digit::2]
+    yield "digits", images[::2], digits[::2]
 
 
 def corrupt(

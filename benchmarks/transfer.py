@@ -1,12 +1,12 @@
 """Carrying labels from a reference to a query: accuracy, new classes, speed and memory.
 
-    python benchmarks/transfer.py accuracy [--bio FOLDER] [--seeds 3] [--first-seed 0]
+    python benchmarks/transfer.py accuracy [--bio FOLDER] [--seeds 3] [--first-seed 10]
     python benchmarks/transfer.py scale [--cells 1000000] [--part 50000]
 
 ``accuracy`` splits each data set in half and disturbs the query. ``scale`` writes a sparse .h5ad of simulated
 cells × 2,000 genes to a temporary folder (2.4 GB for a million), and labels it from disk in a new process.
 FOLDER holds cells/fetal_liver.tsv.gz, which is not distributed with this package. CellTypist is left out if
-it is not installed.
+it is not installed. Its release 1.7.1 trains only with scikit-learn below 1.8.
 """
 
 import argparse
@@ -75,7 +75,6 @@ def by_logistic_regression(reference: pd.DataFrame, labels: np.ndarray) -> Label
 def trained_celltypist(X: Any, genes: pd.Index, labels: np.ndarray) -> Any:
     import celltypist
 
-    logging.getLogger("celltypist").setLevel(logging.ERROR)
     logging.disable(logging.WARNING)
     return celltypist.train(X, labels.astype(str), np.asarray(genes), check_expression=False)
 
@@ -193,7 +192,7 @@ def main() -> None:
     parser.add_argument("case", choices=["accuracy", "scale"])
     parser.add_argument("--bio", type=Path, metavar="FOLDER")
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--first-seed", type=int, default=10)
     parser.add_argument("--cells", type=int, default=1_000_000)
     parser.add_argument("--part", type=int, default=50_000)
     options = parser.parse_args()

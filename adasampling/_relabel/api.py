@@ -58,7 +58,8 @@ def fit_labels(
     """
     plugin, doubt = Plugin(classifier, classifier_params), Doubt(min_confidence, max_novelty)
     options = LabelOptions(
-        plugin, n_components, n_estimators, n_rounds, max_samples, noise_rate, random_state, n_jobs, progress
+        *(plugin, n_components, use_rep not in (None, "X")),
+        *(n_estimators, n_rounds, max_samples, noise_rate, random_state, n_jobs, progress),
     )
     matrix = read_matrix(data, axis, layer, use_rep, use_raw, exclude=[labels, batch])
     given = read_labels(row_values(matrix, labels, argument("labels")), unlabeled)

@@ -73,7 +73,10 @@ def unlabelled_shift(points: np.ndarray, judge: Judge) -> Shift:
     width = points.shape[1]
     if len(points) < _FEWEST_ROWS:
         return Shift(np.zeros(width))
-    rows, centres = points[:: 1 + len(points) // _MOST_ROWS] @ judge.whitening, judge.centres @ judge.whitening
+    rows, centres = (
+        points[:: 1 + len(points) // _MOST_ROWS] @ judge.whitening,
+        judge.centres @ judge.whitening,
+    )
     to_points = np.linalg.inv(judge.whitening)
     to_features = to_points * judge.space.scale
     to_features /= np.median(np.linalg.norm(to_features, axis=0))

@@ -116,4 +116,7 @@ def _projection(options: LabelOptions, values: Any) -> Projection | None:
     (mean, variance), (lowest, highest) = column_moments(values), column_extremes(values)
     reach = np.maximum(highest - mean, mean - lowest)
     scale = np.maximum(np.sqrt(variance), reach / _LARGEST_SCALED_VALUE)
+    if options.is_embedding:
+        # Standardised, 50 principal components have no leading 30.
+        scale = np.full_like(scale, scale.max())
     return Projection.fit(values, scale, options.n_components, n_jobs=options.n_jobs)

@@ -34,10 +34,10 @@ def giveaway_notes(matrix: LabelledMatrix, codes: np.ndarray) -> list[str]:
         "counts the rows of a table that is sorted by label": _counters(values, codes),
     }
     return [
-        f"{'The column' if columns.sum() == 1 else 'Each of the columns'} {first_few(matrix.columns[columns])} "
-        f"{how}, and so {GIVES_AWAY}. Drop it, unless it is a true measurement."
+        f"{'The column' if len(names) == 1 else 'Each of the columns'} {first_few(names)} {how}, "
+        f"and so {GIVES_AWAY}. Drop it, unless it is a true measurement."
         for how, columns in found.items()
-        if columns.any()
+        if len(names := matrix.columns[columns])
     ]
 
 

@@ -9,7 +9,7 @@ from adasampling._inputs import LabelledMatrix
 from adasampling._relabel.batches import Shift, labelled_shifts
 from adasampling._relabel.features import Reference
 from adasampling._relabel.judge import HeldOut, Judge
-from adasampling._relabel.novelty import Outlook, novelty, reach_of
+from adasampling._relabel.novelty import Outlook, reach_of
 from adasampling._relabel.options import LabelOptions
 from adasampling._relabel.query import Assessment, Query
 from adasampling._relabel.sampling import HeldOutScheme
@@ -76,7 +76,8 @@ def assess_table(
 def _of_reference(reference: Reference, held_out: HeldOut) -> Assessment:
     neighbours, codes = held_out.neighbours, reference.codes
     outlook = Outlook.of(neighbours, reach_of(neighbours), held_out.claims)
-    remoteness = outlook.remoteness(np.empty((len(codes), 0)), neighbours)
-    novelties, support = novelty(remoteness, neighbours, remoteness), neighbours.support(codes, codes)
+    unseen = np.empty((len(codes), 0))
+    novelties = outlook.novelty(unseen, neighbours, outlook.remoteness(unseen, neighbours))
+    support = neighbours.support(codes, codes)
     assessment = Assessment.of(held_out.evidence, novelties, support, reference.n_filled)
     return replace(assessment, novelty=np.where(reference.unmeasured, np.nan, novelties))

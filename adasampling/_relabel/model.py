@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from adasampling._display import as_html
 from adasampling._inputs import LabelledMatrix, is_anndata, row_values
 from adasampling._messages import counted, first_few, warn
 from adasampling._model import Model
@@ -20,6 +21,8 @@ from adasampling._relabel.query import Assessment, Query, filled_note
 from adasampling._relabel.reading import raw_matrix
 from adasampling._runtime import one_call
 from adasampling._types import Data, PerRow
+
+_MOST_CLASSES_SHOWN = 30
 
 
 @dataclass(frozen=True)
@@ -186,11 +189,21 @@ class LabelModel(Model):
         return self.labeller.classes.table(found.evidence, rows)
 
     def __repr__(self) -> str:
+        paragraphs, notes = self._described()
+        return "\n".join(textwrap.fill(part, 100) for part in (*paragraphs, *(f"Note: {it}" for it in notes)))
+
+    def _repr_html_(self) -> str:
+        paragraphs, notes = self._described()
+        return as_html(paragraphs, {"By given label": self.summary().head(_MOST_CLASSES_SHOWN)}, notes)
+
+    def _described(self) -> tuple[list[str], list[str]]:
         shape = f"{counted(len(self.table), 'row')} × {counted(len(self.preparation.columns), 'column')}"
-        heading = f"LabelModel of {shape}, with {len(self.classes)} classes: {first_few(self.classes)}"
-        hints = "See .table, .probabilities, .confusion and .summary(); .predict(query) labels other rows."
-        notes = [f"Note: {note}" for note in self.notes if note not in self.verdict]
-        return "\n".join(textwrap.fill(part, 100) for part in (heading, self.verdict, *notes, hints))
+        paragraphs = [
+            f"LabelModel of {shape}, with {len(self.classes)} classes: {first_few(self.classes)}",
+            self.verdict,
+            "See .table, .probabilities, .confusion and .summary(); .predict(query) labels other rows.",
+        ]
+        return paragraphs, [note for note in self.notes if GIVES_AWAY not in note and NO_SIGNAL not in note]
 
     def _predictions(self, rows: pd.Index, found: Assessment, doubt: Doubt) -> pd.DataFrame:
         codes = np.where(np.isnan(found.novelty), NO_LABEL, found.likeliest)

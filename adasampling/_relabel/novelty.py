@@ -24,6 +24,9 @@ _WEIGHT_OF_AMBIGUITY = 0.3
 _REMOTENESS_OF_ONE_HALF = 1.5
 # One wild row must not make its neighbours look new.
 _MOST_FROM_A_PEER = 3
+_FARTHEST_PEER = 1.5
+# A row that has no peers like it is new if it lies this many times as far out as usual.
+_LONE_REACH_OF_ONE_HALF = 2.7
 _STEEPNESS = 8
 
 
@@ -45,22 +48,34 @@ class Outlook:
         usual = known_reach[neighbours.rows[:, :_NEIGHBOURS]].mean(axis=1)
         return cls(reach_of(neighbours), usual, 1 - claims.max(axis=1).clip(0, 1))
 
+    @property
+    def strangeness(self) -> np.ndarray:
+        """The remoteness, as far as it can be told without the query's other rows."""
+        return self.reach / self.usual_reach + _WEIGHT_OF_AMBIGUITY * self.ambiguity
+
     def remoteness(self, unseen: np.ndarray, peers: Neighbours) -> np.ndarray:
         """About 1 for an ordinary row. ``unseen`` holds directions in which the reference does not vary."""
-        reach = np.hypot(self.reach, np.linalg.norm(unseen, axis=1))
+        reach = self._whole_reach(unseen)
         among_peers = np.maximum(reach_of(peers), _DENSEST * self.usual_reach) if peers.rows.size else reach
         standard = np.minimum(among_peers, reach) ** _WEIGHT_OF_PEERS * self.usual_reach ** (
             1 - _WEIGHT_OF_PEERS
         )
         return reach / standard + _WEIGHT_OF_AMBIGUITY * self.ambiguity
 
+    def novelty(self, unseen: np.ndarray, peers: Neighbours, of_peers: np.ndarray) -> np.ndarray:
+        """Average the remoteness of a row and of its peers, and bring it between 0 and 1."""
+        remoteness = self.remoteness(unseen, peers)
+        if peers.rows.size:
+            # In a small query even the nearest peers may be of another class.
+            close = peers.distances[:, :_NEIGHBOURS] <= _FARTHEST_PEER * self._whole_reach(unseen)[:, None]
+            theirs = np.minimum(of_peers, _MOST_FROM_A_PEER)[peers.rows[:, :_NEIGHBOURS]]
+            around = np.where(close, theirs, remoteness[:, None]).mean(axis=1)
+            remoteness = _OWN_SHARE * remoteness + (1 - _OWN_SHARE) * around
+        alone = self._whole_reach(unseen) / self.usual_reach / _LONE_REACH_OF_ONE_HALF
+        return expit(_STEEPNESS * np.log(np.maximum(remoteness / _REMOTENESS_OF_ONE_HALF, alone)))
 
-def novelty(remoteness: np.ndarray, peers: Neighbours, of_peers: np.ndarray) -> np.ndarray:
-    """Average over a row and its peers, and bring the result between 0 and 1."""
-    if peers.rows.size:
-        around = np.minimum(of_peers, _MOST_FROM_A_PEER)[peers.rows[:, :_NEIGHBOURS]].mean(axis=1)
-        remoteness = _OWN_SHARE * remoteness + (1 - _OWN_SHARE) * around
-    return expit(_STEEPNESS * np.log(remoteness / _REMOTENESS_OF_ONE_HALF))
+    def _whole_reach(self, unseen: np.ndarray) -> np.ndarray:
+        return np.hypot(self.reach, np.linalg.norm(unseen, axis=1))
 
 
 def damped(evidence: np.ndarray, novelties: np.ndarray) -> np.ndarray:

@@ -35,6 +35,7 @@ class Doubt:
 class LabelOptions:
     plugin: Plugin
     n_components: int | None
+    is_embedding: bool
     n_estimators: int
     n_rounds: int
     max_samples: int | None

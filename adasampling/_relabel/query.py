@@ -6,17 +6,18 @@ from typing import Any, Self
 import numpy as np
 
 from adasampling._engine import Member
-from adasampling._features import Preparation, Projection, Survey, principal_components
+from adasampling._features import Preparation, Projection, Survey
 from adasampling._features.cleaning import ABSENT
 from adasampling._inputs import LabelledMatrix, RowSource
 from adasampling._messages import counted
 from adasampling._relabel.batches import Shift, unlabelled_shift
 from adasampling._relabel.features import loadings_of, part_of
 from adasampling._relabel.judge import Judge
-from adasampling._relabel.novelty import Outlook, damped, novelty
+from adasampling._relabel.novelty import Outlook, damped
 from adasampling._relabel.sampling import sample_of_each
 from adasampling._relabel.screening import looks_like_counts, unmeasured
 from adasampling._relabel.space import Neighbours
+from adasampling._relabel.unseen import batch_origins, excess, projected, unseen_directions
 from adasampling._runtime import run_tasks
 from adasampling._spelling import argument
 
@@ -24,10 +25,6 @@ _ROWS_SURVEYED = 2000
 _SURVEYED_OF_A_BATCH = 200
 _MOST_PEERS = 1000
 _N_PEERS = 10
-_UNSEEN_DIRECTIONS = 5
-_USUAL_DEVIATIONS = 1
-_UNSEEN_WEIGHT = 2
-_MOST_DEVIATIONS = 10
 _SHARE_WORTH_A_WARNING = 0.05
 
 
@@ -95,21 +92,19 @@ class Query:
             shift = known.get(batch) or unlabelled_shift(points[groups == batch], judge)
             shifts[batch], certain[batch] = shift.step, shift.is_certain
 
+        points = points - (shifts * certain)[groups]
+        outlook = Outlook.of(Neighbours.among(judge.points, points), judge.reach, judge.claims(points))
         # More peers than reference rows would lie closer together by their number alone.
         peers = sample_of_each(groups, min(_MOST_PEERS, len(judge.points)), 0)
-        unseen = _unseen_directions(preparation, judge, values[peers], groups[peers])
-        beyond = _projected(unseen, preparation.cleaning.apply(values))
-        unseen_shifts = np.zeros((len(shifts), beyond.shape[1]))
-        for batch in np.unique(groups):
-            unseen_shifts[batch] = np.median(beyond[groups == batch], axis=0)
-        points = (points - (shifts * certain)[groups])[peers]
-        beyond = _excess(beyond - unseen_shifts[groups], judge)[peers]
+        unseen = unseen_directions(preparation, values[peers], groups[peers])
+        beyond = projected(unseen, preparation.cleaning.apply(values))
+        unseen_shifts = batch_origins(beyond, groups, outlook.strangeness, len(shifts))
+        beyond = excess(beyond - unseen_shifts[groups], judge)
         placed = np.hstack([points, beyond])
-        outlook = Outlook.of(Neighbours.among(judge.points, points), judge.reach, judge.claims(points))
-        remoteness = outlook.remoteness(beyond, _peers_of(placed, placed))
+        remoteness = outlook.remoteness(beyond, _peers_of(placed, placed[peers]))
         return cls(
             *(preparation, members, judge, shifts, shifts * certain),
-            *(unseen, unseen_shifts, placed, remoteness, looks_like_counts(values)),
+            *(unseen, unseen_shifts, placed[peers], remoteness[peers], looks_like_counts(values)),
         )
 
     def assess(
@@ -158,10 +153,9 @@ class Query:
         if (self.shifts != self.certain_shifts)[batches].any():
             points = unshifted - self.certain_shifts[batches]
             neighbours, claims = Neighbours.among(judge.points, points), judge.claims(points)
-        beyond = _excess(_projected(self.unseen, clean) - self.unseen_shifts[batches], judge)
+        beyond = excess(projected(self.unseen, clean) - self.unseen_shifts[batches], judge)
         peers = _peers_of(np.hstack([points, beyond]), self.peers)
-        remoteness = Outlook.of(neighbours, judge.reach, claims).remoteness(beyond, peers)
-        novelties = novelty(remoteness, peers, self.remoteness)
+        novelties = Outlook.of(neighbours, judge.reach, claims).novelty(beyond, peers, self.remoteness)
         evidence = damped(evidence, novelties)
 
         gaps = self.preparation.cleaning.gaps(values)
@@ -198,30 +192,3 @@ def _making_up_for_absent(preparation: Preparation) -> Preparation:
         return preparation
     share = np.square(loadings[present]).sum(axis=0).clip(0.25)
     return replace(preparation, scaling=replace(preparation.scaling, loadings=loadings / share))  # type: ignore[type-var]
-
-
-def _unseen_directions(
-    preparation: Preparation, judge: Judge, values: Any, batches: np.ndarray
-) -> Projection | None:
-    """The markers of a class that the reference lacks have next to no weight in its components."""
-    scaling = preparation.scaling
-    if not isinstance(scaling, Projection) or scaling.loadings is None or values.shape[0] <= 2 * _N_PEERS:
-        return None
-    seen = np.linalg.qr(scaling.loadings)[0]
-    rest = scaling.standardised(preparation.cleaning.apply(values))
-    for batch in np.unique(batches):
-        rest[batches == batch] -= np.median(rest[batches == batch], axis=0)
-    rest = rest.clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS, out=rest)
-    rest -= rest @ seen @ seen.T
-    directions = principal_components(rest, _UNSEEN_DIRECTIONS).loadings
-    return replace(scaling, loadings=directions)
-
-
-def _excess(unseen: np.ndarray, judge: Judge) -> np.ndarray:
-    """The reference varies along unseen directions too, but no more than along its last component."""
-    usual = _USUAL_DEVIATIONS * judge.points[:, -1].std() * judge.space.scale[-1]
-    return (unseen - unseen.clip(-usual, usual)) * _UNSEEN_WEIGHT / np.median(judge.space.scale)
-
-
-def _projected(projection: Projection | None, clean: Any) -> np.ndarray:
-    return np.empty((clean.shape[0], 0)) if projection is None else projection.apply(clean)

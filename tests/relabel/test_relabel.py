@@ -11,7 +11,14 @@ from adasampling._features import principal_components
 
 def test_wrong_labels_are_corrected_and_right_ones_kept(cells):
     result = ada.relabel(cells.table.assign(type=cells.given), "type")
-    assert result.columns.tolist() == ["label", "suggested", "confidence", "flagged", "label_quality", "novelty"]
+    assert result.columns.tolist() == [
+        "label",
+        "suggested",
+        "confidence",
+        "flagged",
+        "label_quality",
+        "novelty",
+    ]
     assert result.index.equals(cells.table.index)
     assert result["label"].tolist() == cells.given.tolist()
     assert result["suggested"].tolist() == cells.truth.tolist()

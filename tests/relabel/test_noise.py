@@ -1,0 +1,136 @@
+"""Errors that depend on the features, and the options that set the strictness."""
+
+import inspect
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import adasampling as ada
+
+
+def two_classes(apart):
+    rng = np.random.default_rng(0)
+    truth, X = np.arange(600) % 2, rng.normal(size=(600, 5))
+    X[:, 0] += apart * (truth - 0.5)
+    return X, truth, rng
+
+
+def test_errors_at_a_boundary_are_counted_and_caught():
+    X, truth, rng = two_classes(5)
+    wrong = (np.abs(X[:, 0]) < 2) & (rng.random(600) < 0.4)
+    result = ada.relabel(X, truth ^ wrong)
+    assert result.attrs["noise_rate"] == pytest.approx(wrong.mean(), abs=0.02)
+    assert result["flagged"][wrong].mean() > 0.9
+    assert result["flagged"][~wrong].mean() < 0.02
+
+
+def test_overlap_is_not_taken_for_errors():
+    X, truth, _ = two_classes(2.5)
+    assert np.mean((X[:, 0] > 0) != truth) > 0.09
+    assert ada.relabel(X, truth)["flagged"].mean() <= 0.01
+
+
+@pytest.mark.parametrize(("rate", "count"), [(0, 0), (0.05, 9), (0.1, 18), (0.5, 18)])
+def test_noise_rate_flags_that_share_but_only_disputed_rows(cells, rate, count):
+    result = ada.relabel(cells.table, cells.given, noise_rate=rate, n_estimators=5)
+    assert result["flagged"].sum() == result["flagged"][cells.wrong].sum() == count
+    assert result.attrs["noise_rate"] == rate
+
+
+def test_a_shifted_batch_is_moved_back_before_it_is_judged(cells):
+    batch = np.arange(180) // 2 % 2
+    # The second batch's B cells lie where the first batch's NK/T cells do.
+    shifted = (cells.table + np.outer(batch, [-5, 5, 0, 0, 0, 0])).assign(batch=batch)
+    assert ada.relabel(shifted, cells.given, batch="batch")["suggested"].tolist() == cells.truth.tolist()
+
+
+def test_batches_of_one_class_each_keep_their_differences(cells):
+    assert (
+        ada.relabel(cells.table, cells.given, batch=cells.truth)["flagged"].tolist() == cells.wrong.tolist()
+    )
+
+
+def test_the_same_evidence_weighs_more_in_a_batch_with_many_errors():
+    X, truth, rng = two_classes(3)
+    sloppy = np.arange(600) >= 300
+    labels = truth ^ (sloppy & (rng.random(600) < 0.3))
+    X[[0, 300]], labels[[0, 300]] = [0.5, 0, 0, 0, 0], 0
+    doubt = ada.fit_labels(X, labels, batch=sloppy).probabilities[1]
+    assert doubt[300] > 2 * doubt[0]
+
+
+def test_another_models_predictions_replace_the_features(cells):
+    noise = pd.DataFrame(np.random.default_rng(1).normal(size=(180, 3)), cells.table.index)
+    predictions = pd.get_dummies(pd.Series(cells.truth, cells.table.index)) * 0.85 + 0.05
+    for form in (predictions.iloc[::-1, ::-1], predictions.to_numpy()):
+        result = ada.relabel(noise, cells.given, probabilities=form, n_estimators=2)
+        assert result["suggested"].tolist() == cells.truth.tolist()
+
+
+def test_label_quality_is_low_for_a_class_under_two_wrong_names(cells):
+    labels = np.where(cells.truth == "mono", np.array(["B", "NK/T"])[np.arange(180) % 2], cells.truth)
+    quality = ada.relabel(cells.table, labels)["label_quality"]
+    assert quality[120:].max() < quality[:120].quantile(0.1)
+
+
+@pytest.mark.parametrize("shape", [(300, 20), (60, 400)])
+def test_features_without_signal_change_no_label(shape):
+    rng = np.random.default_rng(0)
+    X, labels = rng.normal(size=shape), rng.choice(4, shape[0], p=[0.1, 0.2, 0.3, 0.4])
+    with pytest.warns(ada.AdaSamplingWarning, match="no label was changed"):
+        model = ada.fit_labels(X, labels, noise_rate=0.2)
+    assert model.table["suggested"].tolist() == labels.tolist()
+    assert not model.has_signal
+    assert "chance" in model.verdict
+    with pytest.warns(ada.AdaSamplingWarning, match="guesses"):
+        assert model.predict(X, batch=False)["confidence"].max() < 0.5
+
+
+def test_signal_is_found_where_the_class_means_agree():
+    X = np.random.default_rng(0).uniform(-1, 1, (300, 2))
+    truth, wrong = X.prod(axis=1) > 0, np.arange(300) % 10 == 0
+    assert ada.relabel(X, truth ^ wrong)["flagged"][wrong].mean() > 0.6
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"noise_rate": 15}, "noise_rate must be a number from 0 to 1, not 15"),
+        ({"max_novelty": "high"}, "max_novelty must be a number"),
+        ({"n_estimators": 0}, "n_estimators must be a whole number"),
+        ({"batch": [None] + ["a"] * 179}, "batch is missing for 1 row: 'c0'"),
+        ({"batch": "a"}, "not batches"),
+        ({"probabilities": np.full((180, 2), 0.5)}, "one column for each of the 3 classes"),
+        ({"probabilities": np.ones((180, 3))}, "sum to 1, and row 'c0'"),
+        ({"use_raw": True}, "needs an AnnData with .raw"),
+    ],
+)
+def test_unusable_options(cells, options, message):
+    with pytest.raises(ada.AdaSamplingError, match=message):
+        ada.relabel(cells.table, cells.given, **options)
+
+
+def test_relabel_and_fit_labels_take_the_same_arguments():
+    assert inspect.signature(ada.relabel).parameters == inspect.signature(ada.fit_labels).parameters
+
+
+@pytest.mark.filterwarnings("ignore::adasampling.AdaSamplingWarning")
+@settings(max_examples=20)
+@given(st.lists(st.sampled_from([0, 1, 2, None]), max_size=40), st.integers(1, 4), st.sampled_from([0, 2, 8]))
+def test_any_small_table_gives_a_consistent_result(more, width, apart):
+    labels = pd.Series([0, 0, 1, *more], dtype="Int64")
+    X = (
+        np.random.default_rng(0).normal(size=(len(labels), width))
+        + apart * labels.fillna(1).to_numpy(int)[:, None]
+    )
+    model = ada.fit_labels(X, labels, n_estimators=3, n_rounds=1)
+    table = model.table
+    np.testing.assert_allclose(model.probabilities.sum(axis=1), 1)
+    np.testing.assert_allclose(model.confusion.sum(axis=1), 1)
+    assert table["flagged"].tolist() == (table["suggested"] != labels).fillna(False).tolist()
+    assert table["confidence"].tolist() == [model.probabilities.at[at] for at in table["suggested"].items()]
+    assert table["novelty"].between(0, 1).all()
+    assert table["label_quality"].dropna().between(0, 1).all()

@@ -151,6 +151,7 @@ def test_check_classifier_finds_a_broken_hook():
         check_classifier(Transposed())
 
 
+@pytest.mark.filterwarnings("ignore:.*all but marks the positives")
 def test_a_ranking_fits_once_after_a_trial_that_stops_when_rounds_are_behind():
     sizes = []
 
@@ -166,6 +167,7 @@ def test_a_ranking_fits_once_after_a_trial_that_stops_when_rounds_are_behind():
 
 
 @pytest.mark.parametrize(("n_lucky_fits", "n_rounds"), [(9, 0), (18, 2)])
+@pytest.mark.filterwarnings("ignore:.*all but marks the positives")
 def test_rounds_must_win_two_trials(n_lucky_fits, n_rounds):
     fits = count(1)
 

@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from adasampling._ranking import Ranking
+from adasampling._messages import counted
+from adasampling._ranking.design import Design
 from adasampling._ranking.explanation import Explainer
 from adasampling._report.listing import most_wanted
 from adasampling._report.tables import numbers, texts
 from adasampling.evidence import Network
 
-MOST_EDGES = 500_000
+MOST_EDGES, MOST_EDGES_BESIDE_SETS = 500_000, 250_000
 # For a whole page. Each keeps the work to a few seconds, whatever the classifier and the table's width.
 MOST_EXPLAINED = 21_000
 _MOST_PREDICTIONS = 1_500_000
@@ -36,23 +37,35 @@ class Explained:
         return {"places": numbers(self.places), "sources": sources}
 
 
-def explain(ranking: Ranking, places: np.ndarray, n_sets: int) -> tuple[np.ndarray, Explained]:
-    """Return a line of reasons for each of these ``places`` in the table, and the details of the best."""
-    table, explainer = ranking.table, ranking._explainer
-    why = table["why" if "why" in table else "top_features"].to_numpy(object)[places]
-    chosen = places[:0]
+def explain(
+    explainer: Explainer | None, rows: np.ndarray, is_known: np.ndarray, n_sets: int
+) -> tuple[np.ndarray, Explained]:
+    """Explain the best of these rows of the data, and return a line for each, which is empty for the rest."""
+    why, chosen = np.full(len(rows), "", dtype=object), rows[:0]
     if explainer is not None:
-        chosen = np.flatnonzero(
-            most_wanted(table["known"].to_numpy()[places], _affordable(explainer) // n_sets)
-        )
+        chosen = np.flatnonzero(most_wanted(is_known, _affordable(explainer) // n_sets))
     if explainer is None or not len(chosen):
         return why, Explained(chosen, pd.DataFrame(), pd.DataFrame())
-    rows = _rows_of(ranking, explainer)[places[chosen]]
-    found = [explainer.explain(rows[at : at + _ROWS_AT_ONCE]) for at in range(0, len(rows), _ROWS_AT_ONCE)]
-    lines = [line for each in found for line in (each.why if "why" in table else each.top_features)]
-    why[chosen] = np.where(why[chosen] == "", np.array(lines, dtype=object), why[chosen])
+    blocks = np.split(rows[chosen], range(_ROWS_AT_ONCE, len(chosen), _ROWS_AT_ONCE))
+    found = [explainer.explain(block) for block in blocks]
+    why[chosen] = [line for each in found for line in each.why]
     lifts, reasons = pd.concat(each.lifts for each in found), pd.concat(each.reasons for each in found)
     return why, Explained(chosen, lifts, reasons)
+
+
+def explanation_cuts(counts: list[tuple[int, int]], noun: str, set_noun: str = "set") -> list[str]:
+    """``counts`` holds, for each set, how many rows are explained and how many listed."""
+    short = [n_explained for n_explained, n_listed in counts if 0 < n_explained < n_listed]
+    n_sets = sum(n_explained > 0 for n_explained, _ in counts)
+    if not n_sets:
+        return [f"It does not weigh the evidence for single {noun}s."]
+    if not short and n_sets == len(counts):
+        return []
+    rows = f"the best {counted(min(short), noun)}" if short else f"the {noun}s"
+    sets = f" of each {set_noun}" * (len(counts) > 1)
+    if n_sets < len(counts):
+        sets = f" of the first {counted(n_sets, set_noun)}"
+    return [f"It weighs the evidence for {rows}{sets}."]
 
 
 def _affordable(explainer: Explainer) -> int:
@@ -62,39 +75,29 @@ def _affordable(explainer: Explainer) -> int:
     return min(MOST_EXPLAINED, _MOST_PREDICTIONS // predictions, _MOST_VALUES_READ // width)
 
 
-def _rows_of(ranking: Ranking, explainer: Explainer) -> np.ndarray:
-    """Return the row of the data behind each row of the table."""
-    if explainer.ids.is_unique:
-        return explainer.ids.get_indexer(ranking.table.index)
-    return np.argsort(ranking.table_rows, kind="stable")[np.count_nonzero(ranking.table_rows < 0) :]
-
-
 class Networks:
     """The edges among the rows of a page. Sets that share a network share its edges."""
 
-    def __init__(self, ids: pd.Index) -> None:
-        self._ids, self._is_known = ids, np.zeros(len(ids), dtype=bool)
+    def __init__(self, n_rows: int, n_sets: int) -> None:
+        self._is_known = np.zeros(n_rows, dtype=bool)
+        self._most = MOST_EDGES if n_sets == 1 else MOST_EDGES_BESIDE_SETS
         self._places: dict[tuple[str, bytes], int] = {}
         self._networks: list[tuple[str, np.ndarray, sparse.coo_array]] = []
 
-    def add(self, ranking: Ranking, known: np.ndarray) -> list[int]:
-        """Return the places of this ranking's networks on the page."""
-        self._is_known[known], explainer, places = True, ranking._explainer, []
-        # An edge between ids that repeat could belong to any of their rows.
-        if explainer is None or not explainer.ids.is_unique:
-            return []
-        for source in explainer.design.sources:
+    def add(self, design: Design, rows: np.ndarray, known: np.ndarray) -> list[int]:
+        """Return the places of a design's networks. ``rows`` are its rows behind the page's, or −1."""
+        self._is_known[known], places = True, []
+        for source in design.sources:
             if isinstance(network := source.evidence, Network):
                 key = source.name, network.fame().tobytes()
                 if key not in self._places:
                     self._places[key] = len(self._networks)
-                    rows = explainer.ids.to_flat_index().get_indexer(self._ids)
                     present, links = np.flatnonzero(rows >= 0), np.where(rows >= 0, network.fame()[rows], 0)
                     edges = sparse.triu(network.neighbours(rows[present], rows[present]), format="coo")
-                    ends = present[edges.row], present[edges.col]
-                    self._networks.append(
-                        (source.name, links, sparse.coo_array((edges.data, ends), [len(rows)] * 2))
+                    edges = sparse.coo_array(
+                        (edges.data, (present[edges.row], present[edges.col])), (len(rows),) * 2
                     )
+                    self._networks.append((source.name, links, edges))
                 places.append(self._places[key])
         return places
 
@@ -103,15 +106,15 @@ class Networks:
         return sum(edges.nnz for *_, edges in self._networks)
 
     def cuts(self) -> list[str]:
-        cut = f"It holds {MOST_EDGES:,} of {self._n_edges:,} edges: those of the known and the best rows."
-        return [cut] * (self._n_edges > MOST_EDGES)
+        cut = f"It holds {self._most:,} of {self._n_edges:,} links, first those of the known ones."
+        return [cut] * (self._n_edges > self._most)
 
     def packed(self) -> list[dict[str, Any]]:
         """Each edge is written once, under its first end, as the gap from that end's last partner."""
         packed = []
         for name, links, edges in self._networks:
             urgency = np.where(self._is_known[edges.row] | self._is_known[edges.col], -1, edges.row)
-            kept = np.argsort(urgency, kind="stable")[: edges.nnz * MOST_EDGES // max(self._n_edges, 1)]
+            kept = np.argsort(urgency, kind="stable")[: edges.nnz * self._most // max(self._n_edges, 1)]
             kept = kept[np.lexsort((edges.col[kept], edges.row[kept]))]
             first, second = edges.row[kept], edges.col[kept]
             gaps = second - np.where(np.diff(first, prepend=-1) > 0, first, np.roll(second, 1))

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-Kind = Literal["text", "prose", "flag", "whole", "decimal", "score", "percent"]
+Kind = Literal["text", "prose", "sequence", "flag", "whole", "decimal", "score", "percent"]
 
 
 class Term(NamedTuple):
@@ -26,7 +26,7 @@ GLOSSARY = {
     "n_missing": Term("Values filled in", "whole", "Missing values that were replaced by the median"),
     "symbol": Term("Symbol", "text"),
     "name": Term("Name", "prose"),
-    "window": Term("Sequence", "text"),
+    "window": Term("Sequence", "sequence"),
     "position": Term("Position (GRCh38)", "text"),
     "diseases": Term("Diseases", "text"),
     "best": Term("Best set", "prose"),
@@ -50,12 +50,12 @@ GLOSSARY = {
     ),
     "residues": Term("Residues", "text"),
     "resembles": Term("Resembles", "prose", "Kinases that order the sites almost alike"),
-    "top_candidates": Term("Top candidates", "prose"),
+    "top_candidates": Term("Top candidates", "text"),
     "caution": Term("Caution", "prose"),
     "reason": Term("Reason", "text"),
     # Sources
     "source": Term("Source", "text"),
-    "feature": Term("Feature", "text"),
+    "feature": Term("Column of the table", "text"),
     "auroc_alone": Term("AUROC alone", "decimal", "With no other source"),
     "coverage": Term("Covers", "percent", "The share of rows of which it knows anything"),
     "weight": Term("Weight", "percent", "Its share of what lifts the top candidates"),

@@ -9,7 +9,7 @@ from adasampling._inputs import row_slices
 
 MOST_ROWS = 65_000
 MOST_SETS = 5_000
-MOST_ENTRIES = 500_000
+MOST_ENTRIES = 400_000
 """Pairs of a set and one of its best rows."""
 N_BEST_SETS = 5
 
@@ -53,16 +53,17 @@ class Listing:
         """Return the positions among the kept rows, of those that are kept."""
         return np.searchsorted(self.kept, rows[np.isin(rows, self.kept, kind="table")])
 
-    def cuts(self, n_rows: int, noun: str) -> list[str]:
+    def cuts(self, n_rows: int, noun: str, set_noun: str = "set") -> list[str]:
         if not self.is_cut:
             return []
-        chosen = "the best candidates and the best of the known ones"
         if len(self.rows) == 1:
-            return [f"It lists {len(self.kept):,} of the {n_rows:,} {noun}s: {chosen}."]
-        each = f"Each set lists its best {self.depth:,} {noun}s, among them {chosen}."
+            return [
+                f"It lists {len(self.kept):,} of the {n_rows:,} {noun}s: the best candidates and the best known ones."
+            ]
+        each = f"Each {set_noun} lists {self.depth:,} {noun}s: its best candidates and its best known ones."
         if len(self.kept) < n_rows:
             return [f"{each} That makes {len(self.kept):,} of the {n_rows:,}."]
-        return [f"{each} Every {noun} is also listed under its {self.best_sets.shape[1]} best sets."]
+        return [f"{each} Every {noun} is also listed under its {self.best_sets.shape[1]} best {set_noun}s."]
 
 
 def most_wanted(is_known: np.ndarray, count: int) -> np.ndarray:

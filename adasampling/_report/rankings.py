@@ -9,7 +9,7 @@ import pandas as pd
 from adasampling._messages import counted
 from adasampling._ranking import Ranking
 from adasampling._report import methods
-from adasampling._report.evidence import Networks, explain
+from adasampling._report.evidence import Networks, explain, explanation_cuts
 from adasampling._report.listing import Listing
 from adasampling._report.page import Page, Verdict
 from adasampling._report.sets import (
@@ -27,7 +27,7 @@ from adasampling._report.tables import Table, numbers
 
 _OF_THE_ROW = ["symbol", "name", "position", "diseases"]
 _IN_OTHER_FORM = ["known", "negative", "disease_gene", "top_features", "why"]
-_SHOWN = {"id", "symbol", "rank", "score", "status", "why", "best"}
+_SHOWN = {"id", "symbol", "rank", "score", "status", "why", "overall_rank", "best"}
 _N_FEATURES = 8
 _N_IN_SUMMARY = 25
 
@@ -46,25 +46,28 @@ def rankings_page(named: Mapping[Any, Ranking]) -> Page:
     listing = Listing.of(merit, known)
     cuts += listing.cuts(len(ids), noun)
 
-    parts, networks, n_explained = [], Networks(ids[listing.kept]), []
+    kept, parts, counts = ids[listing.kept], [], []
+    networks = Networks(len(kept), len(rankings))
     for at, (name, ranking) in enumerate(zip(names, rankings, strict=True)):
-        places, known_rows = listing.places[at], listing.on_page(known[at])
-        why, explained = explain(ranking, places, len(rankings))
-        n_explained += [len(explained.places)] * (len(explained.places) < len(places))
-        evidence: dict[str, Any] = {"explained": explained, "known": numbers(known_rows)}
-        evidence["networks"] = networks.add(ranking, known_rows)
-        columns = _columns(
-            ranking.table.iloc[places], why, with_range=len(rankings) == 1 or not listing.is_cut
+        places, known_rows, explainer = listing.places[at], listing.on_page(known[at]), ranking._explainer
+        table = ranking.table.iloc[places]
+        why, explained = explain(
+            explainer, _data_rows(ranking)[places], table["known"].to_numpy(), len(rankings)
         )
+        counts.append((len(explained.places), len(places)))
+        evidence: dict[str, Any] = {"explained": explained, "known": numbers(known_rows)}
+        # A link between ids that repeat could belong to any of their rows.
+        if explainer is not None and explainer.ids.is_unique:
+            rows = explainer.ids.to_flat_index().get_indexer(kept)
+            evidence["networks"] = networks.add(explainer.design, rows, known_rows)
+        columns = _columns(table, why, with_range=len(rankings) == 1)
         parts.append(_part(name, ranking, listing.on_page(listing.rows[at]), columns, evidence))
-    if n_explained:
-        each = " of each set" * (len(rankings) > 1)
-        cuts.append(f"It weighs the evidence for the best {counted(min(n_explained), noun)}{each}.")
+    cuts += explanation_cuts(counts, noun)
 
     about = _about(ids, rankings, table_rows).iloc[listing.kept]
     labels, matching = {"id": noun.capitalize()}, _matching(names, rankings)
     aliases = first._explainer.aliases if first._explainer else None
-    data = {"sets": parts, "others": other_names(ids[listing.kept], aliases, matching), "networks": networks}
+    data = {"sets": parts, "others": other_names(kept, aliases, matching), "networks": networks}
     shown: dict[str, Any]
     if len(parts) == 1:
         verdict = parts[0].verdict
@@ -74,10 +77,10 @@ def rankings_page(named: Mapping[Any, Ranking]) -> Page:
         about = about.assign(best=best_names(listing, parts, 0), rank=1 - merit[listing.kept, best])
         validation = validation.iloc[order]
         verdict = _verdict_of_all(validation, rankings)
-        data["overview"] = sets_table(validation, parts, ids[listing.kept], "set")
+        data["overview"] = sets_table(validation, parts, kept, "set")
         shown = {"overview": data["overview"], "set_noun": "set", "skipped": Table([])}
         data |= {"setNoun": "set", "bestBy": "rank", "skipped": shown["skipped"]}
-    data["rows"] = Table.of(about, _SHOWN | ({"name"} if len(parts) > 1 else set()), labels)
+    data["rows"] = Table.of(about, _SHOWN, labels)
     releases = {
         name: text for each in rankings for name, text in each.sources.get("release", {}).items() if text
     }
@@ -126,6 +129,13 @@ def _all_rows(rankings: list[Ranking]) -> tuple[pd.Index, list[np.ndarray], list
     return pd.Index([id for id, _ in positions], dtype=object, tupleize_cols=False), table_rows, known
 
 
+def _data_rows(ranking: Ranking) -> np.ndarray:
+    """Return the row of the data behind each row of the table."""
+    if ranking._explainer is not None and ranking._explainer.ids.is_unique:
+        return ranking._explainer.ids.get_indexer(ranking.table.index)
+    return np.argsort(ranking.table_rows, kind="stable")[np.count_nonzero(ranking.table_rows < 0) :]
+
+
 def _about(ids: pd.Index, rankings: list[Ranking], table_rows: list[np.ndarray]) -> pd.DataFrame:
     """Return the columns that describe a row, whatever the set."""
     columns = {"id": ids.to_numpy()}
@@ -143,6 +153,8 @@ def _columns(table: pd.DataFrame, why: np.ndarray, with_range: bool) -> Table:
     if "negative" in table:
         status[table["negative"].to_numpy()] = f"{KNOWN} negative"
     status[table["known"].to_numpy()] = KNOWN
+    own = table["why" if "why" in table else "top_features"].to_numpy(object)
+    why = np.where(own == "", why, own)
     left_out = ["rank", "score", *_OF_THE_ROW, *_IN_OTHER_FORM, *["rank_low", "rank_high"] * (not with_range)]
     columns = {"rank": table["rank"], "score": table["score"], "status": status, "why": why}
     return Table.of(columns | dict(table.drop(columns=left_out, errors="ignore").items()), _SHOWN)
@@ -152,9 +164,9 @@ def _part(name: Any, ranking: Ranking, rows: np.ndarray, columns: Table, evidenc
     sources = ranking.sources.rename(columns={"auroc": "auroc_alone"}).drop(
         columns="release", errors="ignore"
     )
-    features = ranking.importance.head(_N_FEATURES)
+    features = ranking.importance[~ranking.importance.index.isin(sources.index)].head(_N_FEATURES)
     tables = [Table.of(sources.dropna(axis=1, how="all").reset_index())] * (len(sources) > 1)
-    if not set(features.index) <= set(sources.index):
+    if len(features):
         tables.append(Table.of({"feature": features.index.to_numpy(), "weight": features}))
     return SetPart(
         name="" if name is None else str(name),

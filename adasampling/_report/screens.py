@@ -1,4 +1,4 @@
-"""The page of a ``Screen``, such as a kinome. Nothing is fitted again."""
+"""The page of a ``Screen``, such as a kinome."""
 
 from typing import Any
 
@@ -8,8 +8,10 @@ import pandas as pd
 from adasampling._ids import current_names
 from adasampling._messages import counted, first_few
 from adasampling._ranking import Screen
-from adasampling._ranking.validation import COLUMNS
+from adasampling._ranking.validation import COLUMNS, FAME
 from adasampling._report import methods
+from adasampling._report.evidence import Networks, explain, explanation_cuts
+from adasampling._report.screen_study import ScreenStudy
 from adasampling._report.listing import Listing
 from adasampling._report.page import Page, Verdict
 from adasampling._report.sets import (
@@ -23,7 +25,9 @@ from adasampling._report.sets import (
     other_names,
     sets_table,
 )
-from adasampling._report.tables import Table
+from adasampling._report.tables import Table, numbers
+
+MOST_SETS_EXPLAINED = 400
 
 
 def screen_page(screen: Screen) -> Page:
@@ -33,53 +37,60 @@ def screen_page(screen: Screen) -> Page:
     noun, set_noun = ("site", "kinase") if is_kinome else (noun_of(screen.settings), "set")
     scores = screen.scores.to_numpy()[:, order]
 
-    groups, nobody = screen.positives.groupby("set", sort=False).indices, np.empty(0, dtype=np.intp)
-    members = [groups.get(name, nobody) for name in validation.index]
+    study, names = ScreenStudy(screen), validation.index
+    known = [study.known(name) for name in names]
+    listing = Listing.of(scores, [rows for rows, _ in known])
+    members = screen.positives.groupby("set", sort=False).indices
     held_out = screen.positives["held_out_rank"].to_numpy()
-    # Rows that share an id share their standing. Positives that are no row get a code that no row has.
-    codes = pd.factorize(np.r_[ids.to_numpy(object), screen.positives["id"].to_numpy(object)])[0]
-    row_codes, positive_codes = np.split(codes, [len(ids)])
-    known = [np.flatnonzero(np.isin(row_codes, positive_codes[own], kind="table")) for own in members]
-    listing = Listing.of(scores, known)
 
-    parts = []
-    for at, (name, figures) in enumerate(zip(validation.index, validation.to_dict("records"), strict=True)):
-        rows, ranks = listing.rows[at], held_out[members[at]]
-        rank_of = dict(zip(positive_codes[members[at]].tolist(), ranks.tolist(), strict=True))
-        columns = {
-            "rank": listing.places[at] + 1,
-            "score": scores[rows, at],
-            "status": np.where(np.isin(rows, known[at], kind="table"), KNOWN, CANDIDATE).astype(object),
-            "held_out_rank": np.array([rank_of.get(code, np.nan) for code in row_codes[rows].tolist()]),
-        }
+    parts, counts, networks = [], [], Networks(len(listing.kept), len(names))
+    explainers = study.explainers(names[:MOST_SETS_EXPLAINED])
+    for at, (name, figures) in enumerate(zip(names, validation.to_dict("records"), strict=True)):
+        rows, ranks, (known_rows, is_scored) = listing.rows[at], held_out[members[name]], known[at]
+        is_known, n_explained = np.isin(rows, known_rows, kind="table"), min(len(names), MOST_SETS_EXPLAINED)
+        why, explained = explain(next(explainers, None), study.rows[rows], is_known, n_explained)
+        counts.append((len(explained.places), len(rows)))
+        hidden = np.full(len(rows), np.nan)
+        hidden[is_known] = ranks[is_scored][np.searchsorted(known_rows, rows[is_known])]
+        status = np.where(is_known, KNOWN, CANDIDATE).astype(object)
+        columns = {"rank": listing.places[at] + 1, "score": scores[rows, at], "status": status}
+        columns |= {"why": why, "held_out_rank": hidden}
+        on_page = listing.on_page(known_rows)
+        evidence: dict[str, Any] = {"explained": explained, "known": numbers(on_page)}
+        evidence["networks"] = networks.add(study.design, study.rows[listing.kept], on_page)
         ranks, method = ranks[~np.isnan(ranks)], screen.settings["classifier"]
-        tested = {"method": method} | {column: figures[column] for column in COLUMNS}
         parts.append(
             SetPart(
                 name=str(name),
                 verdict=_set_verdict(figures, screen.unmatched.get(name, []), noun),
                 rows=listing.on_page(rows),
                 n_ranked=int(np.count_nonzero(~np.isnan(scores[:, at]))),
-                columns=Table.of(columns),
-                validation=Table.of({key: np.array([value]) for key, value in tested.items() if len(ranks)}),
+                columns=Table.of(columns, {"rank", "score", "status", *["why"] * bool(why.any())}),
+                validation=_validation(figures, method) if len(ranks) else Table([]),
                 held_out={method: ranks} if len(ranks) else {},
-                n_compared=_n_compared(ranks, figures["auroc"], len(ids)),
+                n_compared=study.n_compared(name),
                 motif=screen.motif(name),
+                evidence=evidence,
             )
         )
 
-    kept, about = ids[listing.kept], _about(screen, listing, parts, scores)
+    kept, about = ids[listing.kept], _about(screen, study, listing, parts, scores)
     labels = {"id": noun.capitalize(), "best": f"Best {set_noun}", "set": set_noun.capitalize()}
     overview = sets_table(validation, parts, kept, set_noun)
     skipped = Table.of(
         {"set": [*map(str, screen.skipped)], "reason": [*screen.skipped.values()]}, None, labels
     )
-    matching = getattr(screen, "matching", pd.DataFrame())
+    matching = study.matching()
     return Page(
         kind="sets",
         noun=noun,
         verdict=_verdict(screen, noun, set_noun),
-        cuts=cuts + listing.cuts(len(ids), noun),
+        cuts=[
+            *cuts,
+            *listing.cuts(len(ids), noun, set_noun),
+            *explanation_cuts(counts, noun, set_noun),
+            *networks.cuts(),
+        ],
         methods=methods.of_screen(screen, noun, set_noun),
         releases=screen.releases,
         settings=screen.settings,
@@ -88,9 +99,9 @@ def screen_page(screen: Screen) -> Page:
             "sets": parts,
             "overview": overview,
             "skipped": skipped,
-            "rows": Table.of(about, labels=labels),
-            "others": other_names(kept, getattr(screen, "_aliases", None), matching),
-            "networks": [],
+            "rows": Table.of(about, about.keys() - {"name"}, labels),
+            "others": other_names(kept, study.aliases, matching),
+            "networks": networks,
             "setNoun": set_noun,
             "bestBy": "score",
         },
@@ -98,7 +109,9 @@ def screen_page(screen: Screen) -> Page:
     )
 
 
-def _about(screen: Screen, listing: Listing, parts: list[SetPart], scores: np.ndarray) -> dict[str, Any]:
+def _about(
+    screen: Screen, study: ScreenStudy, listing: Listing, parts: list[SetPart], scores: np.ndarray
+) -> dict[str, Any]:
     ids = screen.scores.index.to_flat_index()[listing.kept]
     columns = {"id": ids.to_numpy()}
     if screen.settings.get("aliases") == "hgnc":
@@ -106,6 +119,8 @@ def _about(screen: Screen, listing: Listing, parts: list[SetPart], scores: np.nd
         if (names["symbol"].to_numpy() != columns["id"]).mean() > 0.01:
             columns["symbol"] = names["symbol"].to_numpy()
         columns["name"] = names["name"].to_numpy()
+    if (windows := study.windows()) is not None:
+        columns["window"] = windows[listing.kept]
     for turn, (name, score) in enumerate([("best", "score"), ("runner_up", "runner_up_score")][: len(parts)]):
         sets = listing.best_sets[:, turn]
         columns[name] = best_names(listing, parts, turn)
@@ -113,9 +128,10 @@ def _about(screen: Screen, listing: Listing, parts: list[SetPart], scores: np.nd
     return columns
 
 
-def _n_compared(ranks: np.ndarray, auroc: float, n_rows: int) -> int:
-    """The AUROC is one less the mean rank's share of the rows compared, which gives their number."""
-    return round((ranks.mean() - 1) / (1 - auroc)) if len(ranks) and auroc < 1 else n_rows
+def _validation(figures: dict[Any, Any], method: str) -> Table:
+    columns = {"method": [method, FAME]} | {name: [figures[name], np.nan] for name in COLUMNS}
+    columns["auroc"][1] = figures.get("fame_auroc", np.nan)
+    return Table.of({name: np.array(own[: 1 + ("fame_auroc" in figures)]) for name, own in columns.items()})
 
 
 def _verdict(screen: Screen, noun: str, set_noun: str) -> Verdict:
@@ -123,9 +139,10 @@ def _verdict(screen: Screen, noun: str, set_noun: str) -> Verdict:
     figures = [(f"{len(screen.scores):,}", f"{noun}s"), (f"{len(screen):,}", f"{set_noun}s")]
     headline = "These scores were not tested"
     if len(tested):
-        headline = f"For {n_good:,} of {counted(len(screen), set_noun)}, known {noun}s that were hidden are found again"
+        among = counted(len(tested), f"tested {set_noun}" if len(tested) < len(screen) else set_noun)
+        headline = f"For {n_good:,} of {among}, known {noun}s that were hidden are found again"
         figures.append((f"{tested.median():.3f}", "median AUROC, where 0.5 is chance"))
-    return Verdict(headline, screen.verdict, 2 * n_good > len(screen), screen.cautions, screen.notes, figures)
+    return Verdict(headline, screen.verdict, 2 * n_good > len(tested), screen.cautions, screen.notes, figures)
 
 
 def _set_verdict(figures: dict[Any, Any], unmatched: list[Any], noun: str) -> Verdict:

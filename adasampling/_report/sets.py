@@ -17,7 +17,7 @@ KNOWN, CANDIDATE = "known", "candidate"
 _POINTS_OF_A_CURVE = 100
 _N_CANDIDATES_NAMED = 3
 _SHOWN_OF_A_SET = {"set", "n_positives", "n_measured", "auroc", "auroc_low", "median_rank", "signal"}
-_SHOWN_OF_A_SET |= {"fame_auroc", "auroc_among_known", "top_candidates"}
+_SHOWN_OF_A_SET |= {"fame_auroc", "auroc_among_known", "resembles", "top_candidates"}
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ def sets_table(validation: pd.DataFrame, parts: list[SetPart], ids: pd.Index, se
         signal[(signal == "yes") & validation["beats_fame"].eq(False).to_numpy()] = "may be fame"
     signal[(validation["caution"] != "").to_numpy()] = "see caution"
     names = ids.to_flat_index().to_numpy()
-    tops = [", ".join(map(str, names[_candidates(part)[:_N_CANDIDATES_NAMED]])) for part in parts]
+    tops = [" · ".join(map(str, names[_candidates(part)[:_N_CANDIDATES_NAMED]])) for part in parts]
     columns = {"set": [part.name for part in parts], "signal": signal}
     columns |= {str(name): values for name, values in validation.drop(columns="has_signal").items()}
     return Table.of(columns | {"top_candidates": tops}, _SHOWN_OF_A_SET, {"set": set_noun.capitalize()})

@@ -25,6 +25,12 @@ const button = (kind, onclick, ...children) => html("button", { type: "button", 
 const tag = (word) => html("span", { class: "tag", "data-word": word }, word);
 const aside = (...children) => html("p", { class: "aside" }, children);
 
+/** A window of residues, with its site marked. */
+function sequence(text) {
+  const middle = Math.floor(text.length / 2);
+  return html("code", {}, text.slice(0, middle), html("mark", {}, text.charAt(middle)), text.slice(middle + 1));
+}
+
 /** Entries are [colour, text, class]. */
 function legend(entries) {
   return html("ul", { class: "legend" }, entries.map(([colour, text, shape]) => {

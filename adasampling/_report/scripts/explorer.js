@@ -1,6 +1,6 @@
 // The one table of the page: search, filter, sort, turn pages, choose a row, export.
 
-const PAGE_SIZES = [12, 50, 250];
+const PAGE_SIZES = [15, 50, 250];
 const TAGGED = ["status", "signal"];
 const alphabetical = new Intl.Collator("en", { numeric: true }).compare;
 
@@ -10,7 +10,7 @@ class Explorer {
    * name      of an exported file
    * noun      what a row is
    * others    each row's other ids
-   * filters   [label, test of a row]; the first applies until the reader searches or picks another
+   * filters   [label, test of a row, help]; the first applies until the reader searches or picks another
    *           (unless startsWithAll is set)
    * order     of the rows at first, if not that of the columns
    * menus     the keys of columns to filter by value
@@ -41,7 +41,8 @@ class Explorer {
         this.focus(this.rows[0]);
       },
     });
-    this.chips = this.filters.map((filter) => button("control", () => { this.picked = filter; this.update(); }));
+    this.chips = this.filters.map((filter) =>
+      html("button", { class: "control", title: filter[2], onclick: () => { this.picked = filter; this.update(); } }));
     this.selects = this.menus.map((key) => this.menu(this.columns.find((column) => column.key === key)));
     this.headers = this.shown.map((column) => html(
       "th", { scope: "col", class: isNumeric(column) && "number", title: column.help },
@@ -183,6 +184,7 @@ class Explorer {
       const isAlias = this.query && this.others?.[row].split("\t").includes(this.query.toLowerCase());
       return html("td", {}, button("link", null, text), isAlias === true && html("small", {}, `also ${this.query}`));
     }
+    if (kind === "sequence") return html("td", {}, sequence(text));
     if (kind === "prose") return html("td", { class: kind, title: text }, html("span", {}, text));
     return html("td", { class: isNumeric(column) && "number" }, TAGGED.includes(column.key) ? tag(text) : text);
   }

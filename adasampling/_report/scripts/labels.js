@@ -7,7 +7,7 @@ class LabelsPage {
     const [status, novelty] = ["status", "novelty"].map((key) => valuesAt(this.columns, key));
     this.map = data.map && new LabelMap(data, this.columns, (row) => this.table.reveal(row));
     this.table = new Explorer(byId("rows-table"), {
-      columns: this.columns, name: "labels", noun: "row", menus: ["label", "suggested"],
+      columns: this.columns, name: "labels", noun: "row", menus: ["label", "suggested"], startsWithAll: true,
       filters: [
         ["Flagged", (row) => status[row] === "flagged"], ["Unlike every class", (row) => novelty[row] > 0.5],
         ["Unlabelled", (row) => status[row] === "unlabelled"],
@@ -31,7 +31,7 @@ class LabelsPage {
       html("h3", {}, value("id"), tag(value("status"))),
       facts(this.columns.filter(({ key }) => !["id", "status"].includes(key)), row),
       value("novelty") > 0.5 && html("p", { class: "caution" }, "It is unlike every class, so it may belong to none."),
-      chances?.length > 0 && [html("h4", {}, "The likeliest classes, given its features and its label"), bars(chances, 1)],
+      chances?.length > 0 && [html("h4", {}, "The likeliest classes"), bars(chances, 1)],
       this.map?.inset(row),
     ];
   }

@@ -1,6 +1,6 @@
 // A row's neighbourhood: its known partners first, then its best-ranked ones.
 
-const MOST_PARTNERS = 14;
+const MOST_PARTNERS = 14, MOST_KNOWN_PARTNERS = 10;
 const EDGE_COLOURS = [GREEN, "#cc79a7", ORANGE, "#56b4e9"];
 
 /** Return each row's partners. */
@@ -25,9 +25,12 @@ function neighbourhood(networks, centre, standing, open) {
   const all = [...new Set(own.flatMap((partners) => [...partners]))].map((row) => ({ row, ...standing(row) }));
   all.sort((a, b) => b.isKnown - a.isKnown || (a.rank ?? Number.MAX_VALUE) - (b.rank ?? Number.MAX_VALUE));
   const totals = networks.map((network) => `${whole(network.links[centre])} in ${network.name}`).join(", ");
-  if (!all.length) return aside(`Partners: ${totals}. None is on this page.`);
+  if (!all.length) return aside(`Partners: ${totals}. None is known or listed here.`);
 
-  const ring = all.slice(0, MOST_PARTNERS), middle = { row: centre, ...standing(centre), x: 200, y: 112 };
+  const known = all.filter((node) => node.isKnown), others = all.slice(known.length);
+  const nKnown = Math.max(MOST_PARTNERS - others.length, MOST_KNOWN_PARTNERS);
+  const ring = [...known.slice(0, nKnown), ...others].slice(0, MOST_PARTNERS);
+  const middle = { row: centre, ...standing(centre), x: 200, y: 112 };
   ring.forEach((node, at) => {
     node.angle = 2 * Math.PI * (at + 0.5) / ring.length - Math.PI / 2;
     Object.assign(node, { x: middle.x + 112 * Math.cos(node.angle), y: middle.y + 92 * Math.sin(node.angle) });
@@ -62,8 +65,8 @@ function neighbourhood(networks, centre, standing, open) {
   const name = svg("g", { class: "node", "font-weight": 700 }, dot(middle, 9, "#1b2430"), label(middle.x, middle.y - 14, "middle", shortened(middle.id, 16)));
   return figure(
     canvasOf(400, 222, `The partners of ${middle.id}`, between, spokes, nodes, name),
-    legend([[BLUE, "known"], ["#fff", "candidate"], ...networks.map((network, at) => [colourOf(at), network.name, "line"])]),
-    caption(`Partners: ${totals}; ${whole(all.filter((node) => node.isKnown).length)} known.`,
-      ring.length < all.length && ` Drawn: ${ring.length}, the known and best-ranked first.`),
+    legend([[BLUE, "known"], ["#fff", "not known"], ...networks.map((network, at) => [colourOf(at), network.name, "line"])]),
+    caption(`Partners: ${totals}. This page has ${whole(all.length)}, of which ${whole(known.length)} known.`,
+      ring.length < all.length && " The best-ranked are drawn."),
   );
 }

@@ -5,6 +5,7 @@ class Search {
   constructor(columns, others) {
     const texts = columns.slice(1).filter((column) => !isNumeric(column));
     this.ids = columns[0].values.map((id) => id.toLowerCase());
+    this.loose = this.ids.map(loosely);
     this.others = this.ids.map((_, row) => `\t${others?.[row] ?? ""}\t`);
     this.texts = this.ids.map((_, row) => texts.map((column) => column.values[row]).join("\t").toLowerCase());
   }
@@ -23,11 +24,12 @@ class Search {
 
   containing(text) {
     const name = unversioned(text), whole = `\t${name}\t`, start = `\t${name}`, tiers = [[], [], [], [], []];
+    const loose = loosely(text) || text;
     this.ids.forEach((id, row) => {
       if (id === text) tiers[0].push(row);
-      else if (this.others[row].includes(whole)) tiers[1].push(row);
+      else if (this.loose[row] === loose || this.others[row].includes(whole)) tiers[1].push(row);
       else if (id.startsWith(text)) tiers[2].push(row);
-      else if (id.includes(text) || this.others[row].includes(start)) tiers[3].push(row);
+      else if (id.includes(text) || this.loose[row].startsWith(loose) || this.others[row].includes(start)) tiers[3].push(row);
       else if (this.texts[row].includes(text)) tiers[4].push(row);
     });
     return tiers.flat();
@@ -46,4 +48,6 @@ class Search {
   }
 }
 
+// A site may be written AKT1S1;T318; or AKT1S1_T318 or AKT1S1 T318.
+const loosely = (name) => name.replace(/[\s;_:|()-]+/g, " ").trim();
 const unversioned = (name) => name.replace(/^(ens[a-z]*\d{6,})\.\d+$/, "$1");

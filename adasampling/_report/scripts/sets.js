@@ -3,6 +3,7 @@
 const N_BEST_SETS = 5, MOST_HEATMAP_COLUMNS = 40, MOST_HEATMAP_ROWS = 50;
 const HEAT = [[10, "#08306b"], [30, "#1c6bb0"], [100, "#539ecd"], [300, "#a6cde4"], [1000, "#dbe9f6"]];
 const DESCRIBING = ["id", "symbol", "name", "window", "position", "diseases"];
+const STATUS_MEANINGS = { "first-time": "It is tied to no disease yet.", "other disease": "It is already tied to another disease." };
 
 const isCandidate = (status) => !status.startsWith("known");
 
@@ -63,8 +64,9 @@ class SetsPage {
       columns: [...about.filter(({ shown }) => shown), ...this.own, ...about.filter(({ shown }) => !shown)],
       others: rows.map((row) => this.others[row]), name: set.name || "ranking", noun: this.noun,
       filters: [
-        ["Candidates", (place) => isCandidate(status[place])], ["First-time", is("first-time")],
-        ["Known", is("known")], ["Negatives", is("known negative")],
+        ["Candidates", (place) => isCandidate(status[place]), "All but the known ones"],
+        ["First-time", is("first-time"), "Candidates that are tied to no disease yet"],
+        ["Known", is("known"), "Those that the ranking was learnt from"], ["Negatives", is("known negative")],
       ],
       onChoose: (place, opens) =>
         showDetails(byId("set-detail"), opens, place === undefined ? aside("Nothing is chosen.") : this.details(rows[place], place)),
@@ -73,17 +75,18 @@ class SetsPage {
 
   heading(row, status) {
     const [name, window] = ["name", "window"].map((key) => valuesAt(this.rows, key)?.[row]);
-    return [html("h3", {}, this.ids[row], status && tag(status)), name || window ? aside(name || window) : null];
+    return [html("h3", {}, this.ids[row], status && tag(status)), name || window ? aside(name || sequence(window)) : null];
   }
 
   details(row, place) {
     const { set, own } = this, value = (key) => valuesAt(own, key)?.[place] ?? null;
-    const spread = value("rank_low") !== null && ` Single models mostly give ${whole(value("rank_low"))} to ${whole(value("rank_high"))}.`;
-    const hidden = value("held_out_rank") !== null && ` It was trained on; when hidden, it ranked ${whole(value("held_out_rank"))}.`;
+    const spread = value("rank_low") !== null && ` (${whole(value("rank_low"))}–${whole(value("rank_high"))} in the ensemble)`;
+    const hidden = value("held_out_rank") !== null && `. It was learnt from; when hidden, it ranked ${whole(value("held_out_rank"))}.`;
     const told = ["rank_low", "rank_high", "held_out_rank"];
     return [
       this.heading(row, value("status")),
-      html("p", {}, html("strong", {}, `Rank ${whole(value("rank"))}`), ` of ${whole(set.ranked)}.`, hidden || spread),
+      html("p", {}, html("strong", {}, `Rank ${whole(value("rank"))}`), ` of ${whole(set.ranked)}`, hidden || spread),
+      STATUS_MEANINGS[value("status")] && aside(STATUS_MEANINGS[value("status")]),
       this.sources(place), this.partners(row),
       set.motif && [html("h4", {}, set.name ? `The motif of ${set.name}` : "The motif"), logo(set.motif)],
       this.kind === "sets" && this.setsOf(row),
@@ -97,9 +100,9 @@ class SetsPage {
   }
 
   sources(place) {
-    if (!this.set.explained) return null;
     const at = valuesOf(this.set.explained.places).indexOf(place), why = valuesAt(this.own, "why")[place];
-    if (at < 0) return aside(why || `The page has no room for this ${this.noun}'s evidence. In Python, ranking.explain(id) gives it.`);
+    const ranking = this.kind === "sets" ? "result[name]" : "ranking";
+    if (at < 0) return aside(why || `The page has no room for its evidence. In Python, ${ranking}.explain(id) gives it.`);
     const entries = this.set.explained.sources.map(({ name, lifts, reasons }) => {
       const value = valuesOf(lifts)[at], text = `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
       return { name, value, text, remark: valuesOf(reasons)[at] };

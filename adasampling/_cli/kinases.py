@@ -81,7 +81,9 @@ def kinases(
     files.check_outputs(output, _io.TABLE_SUFFIXES)
     ranking_outputs.check_extra_outputs(report, matrix, validation)
     arguments = given(**{name: flags.pop(name) for name in _OF_ASSIGNMENT})
-    table = ada.read_sites(sites, **given(**flags))
+    table_flags = {name: argument(name) for name in flags}
+    with files.unflagged(), spelt_as(table_flags):
+        table = ada.read_sites(sites, **given(**flags))
     own_flags = {"sheet": argument("substrates_sheet"), "object_name": argument("substrates_object")}
     with files.unflagged(), spelt_as(own_flags):
         pairs = pd.concat(
@@ -90,7 +92,7 @@ def kinases(
             )
             for path in substrates
         )
-    with running() as where:
+    with running() as where, spelt_as({"sequences": argument("window_column")}):
         result = ada.assign_kinases(table, pairs, **arguments | where)
 
     ranking_outputs.show_screen(result, f"Kinases of {sites.name}", report, matrix, validation)

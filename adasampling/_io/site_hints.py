@@ -1,15 +1,15 @@
 """Recognising the files that `adasampling kinases` reads, so that other commands can point to it."""
 
 import csv
-import warnings
 from pathlib import Path
 
 import pandas as pd
 
 from adasampling._io.site_layouts import HEADINGS, PLAIN, columns_headed, layout_of
 from adasampling._io.site_names import parse_places, parse_site
-from adasampling._io.sites import LARGEST_LOGARITHM
+from adasampling._io.site_values import LARGEST_LOGARITHM
 from adasampling._io.substrates import read_substrates
+from adasampling._runtime import quietly
 from adasampling._types import FilePath
 from adasampling.errors import AdaSamplingError
 
@@ -42,7 +42,7 @@ def site_table_hint(path: FilePath) -> str:
 def substrates_hint(path: FilePath) -> str:
     """Return a sentence to append to a message if the file holds kinases or windows, or else ""."""
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with quietly():
             pairs = read_substrates(path)
     except AdaSamplingError:
         return ""

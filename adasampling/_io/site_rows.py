@@ -37,6 +37,8 @@ class SiteRows:
 
     cells: pd.DataFrame
     steps: list[str] = field(default_factory=list)
+    used: set[str] = field(default_factory=set)
+    """The columns that were read for something else than measurements."""
 
     def leave_out(self, unwanted: pd.Series | np.ndarray, noun: str, reason: str = "") -> None:
         if unwanted.all():
@@ -51,6 +53,7 @@ class SiteRows:
         for noun, (flags, prefix) in _UNWANTED.items():
             unwanted = np.zeros(len(self.cells), dtype=bool)
             for name in columns_headed(self.cells, flags):
+                self.used.add(name)
                 unwanted |= self.cells[name].str.lower().isin(["+", "true"]).to_numpy()
             for name in [self.cells.columns[0], *columns_headed(self.cells, HEADINGS["accession"])]:
                 unwanted |= self.cells[name].str.match(prefix).to_numpy(dtype=bool)
@@ -66,6 +69,7 @@ class SiteRows:
             names = [] if chosen == "none" else [chosen_column(self.cells, chosen)]
         if not names:
             return pd.Series("", self.cells.index, dtype=object)
+        self.used.add(names[0])
         return self.cells[names[0]].mask(self.cells[names[0]].isin(MISSING_TEXT), "")
 
     def locate(self, chosen: dict[str, str | int | None]) -> pd.DataFrame:
@@ -112,6 +116,7 @@ class SiteRows:
     def _ids(self) -> pd.Series:
         preferred = columns_headed(self.cells, "ptmcollapsekey index site phosphosite siteid identifier id")
         names = [name for name in [*preferred, self.cells.columns[0]] if self._mostly(name, parse_site)]
+        self.used.update(names[:1])
         return self.cells[names[0]] if names else pd.Series("", self.cells.index, dtype=object)
 
     def _checked_windows(self, sites: pd.DataFrame, column: object) -> pd.DataFrame:

@@ -10,10 +10,7 @@ from adasampling._io.account import announce
 from adasampling._io.options import Options
 from adasampling._io.readers import as_numbers, columns_in
 from adasampling._io.site_layouts import (
-    MULTIPLICITY,
-    PLAIN,
     PROBABILITY,
-    Layout,
     chosen_column,
     columns_headed,
     heading,
@@ -23,14 +20,12 @@ from adasampling._io.site_layouts import (
     sample_columns,
 )
 from adasampling._io.site_rows import SiteRows
+from adasampling._io.site_values import SiteValues
 from adasampling._io.source import opened
 from adasampling._messages import counted, first_few, quote, warn
 from adasampling._spelling import argument
 from adasampling._types import FilePath
 from adasampling.errors import AdaSamplingError
-
-# No logarithm of an intensity is this large, and none is as small as the second.
-LARGEST_LOGARITHM, _SMALLEST_LOGARITHM = 100, 5
 
 
 def read_sites(
@@ -117,18 +112,25 @@ def read_sites(
         if min_probability:
             sites = _well_localised(sites, rows, min_probability, decimal)
         if measurements is None:
-            taken = [chosen_column(cells, name) for name in chosen.values() if name not in (None, "none")]
-            names = [name for name in main or sample_columns(rows.cells, layout) if name not in taken]
+            names = [name for name in main or sample_columns(rows.cells, layout) if name not in rows.used]
         else:
             wanted = [measurements] if isinstance(measurements, str) else measurements
             names = list(dict.fromkeys(chosen_column(cells, name) for name in wanted))
-        if others := [name for name in cells if name not in names and (main or layout is not PLAIN)]:
+        runs = rows.column("run").loc[sites.index].to_numpy()
+        if others := [name for name in cells if name not in names and name not in rows.used]:
             rows.steps.append(
-                f"took {counted(len(names), 'column')} as measurements ({first_few(names, 2)}), "
-                f"and not {len(others):,} others"
+                f"took {counted(len(names), 'column')} as measurements, and not {first_few(others, 3)}"
             )
-        values = _numbers(rows.cells[names], decimal).loc[sites.index]
-        table = _measured(values, sites, rows, layout, zeros_missing, log, merge_multiplicities)
+        values = (
+            _numbers(rows.cells[names], decimal).loc[sites.index].set_axis(pd.Index(sites["id"], name="site"))
+        )
+        measured = SiteValues(values, layout, rows.steps)
+        measured.mask_zeros(zeros_missing)
+        measured.merge_rows(runs, sites["multiplicity"].fillna("").to_numpy())
+        if merge_multiplicities:
+            measured.merge_columns()
+        measured.take_logarithms(log)
+        table = measured.by_site()
     windows = (
         sites["window"].mask(sites["window"] == "").astype(object).groupby(sites["id"].to_numpy()).first()
     )
@@ -183,6 +185,7 @@ def _numbers(cells: pd.DataFrame, decimal: str | None) -> pd.DataFrame:
 
 def _well_localised(sites: pd.DataFrame, rows: SiteRows, minimum: float, decimal: str | None) -> pd.DataFrame:
     names = [name for name in rows.cells if PROBABILITY.fullmatch(heading(name))]
+    rows.used.update(names)
     best = _numbers(rows.cells[names], decimal).max(axis=1).loc[sites.index]
     if best.max() > 2:
         best /= 100  # percentages
@@ -194,65 +197,3 @@ def _well_localised(sites: pd.DataFrame, rows: SiteRows, minimum: float, decimal
     if is_poor.any():
         rows.steps.append(f"left out {n_poor}{reason}")
     return sites[~is_poor]
-
-
-def _measured(
-    values: pd.DataFrame,
-    sites: pd.DataFrame,
-    rows: SiteRows,
-    layout: Layout,
-    zeros_missing: bool | None,
-    log: bool | None,
-    merge_multiplicities: bool,
-) -> pd.DataFrame:
-    """Turn the rows' numbers into one row of measurements for each site."""
-    steps = rows.steps
-    values = values.set_axis(pd.Index(sites["id"], name="site")).replace([np.inf, -np.inf], np.nan)
-    is_signed = (values < 0).any()
-    is_ratio = ~is_signed & values.columns.astype(str).str.startswith("Ratio") & (layout.name == "MaxQuant")
-    is_raw = ~is_signed & ~is_ratio & (values.max() > LARGEST_LOGARITHM)
-    if is_raw.any():  # Then so is an empty sample, or a faint one.
-        is_raw |= (values.fillna(0) == 0).all() if layout is PLAIN else ~is_signed & ~is_ratio
-    if zeros_missing is not False:
-        is_intensity = is_raw | (~is_signed & (values[values > 0].min() > _SMALLEST_LOGARITHM))
-        zeros = (values == 0) & (is_intensity | is_ratio | bool(zeros_missing))
-        if n_zeros := int(zeros.to_numpy().sum()):
-            steps.append(
-                f"took {counted(n_zeros, 'zero')} ({n_zeros / zeros.size:.0%} of the values) as missing"
-            )
-            values = values.mask(zeros)
-    logged = is_raw | is_ratio if log is None else pd.Series(log, values.columns, dtype=bool)
-    if (logged & is_signed).any():
-        raise AdaSamplingError(
-            f"column {quote((logged & is_signed).idxmax())} has negative values, "
-            f"so {argument('log')} cannot apply."
-        )
-    runs = rows.column("run").loc[sites.index].to_numpy()
-    peptides = [values.index, runs, sites["multiplicity"].fillna("").to_numpy()]
-    # Spectronaut repeats a quantity for each protein group, so only multiplicities add up.
-    forms = values.groupby(peptides, sort=False).mean()
-    groups = forms.groupby(level=[0, 1], sort=False)
-    merged = groups.sum(min_count=1).where(
-        np.broadcast_to(is_raw, (groups.ngroups, len(is_raw))), groups.mean()
-    )
-    if len(merged) < len(values):
-        steps.append(f"merged {counted(len(values) - len(merged), 'row')} into others of the same site")
-    if (
-        merge_multiplicities
-        and is_raw.all()
-        and all(map(MULTIPLICITY.search, merged.columns))
-        and merged.size
-    ):
-        merged = merged.T.groupby(lambda name: MULTIPLICITY.sub("", name), sort=False).sum(min_count=1).T
-        logged = pd.Series(logged.all(), merged.columns)
-        steps.append("added up each sample's multiplicities")
-    if logged.any():
-        raw = merged.loc[:, logged]
-        merged.loc[:, logged] = np.log2(raw + (raw == 0).any())
-        steps.append(f"took log2 of {counted(int(logged.sum()), 'column')}")
-    if not runs.any():
-        return merged.droplevel(1)
-    wide = merged.unstack().reindex(values.index.unique())
-    return wide.set_axis(
-        [run if merged.shape[1] == 1 else f"{run} {name}" for name, run in wide.columns], axis=1
-    )

@@ -1,6 +1,6 @@
 """``assign_kinases``."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +9,8 @@ from scipy.special import expit, logit
 
 from adasampling._io.substrates import as_pairs
 from adasampling._kinases.distinctness import with_distinctness
-from adasampling._kinases.matching import Matched, match_substrates
+from adasampling._kinases.matching import match_substrates
+from adasampling._kinases.residues import by_residue
 from adasampling._kinases.response import Response
 from adasampling._kinases.sites import measured_sites
 from adasampling._messages import counted, first_few, warn
@@ -20,8 +21,6 @@ from adasampling._types import Seed, Substrates
 from adasampling.errors import AdaSamplingError
 from adasampling.evidence._windows import CORE, Relatives, middle_part
 
-# Databases give most kinases a stray site of the other kind. MAP2Ks, which take both, have a third.
-_LEAST_SHARE_OF_A_RESIDUE = 0.25
 # Counts of substrates also measure fame. At 1, held-out sites are right no more often, and fewer kinases win.
 _TRUST_IN_COUNTS = 0.75
 
@@ -76,25 +75,30 @@ def assign_kinases(
         ``residues``, ``n_measured``, ``auroc_among_known`` and ``resembles``.
     """
     ids, windows, measurements, genes = measured_sites(sites, sequences)
-    matched = match_substrates(ids, windows, as_pairs(substrates), genes)
-    rows = pd.DataFrame(index=pd.Index(matched.ids, dtype=object, name=ids.name, tupleize_cols=False))
-    rows["window"] = [middle_part(window, CORE) if window else "" for window in matched.windows]
-    if not any(windows) and not (profiles and measurements.shape[1]):
+    has_windows, has_profiles = any(windows), profiles and measurements.shape[1] > 0
+    if not has_windows and not has_profiles:
         raise AdaSamplingError("The sites have neither windows nor measurements to learn from.")
+    matched = match_substrates(ids, windows, as_pairs(substrates), genes)
+    cores = [window and middle_part(window, CORE) for window in matched.windows]
+    rows = pd.DataFrame({"window": cores}, pd.Index(matched.ids, object, name=ids.name, tupleize_cols=False))
     is_measured = np.arange(len(rows)) < len(ids)
-    residues, sets, eligible, skipped = _by_residue(matched, is_measured)
-    known = np.flatnonzero(np.any(list(sets.values()), axis=0))
+    found = by_residue(matched, is_measured)
     groups = len(rows) + np.arange(len(rows))
-    groups[known] = Relatives(rows.index, rows["window"].tolist()).groups(known)
+    groups[found.known] = Relatives(rows.index, cores).groups(found.known)
+    notes = list(matched.notes)
+    if found.skipped:
+        skipped = counted(len(found.skipped), "kinase")
+        notes.append(f"Skipped {skipped} with no site to learn from or to score: {first_few(found.skipped)}.")
+    for note in notes:
+        warn(note)
 
-    # Without windows there are no outside rows, and the measurements are all that there is to go by.
-    responds = any(windows) and profiles and measurements.shape[1]
     result = screen(
-        rows if any(windows) else measurements,
-        sets,
-        sequences="window" if any(windows) else None,
-        evidence=[Response(measurements, groups)] if responds else [],
-        eligible=eligible,
+        # Without windows there are no outside rows, and the measurements are all that there is to go by.
+        rows if has_windows else measurements,
+        found.sets,
+        sequences="window" if has_windows else None,
+        evidence=[Response(measurements, groups)] if has_windows and has_profiles else [],
+        eligible=found.eligible,
         candidates=is_measured,
         background=is_measured,
         groups=groups,
@@ -106,65 +110,33 @@ def assign_kinases(
     )
     scores = result.scores.set_axis(ids)
     if not equal_priors:
-        odds = [sets[kinase].sum() / eligible[kinase].sum() for kinase in scores]
+        odds = [found.sets[kinase].sum() / found.eligible[kinase].sum() for kinase in result]
         scores = expit(logit(scores) + _TRUST_IN_COUNTS * np.log(odds, dtype=np.float32))
-    validation = result.validation.assign(
-        residues=pd.Series(residues), n_measured=[int(sets[kinase][is_measured].sum()) for kinase in scores]
-    )
-    untested = validation.index[validation["auroc"].isna()] if cv else []
-    caution = (
-        f"The substrates of {counted(len(untested), 'kinase')} lie on fewer than {FEWEST_TO_VALIDATE} proteins, "
-        f"too few to validate: {first_few(untested, 3)}."
-    )
+    n_measured = [int(found.sets[kinase][is_measured].sum()) for kinase in result]
     result = replace(
         result,
-        cautions=[caution] * bool(len(untested)),
         scores=scores,
-        validation=validation,
-        skipped=result.skipped | skipped,
-        notes=[*matched.notes, *result.notes],
+        validation=result.validation.assign(residues=pd.Series(found.residues), n_measured=n_measured),
+        skipped=result.skipped | found.skipped,
+        notes=[*notes, *result.notes],
     )
-    return with_distinctness(_only(result, kinases), rows["window"], sets, eligible, groups)
+    result = _only(result, kinases)
+    return with_distinctness(_with_untested(result) if cv else result, rows["window"], found, groups)
 
 
-def _by_residue(
-    matched: Matched, is_measured: np.ndarray
-) -> tuple[dict[str, str], dict[str, np.ndarray], dict[str, np.ndarray], dict[str, str]]:
-    """Return each kinase's residues, its substrates and the sites it could take, or why it is skipped."""
-    letters = np.array(matched.residues)
-    masks = {"ST": letters != "Y", "Y": np.isin(letters, ["Y", ""]), "STY": np.ones(len(letters), dtype=bool)}
-    residues, sets, eligible, skipped = {}, {}, {}, {}
-    for kinase, rows in matched.sets.items():
-        tyrosines = matched.tyrosine_shares[kinase]
-        taken = "ST" * (not tyrosines > 1 - _LEAST_SHARE_OF_A_RESIDUE)
-        taken += "Y" * (not tyrosines < _LEAST_SHARE_OF_A_RESIDUE)
-        members = np.isin(np.arange(len(letters)), rows) & masks[taken]
-        if not members.any():
-            skipped[kinase] = "None of its substrates is among the sites, or has a window to learn from."
-        elif not (masks[taken] & is_measured & ~members).any():
-            skipped[kinase] = f"The table has no other site on {' or '.join(taken)}."
-        else:
-            residues[kinase], sets[kinase], eligible[kinase] = taken, members, masks[taken]
-    if not sets:
-        kinase, reason = next(iter(skipped.items()))
-        raise AdaSamplingError(
-            f"No kinase can be scored. Of {first_few([kinase])}: {reason} "
-            f"The table's ids begin {first_few(matched.ids[:3])}."
-        )
-    if skipped:
-        kinases = counted(len(skipped), "kinase")
-        matched.notes.append(
-            f"Skipped {kinases} with no site to learn from or to score: {first_few(skipped)}."
-        )
-    for note in matched.notes:
-        warn(note)
-    return residues, sets, eligible, skipped
+def _with_untested(result: Screen) -> Screen:
+    untested = result.validation.index[result.validation["auroc"].isna()]
+    caution = (
+        f"The substrates of {counted(len(untested), 'kinase')} lie on fewer than {FEWEST_TO_VALIDATE} "
+        f"proteins, too few to validate: {first_few(untested, 3)}."
+    )
+    return replace(result, cautions=[*result.cautions, caution]) if len(untested) else result
 
 
 def _only(result: Screen, kinases: Iterable[str] | None) -> Screen:
     if kinases is None:
         return result
-    names: Mapping[str, str] = {kinase.upper(): kinase for kinase in result}
+    names = {kinase.upper(): kinase for kinase in result}
     wanted = list(
         dict.fromkeys(str(name).upper() for name in ([kinases] if isinstance(kinases, str) else kinases))
     )

@@ -1,6 +1,5 @@
 """Whether a kinase's scores are its own: against all other kinases' substrates, and against each kinase's."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from itertools import islice
 
@@ -8,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 
+from adasampling._kinases.residues import Kinases
 from adasampling._messages import counted
 from adasampling._ranking import Screen
 from adasampling._ranking.validation import figures, ranks_among
@@ -18,18 +18,11 @@ _SIMILAR_SCORES, _USEFUL_AUROC = 0.8, 0.7
 _MOST_NAMED = 5
 
 
-def with_distinctness(
-    result: Screen,
-    windows: pd.Series,
-    sets: Mapping[str, np.ndarray],
-    eligible: Mapping[str, np.ndarray],
-    groups: np.ndarray,
-) -> Screen:
-    """``sets`` and ``eligible`` are masks of the rows, measured or not."""
-    known = _KnownSites(windows, sets, list(result))
+def with_distinctness(result: Screen, windows: pd.Series, kinases: Kinases, groups: np.ndarray) -> Screen:
+    known = _KnownSites(windows, kinases, list(result))
     tested = {}
     for kinase in result.validation.index[result.validation["auroc"].notna()] if any(windows) else ():
-        own, others = known.members[kinase], eligible[kinase][known.rows] & ~known.members[kinase]
+        own, others = known.members[kinase], kinases.eligible[kinase][known.rows] & ~known.members[kinase]
         if others.sum() >= _FEWEST_OTHERS:
             ranks = ranks_among(known.scores[kinase][own], known.scores[kinase][others])
             tested[kinase] = figures(ranks, groups[known.rows][own], others.sum())
@@ -62,8 +55,8 @@ def with_distinctness(
 class _KnownSites:
     """The motif scores every known site without its protein and look-alikes, so one pass holds all out."""
 
-    def __init__(self, windows: pd.Series, sets: Mapping[str, np.ndarray], wanted: list[str]) -> None:
-        self.rows = np.flatnonzero(np.any(list(sets.values()), axis=0))
+    def __init__(self, windows: pd.Series, kinases: Kinases, wanted: list[str]) -> None:
+        self.rows, sets = kinases.known, kinases.sets
         self.members = {kinase: sets[kinase][self.rows] for kinase in wanted}
         self.scores = dict.fromkeys(wanted, np.zeros(len(self.rows)))
         if any(windows):

@@ -12,7 +12,7 @@ from adasampling._ids import IdMatcher
 from adasampling._messages import counted, first_few, whole_number
 from adasampling._ranking import Screen
 from adasampling.errors import AdaSamplingError
-from adasampling.pl._ranking import motif as draw_motif
+from adasampling.pl._ranking import draw_logo
 from adasampling.pl._style import ORANGE, axes_for, tick_label
 
 _SETS_IN_A_HEATMAP, _ROWS_IN_A_HEATMAP = 20, 40
@@ -86,8 +86,8 @@ def logos(
     panels = _panels(len(names)) if axes is None else list(np.ravel(np.array(axes, dtype=object)))
     if len(panels) < len(names):
         raise AdaSamplingError(f"{counted(len(names), 'logo')} need as many axes, not {len(panels)}.")
-    for name, ax in zip(names, panels, strict=False):
-        draw_motif(screen[name], ax=ax)
+    for name, motif, ax in zip(names, motifs, panels, strict=False):
+        draw_logo(motif, axes_for(ax))
         ax.set_title(f"{tick_label(name)} ({screen.validation['n_positives'][name]:,} known)", size="medium")
         if axes is None:
             ax.set(xlabel="", ylabel="")

@@ -34,22 +34,22 @@ def kinome():
         "MUTE": {},
     }
 
-    def windows(count, motif):
-        letters = rng.choice(list("ACDEFGHIKLMNPQRSTVWY"), (count, 15))
+    def windows(count, motif, seed=1):
+        letters = np.random.default_rng(seed).choice(list("ACDEFGHIKLMNPQRSTVWY"), (count, 15))
         for position, residue in {0: "S", **motif}.items():
             letters[:, 7 + position] = residue
         return [*map("".join, letters)]
 
     truth = np.repeat([*motifs, "none"], [30] * 5 + [450])
-    measured = [window for motif in motifs.values() for window in windows(30, motif)]
-    measured += windows(400, {}) + windows(50, {0: "Y"})
+    measured = [window for motif in motifs.values() for window in windows(30, motif, rng)]
+    measured += windows(400, {}, rng) + windows(50, {0: "Y"}, rng)
     ids = [f"G{row};{window[7]}9;" for row, window in enumerate(measured)]
     sites = pd.DataFrame(rng.normal(size=(600, 3)), pd.Index(ids, name="site"), ["early", "late", "noise"])
     sites.loc[truth == "MUTE", "early"] += 3
     sites.insert(0, "window", measured)
     pairs = [("MUTE", ids[row], None) for row in range(120, 135)]
     for kinase in list(motifs)[:4]:
-        outside = enumerate(windows(60, motifs[kinase]))
+        outside = enumerate(windows(60, motifs[kinase], rng))
         pairs += [(kinase, f"{kinase}SUB{number};{window[7]}5;", window) for number, window in outside]
     substrates = pd.DataFrame(pairs, columns=["kinase", "site", "window"])
     return SimpleNamespace(sites=sites, substrates=substrates, truth=pd.Series(truth, ids), windows=windows)

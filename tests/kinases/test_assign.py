@@ -73,6 +73,13 @@ def test_shuffled_kinases_show_no_motif_of_their_own(kinome):
     assert validation["auroc_among_known"].mean() == pytest.approx(0.5, abs=0.08)
 
 
+def test_the_verdict_says_why_a_kinase_is_not_validated(kinome):
+    pairs = pd.DataFrame(
+        {"kinase": "K", "site": [f"A_S{n}" for n in range(9)], "window": kinome.windows(9, {})}
+    )
+    assert "fewer than 5 proteins" in ada.assign_kinases(kinome.sites, pairs, n_jobs=1).verdict
+
+
 def test_orthologues_do_not_vouch_for_each_other(kinome):
     windows = kinome.windows(20, {})
     pairs = [
@@ -85,12 +92,13 @@ def test_orthologues_do_not_vouch_for_each_other(kinome):
 
 
 def test_well_known_kinases_are_favoured_unless_priors_are_equal(kinome):
-    substrates = {"large": kinome.windows(200, {1: "P"}), "small": kinome.windows(20, {1: "P"})}
+    substrates = {"large": kinome.windows(200, {1: "P"}), "small": kinome.windows(20, {1: "P"}, seed=2)}
     usual, equal = (
         ada.assign_kinases(kinome.sites["window"], substrates, equal_priors=flag, **QUICK)
         for flag in (False, True)
     )
-    wins = [(screen.best["best"] == "small").sum() for screen in (usual, equal)]
+    fits = kinome.sites["window"].str[8] == "P"
+    wins = [(screen.best["best"][fits] == "small").sum() for screen in (usual, equal)]
     assert 2 * wins[0] < wins[1]
 
 

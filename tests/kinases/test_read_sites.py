@@ -136,6 +136,11 @@ def test_log_ratios_are_left_alone(write):
     assert sites.attrs["steps"] == []
 
 
+def test_an_unused_column_is_named(write):
+    with pytest.warns(ada.AdaSamplingWarning, match="1 column as measurements, and not 'note'"):
+        ada.read_sites(write("site|a|note", "A_S1|0.5|odd"))
+
+
 def test_gene_and_site_in_two_columns(write):
     sites = ada.read_sites(write("Protein,Gene,Residue.Both,FC", "P1,RPS2,S10,1.5", "P1,RPS2,S11;T14,2.5"))
     assert sites["FC"].to_dict() == {"RPS2;S10;": 1.5, "RPS2;S11;": 2.5, "RPS2;T14;": 2.5}

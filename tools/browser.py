@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 from selenium.webdriver import Chrome, ChromeOptions, ChromeService
@@ -33,13 +34,18 @@ def resize(browser: Chrome, width: int, height: int, scale: float = 1) -> None:
     browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
 
 
-def show(browser: Chrome, report: Path) -> None:
-    """Open a report, and wait until its scripts have built it."""
+def wait(browser: Chrome, is_done: Callable[[], object]) -> None:
+    """An error or a warning of the page ends the wait."""
 
-    def is_ready(_: Chrome) -> bool:
+    def check(_: Chrome) -> object:
         if errors := browser.get_log("browser"):
             raise RuntimeError(errors)
-        return browser.execute_script("return document.body.classList.contains('ready')")
+        return is_done()
 
+    WebDriverWait(browser, 60, poll_frequency=0.02).until(check)
+
+
+def show(browser: Chrome, report: Path) -> None:
+    """Open a report, and wait until its scripts have built it."""
     browser.get(report.resolve().as_uri())
-    WebDriverWait(browser, 60, poll_frequency=0.02).until(is_ready)
+    wait(browser, lambda: browser.execute_script("return document.body.classList.contains('ready')"))

@@ -16,7 +16,7 @@ from adasampling.evidence import Network
 
 MOST_EDGES, MOST_EDGES_BESIDE_SETS = 500_000, 250_000
 # For a whole page. Each keeps the work to a few seconds, whatever the classifier and the table's width.
-MOST_EXPLAINED = 21_000
+MOST_EXPLAINED, MOST_EXPLAINED_OF_SETS = 21_000, 10_000
 _MOST_PREDICTIONS = 1_500_000
 _MOST_VALUES_READ = 30_000_000
 _ROWS_AT_ONCE = 3000
@@ -43,7 +43,7 @@ def explain(
     """Explain the best of these rows of the data, and return a line for each, which is empty for the rest."""
     why, chosen = np.full(len(rows), "", dtype=object), rows[:0]
     if explainer is not None:
-        chosen = np.flatnonzero(most_wanted(is_known, _affordable(explainer) // n_sets))
+        chosen = np.flatnonzero(most_wanted(is_known, _affordable(explainer, n_sets)))
     if explainer is None or not len(chosen):
         return why, Explained(chosen, pd.DataFrame(), pd.DataFrame())
     blocks = np.split(rows[chosen], range(_ROWS_AT_ONCE, len(chosen), _ROWS_AT_ONCE))
@@ -68,11 +68,12 @@ def explanation_cuts(counts: list[tuple[int, int]], noun: str, set_noun: str = "
     return [f"It weighs the evidence for {rows}{sets}."]
 
 
-def _affordable(explainer: Explainer) -> int:
+def _affordable(explainer: Explainer, n_sets: int) -> int:
     design = explainer.design
     predictions = len(explainer.members) * (1 + design.n_direct + len(design.sources))
     width = max(len(design.columns.names), 1)
-    return min(MOST_EXPLAINED, _MOST_PREDICTIONS // predictions, _MOST_VALUES_READ // width)
+    most = MOST_EXPLAINED if n_sets == 1 else MOST_EXPLAINED_OF_SETS
+    return min(most, _MOST_PREDICTIONS // predictions, _MOST_VALUES_READ // width) // n_sets
 
 
 class Networks:

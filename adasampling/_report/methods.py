@@ -17,8 +17,8 @@ def of_rankings(rankings: list[Ranking], noun: str, releases: Mapping[str, str])
     first, settings = rankings[0], rankings[0].settings
     if len(rankings) > 1:
         known = f"each of {len(rankings):,} sets of known {noun}s"
-        rounds = "/".join(map(str, sorted({ranking.settings["n_rounds"] for ranking in rankings})))
-        settings = settings | {"n_rounds": rounds}
+        rounds = sorted({ranking.settings["n_rounds"] for ranking in rankings})
+        settings = settings | {"n_rounds": rounds[0] if len(rounds) == 1 else " or ".join(map(str, rounds))}
         aurocs = [ranking.validation["auroc"].iloc[0] for ranking in rankings if len(ranking.validation)]
         outcome = _of_many(pd.Series(aurocs, dtype=float), sum(each.has_signal for each in rankings), "set")
     else:

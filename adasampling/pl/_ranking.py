@@ -20,7 +20,7 @@ _RESIDUE_COLOURS = (
 
 
 def recovery(ranking: Ranking, *, ax: Axes | None = None) -> Axes:
-    """Plot the share of held-out positives found among the top candidates, beside the baseline and chance."""
+    """Plot the share of held-out positives found among the top candidates, beside the controls and chance."""
     _require_ranking(ranking)
     if ranking.validation.empty:
         raise AdaSamplingError("This ranking was not validated, so it has no held-out positives to plot.")
@@ -46,13 +46,20 @@ def recovery(ranking: Ranking, *, ax: Axes | None = None) -> Axes:
 def top_candidates(ranking: Ranking, n: int = 20, *, ax: Axes | None = None) -> Axes:
     """Plot the rank of the best ``n`` candidates, with the range of ranks that single members give them."""
     _require_ranking(ranking)
-    top = ranking.table[~ranking.table["known"]].head(whole_number("n", n))
+    top = ranking.table[_is_candidate(ranking.table)].head(whole_number("n", n))
+    if top.empty:
+        raise AdaSamplingError("This ranking lists no candidate: all its rows are known.")
     ax = axes_for(ax, (5.5, 1 + 0.2 * len(top)))
     places = np.arange(len(top))
     ax.hlines(places, top["rank_low"], top["rank_high"], color=GREY)
     ax.plot(top["rank"], places, "o", color=BLUE, markersize=5)
     ax.set_yticks(places, map(tick_label, top.index))
-    ax.set(xscale="log", ylim=(len(top) - 0.5, -0.5), xlabel="Rank, and the range of 80% of members")
+    ax.set(ylim=(len(top) - 0.5, -0.5), xlabel="Rank, and the range of 80% of members")
+    # A logarithmic axis that spans less than two powers of ten may have a single tick, or none.
+    if top["rank_high"].max() >= 100 * top["rank_low"].min():
+        ax.set_xscale("log")
+    else:
+        ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     ax.tick_params(axis="x", which="minor", labelbottom=False)
     return ax
@@ -64,8 +71,13 @@ def score_distribution(ranking: Ranking, *, ax: Axes | None = None) -> Axes:
     ax = axes_for(ax)
     table = ranking.table
     edges = np.histogram_bin_edges(table["score"], 30)
-    for known, label, colour in ((False, "unlabeled", GREY), (True, "known, trained on", BLUE)):
-        scores = table["score"].to_numpy()[table["known"].to_numpy() == known]
+    groups = [
+        (_is_candidate(table), "unlabeled", GREY),
+        (table["known"], "known, trained on", BLUE),
+        (~(_is_candidate(table) | table["known"]), "known negatives", ORANGE),
+    ]
+    for rows, label, colour in (group for group in groups if group[0].any()):
+        scores = table["score"][rows]
         shares = np.histogram(scores, edges)[0] / len(scores)
         ax.stairs(shares, edges, fill=True, alpha=0.6, color=colour, label=f"{label} ({len(scores):,})")
     ax.set(xlabel="Score (not a probability)", ylabel="Share of the group")
@@ -115,6 +127,10 @@ def draw_logo(table: pd.DataFrame, ax: Axes) -> Axes:
     ax.set_xticks(favoured.index[favoured.index % (1 if reach < 9 else 5) == 0])
     ax.set(xlabel="Position from the site", ylabel="Frequency × log-odds")
     return ax
+
+
+def _is_candidate(table: pd.DataFrame) -> pd.Series:
+    return ~(table["known"] | table.get("negative", False))
 
 
 def _legend_above(ax: Axes) -> None:

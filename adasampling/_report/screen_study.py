@@ -6,10 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from adasampling._ids import Matches
 from adasampling._inputs import row_values
 from adasampling._ranking import Screen
-from adasampling._ranking.assembly import _matching
 from adasampling._ranking.explanation import Explainer
 
 
@@ -17,7 +15,7 @@ class ScreenStudy:
     def __init__(self, screen: Screen) -> None:
         ranker = screen._ranker
         self._table, self._study, self._places = ranker.table, ranker.study, ranker.places
-        self.design, self.aliases = self._study.design, self._table.options.aliases
+        self.design = self._study.design
         listed = self._study.plans[0].roles.candidates
         self.rows = np.arange(len(self._table.ids)) if listed is None else listed
         """The row of the data behind each row of the scores."""
@@ -36,20 +34,10 @@ class ScreenStudy:
         wanted, design = [self._places[name] for name in names], self._study.design_in(None)
         for at, fit in zip(wanted, self._study.fits(None, wanted), strict=True):
             members, positives = fit.ensembles[0].members, self._study.plans[at].positives
-            yield Explainer(design, fit.parts, members, positives, self._table.ids, self.aliases)
+            yield Explainer(design, fit.parts, members, positives, self._table.ids, self._table.options.aliases)
 
     def windows(self) -> np.ndarray | None:
         sequences = self._table.options.sequences
         if sequences is None or self._table.merged_into is not None:
             return None
         return row_values(self._table.given, sequences, "sequences").to_numpy()[self.rows]
-
-    def matching(self) -> pd.DataFrame:
-        """Return each id that was given once, however many sets hold it."""
-        merged = Matches()
-        for plan in self._study.plans:
-            merged.found |= plan.matches.found
-            merged.how |= plan.matches.how
-            merged.ambiguous |= plan.matches.ambiguous
-            merged.unmatched += plan.matches.unmatched
-        return _matching({"positives": merged} | self._study.plans[0].roles.matches)

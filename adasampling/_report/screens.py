@@ -80,7 +80,6 @@ def screen_page(screen: Screen) -> Page:
     skipped = Table.of(
         {"set": [*map(str, screen.skipped)], "reason": [*screen.skipped.values()]}, None, labels
     )
-    matching = study.matching()
     return Page(
         kind="sets",
         noun=noun,
@@ -100,12 +99,12 @@ def screen_page(screen: Screen) -> Page:
             "overview": overview,
             "skipped": skipped,
             "rows": Table.of(about, about.keys() - {"name"}, labels),
-            "others": other_names(kept, study.aliases, matching),
+            "others": other_names(kept, screen._aliases, screen.matching),
             "networks": networks,
             "setNoun": set_noun,
             "bestBy": "score",
         },
-        matching=matching,
+        matching=screen.matching,
     )
 
 

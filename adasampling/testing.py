@@ -1,7 +1,7 @@
 """Checks that the author of a classifier plugin can run in their own tests."""
 
 import pickle
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import replace
 from typing import Any
@@ -14,6 +14,7 @@ from adasampling._engine import Engine, Member, Pool, mean_probabilities, member
 from adasampling._registry.contract import Plugin
 from adasampling._registry.saving import arrays_of, rebuilt
 from adasampling._runtime import one_call
+from adasampling._types import ClassifierChoice, Parameters
 from adasampling.errors import AdaSamplingError, PluginError
 
 __all__ = ["check_classifier"]
@@ -22,11 +23,11 @@ _ROWS = 90
 
 
 @one_call
-def check_classifier(classifier: Any, classifier_params: Mapping[str, Any] | None = None) -> None:
+def check_classifier(classifier: ClassifierChoice, classifier_params: Parameters | None = None) -> None:
     """Raise a ``PluginError`` that lists every way in which a classifier breaks the plugin contract.
 
     ``classifier`` is a name, a factory or an unfitted instance. It is fitted as the engine fits it: on
-    read-only arrays, with the extras that its ``fit`` names.
+    read-only arrays, with the extras that its ``fit`` names. Its optional hooks are checked too.
     """
     plugin = Plugin(classifier, classifier_params)
     failures: dict[str, str] = {}

@@ -16,7 +16,6 @@ import time
 import warnings
 from collections.abc import Iterator
 from functools import cache
-from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -141,7 +140,6 @@ def held_out_human(folder: Path, _: Path | None) -> None:
             "first": f"{np.concatenate([first(own, tested) for own, _, tested in parts]).mean():.2f}",
         }
     report(f"Held-out human proteins: {len(kinases)} kinases with 20 sites or more", "method", rows)
-    _told_apart(found["assign_kinases"])
 
 
 def _placed(parts: list, kinase: str, among_known: int) -> Iterator[np.ndarray]:
@@ -149,24 +147,6 @@ def _placed(parts: list, kinase: str, among_known: int) -> Iterator[np.ndarray]:
     for own, measured, tested in parts:
         others = own[kinase][~tested[kinase]] if among_known else measured[kinase]
         yield placements(own[kinase][tested[kinase]].dropna(), others.dropna())
-
-
-def _told_apart(parts: list) -> None:
-    correlations, pairs = parts[0][1].corr(), []
-    for one, other in combinations(correlations, 2):
-        if correlations.loc[one, other] > 0.8:
-            placed = []
-            for own, _, tested in parts:
-                lead = own[one] - own[other]
-                ones, others = (
-                    lead[tested[a] & ~tested[b]].dropna() for a, b in ((one, other), (other, one))
-                )
-                placed += list(placements(ones, others)) if len(others) else []
-            pairs.append((correlations.loc[one, other], np.mean(placed)))
-    found = pd.DataFrame(pairs, columns=["correlation", "auroc"])
-    bands = found.groupby(pd.cut(found["correlation"], [0.8, 0.9, 0.95, 1]), observed=True)["auroc"]
-    rows = {band: {"pairs": len(aurocs), "mean AUROC": f"{aurocs.mean():.2f}"} for band, aurocs in bands}
-    report("Telling two kinases' held-out sites apart", "correlation of their scores", rows)
 
 
 def _tasks(folder: Path) -> Iterator[tuple[str, pd.DataFrame, list[pd.Series]]]:

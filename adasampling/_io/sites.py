@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from adasampling._io.account import announce
+from adasampling._io.columns import Column
 from adasampling._io.options import Options
 from adasampling._io.readers import as_numbers, columns_in
 from adasampling._io.site_layouts import (
@@ -22,6 +23,7 @@ from adasampling._io.site_layouts import (
 from adasampling._io.site_rows import SiteRows
 from adasampling._io.site_values import SiteValues
 from adasampling._io.source import opened
+from adasampling._io.values import find_decimal
 from adasampling._messages import counted, first_few, quote, warn
 from adasampling._spelling import argument
 from adasampling._types import FilePath
@@ -96,6 +98,7 @@ def read_sites(
     with opened(path) as source:
         types, cells = perseus_types(source.data), columns_in(source, options)
         _check_headings(cells)
+        decimal = decimal or find_decimal([Column.of(name, cells[name].tolist()) for name in cells], None)
         main = perseus_main_columns(cells.columns, types)
         layout, rows = layout_of(cells.columns), SiteRows(cells)
         if drop_decoys:
@@ -187,7 +190,7 @@ def _well_localised(sites: pd.DataFrame, rows: SiteRows, minimum: float, decimal
     names = [name for name in rows.cells if PROBABILITY.fullmatch(heading(name))]
     rows.used.update(names)
     best = _numbers(rows.cells[names], decimal).max(axis=1).loc[sites.index]
-    if best.max() > 2:
+    if 2 * (best > 2).sum() > best.count():
         best /= 100  # percentages
     is_poor = (best.groupby(sites["id"].to_numpy()).transform("max") < minimum).to_numpy()
     reason = f" with a localisation probability below {minimum:g}"

@@ -141,6 +141,11 @@ def test_an_unused_column_is_named(write):
         ada.read_sites(write("site|a|note", "A_S1|0.5|odd"))
 
 
+def test_one_column_s_decimal_comma_settles_another_s_points(write):
+    sites = ada.read_sites(write("site|Localization prob|a", "A_S1|99,5|1.024", "A_S2|50,5|2.048"))
+    assert sites["a"].to_dict() == {"A;S1;": 10}
+
+
 def test_gene_and_site_in_two_columns(write):
     sites = ada.read_sites(write("Protein,Gene,Residue.Both,FC", "P1,RPS2,S10,1.5", "P1,RPS2,S11;T14,2.5"))
     assert sites["FC"].to_dict() == {"RPS2;S10;": 1.5, "RPS2;S11;": 2.5, "RPS2;T14;": 2.5}

@@ -5,7 +5,7 @@
 ``kinds`` gives 30 principal components of three data sets each kind of noise in label_noise.py. ``uniform``
 moves a share of the labels at random, on 20 components of five data sets, and times the methods. ``seeds``
 compares the cells that five seeds flag in pbmc68k_reduced. FOLDER holds cells/fetal_liver.tsv.gz, which is
-not distributed with this package. The defaults of ``relabel`` were chosen on seeds below 10.
+not distributed with this package.
 """
 
 import argparse

@@ -92,6 +92,10 @@ class LabelModel(Model):
             f"Flagged {len(flagged):,} of {counted(int(labelled.sum()), 'labelled row')}.",
             f"The share of wrong labels is {rate:.1%}, {source}.",
         ]
+        if len(flagged) < rate * labelled.sum() / 2 - 1:
+            sentences.append(
+                "The features single out fewer than that: sort by label_quality to see the next."
+            )
         if len(changes := flagged[["label", "suggested"]].dropna().astype(str).value_counts()):
             (old, new), count = next(iter(changes.items()))
             sentences.append(f"The commonest change is from {old!r} to {new!r} ({counted(count, 'row')}).")

@@ -17,8 +17,8 @@ from adasampling._relabel.posterior import LEAST_PROBABILITY
 from adasampling._relabel.space import group_means, whitening
 
 # Up to this multiple of the mixing, disagreement among clear rows is put down to overlap.
-_CLEAR_OVERLAP = 0.5
-_MOST_LENIENCY = 6
+_CLEAR_OVERLAP = 0.62
+_MOST_LENIENCY = 20
 _BOUNDLESS_LENIENCY = 100
 # However lenient, flag this share of the rows if the noise model does. The order of the most blatant errors
 # hardly changes with the seed, while the number that pass a threshold does.

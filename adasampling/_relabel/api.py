@@ -57,9 +57,9 @@ def fit_labels(
     ``predict``, and is written to a file with ``save``.
     """
     plugin, doubt = Plugin(classifier, classifier_params), Doubt(min_confidence, max_novelty)
+    is_embedding, running = use_rep not in (None, "X"), (random_state, n_jobs, progress)
     options = LabelOptions(
-        *(plugin, n_components, use_rep not in (None, "X")),
-        *(n_estimators, n_rounds, max_samples, noise_rate, random_state, n_jobs, progress),
+        plugin, n_components, is_embedding, n_estimators, n_rounds, max_samples, noise_rate, *running
     )
     matrix = read_matrix(data, axis, layer, use_rep, use_raw, exclude=[labels, batch])
     given = read_labels(row_values(matrix, labels, argument("labels")), unlabeled)

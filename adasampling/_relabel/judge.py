@@ -84,9 +84,18 @@ class Judge:
         among_kept = neighbours if len(kept) == len(codes) else Neighbours.among(points[kept])
         likeliest = np.unique(beliefs.argmax(axis=1), return_inverse=True)[1]
         judge = cls(
-            *(space, points[kept], codes[kept], beliefs[kept], reach_of(among_kept)),
-            *(landmarks, straight.coefficients(beliefs), curved.coefficients(beliefs), pooling),
-            *(group_means(points, likeliest), whitening(points, likeliest), signal),
+            space=space,
+            points=points[kept],
+            codes=codes[kept],
+            beliefs=beliefs[kept],
+            reach=reach_of(among_kept),
+            landmarks=landmarks,
+            straight=straight.coefficients(beliefs),
+            curved=curved.coefficients(beliefs),
+            pooling=pooling,
+            centres=group_means(points, likeliest),
+            whitening=whitening(points, likeliest),
+            has_signal=signal,
         )
         return judge, HeldOut(points, neighbours, curved.held_out(beliefs), pooling.evidence(views), noise)
 

@@ -103,8 +103,16 @@ class Query:
         placed = np.hstack([points, beyond])
         remoteness = outlook.remoteness(beyond, _peers_of(placed, placed[peers]))
         return cls(
-            *(preparation, members, judge, shifts, shifts * certain),
-            *(unseen, unseen_shifts, placed[peers], remoteness[peers], looks_like_counts(values)),
+            preparation=preparation,
+            members=members,
+            judge=judge,
+            shifts=shifts,
+            certain_shifts=shifts * certain,
+            unseen=unseen,
+            unseen_shifts=unseen_shifts,
+            peers=placed[peers],
+            remoteness=remoteness[peers],
+            is_counts=looks_like_counts(values),
         )
 
     def assess(

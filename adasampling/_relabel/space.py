@@ -62,7 +62,7 @@ class Neighbours:
         integers do, and partitioning those is several times as fast as ``argpartition``.
         """
         # Single precision is twice as fast again, and leaves enough bits for the few rows that a model keeps.
-        real, whole = (np.float64, np.int64) if points is None else (np.float32, np.int32)
+        real, whole = ("float64", "int64") if points is None else ("float32", "int32")
         asking = (known if points is None else points).clip(-_FARTHEST, _FARTHEST)
         known, count = known.clip(-_FARTHEST, _FARTHEST), min(count, len(known) - (points is None))
         left = np.column_stack([asking, np.square(asking).sum(axis=1), np.ones(len(asking))]).astype(real)

@@ -71,7 +71,7 @@ class Strictness:
         chances *= by_batch[:, None] * np.exp(-self.leniency)
         own = evidence[rows, codes, None] + LEAST_PROBABILITY
         odds = np.where(evidence > own, evidence * chances / own, 0).max(axis=1)
-        if wanted := min(round(self.least_flagged * len(codes)), np.count_nonzero(odds)):
+        if wanted := min(round(self.least_flagged * len(codes)), int(np.count_nonzero(odds))):
             chances *= max(1, 1.001 / float(np.sort(odds)[-wanted]))
         chances[rows, codes] = 1
         return np.minimum(chances, ceiling)

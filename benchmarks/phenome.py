@@ -1,4 +1,4 @@
-"""How well do we find tomorrow's disease genes, how honest is the validation, and how long does a screen take?
+"""How well do we find tomorrow's disease genes, how honest is the validation, and how quick a screen?
 
     python benchmarks/phenome.py --bio FOLDER [--terms tasks|others] [--previous CHECKOUT] [SECTION ...]
 
@@ -30,6 +30,13 @@ import adasampling as ada
 
 NETWORKS, ANNOTATIONS = ("string_v11", "string_v10.5", "biogrid"), ("go", "reactome", "mouse", "interpro")
 KINDS_THAT_WE_SHIP = ("string_v11", "biogrid", "go", "reactome", "interpro")
+_TIMED_CALL = """
+import time, adasampling as ada
+rank, genes = ada.prioritize, ada.datasets.genes()
+start = time.perf_counter()
+rank(genes, ada.datasets.disease_sets()["epileptic_encephalopathy"])
+print(time.perf_counter() - start)
+"""
 
 
 @dataclass
@@ -221,9 +228,7 @@ def whole_phenome(data: Data) -> None:
     row = {"sets": len(found), "seconds": f"{seconds:.0f}", "ms a set": f"{1000 * seconds / len(found):.1f}"}
     row |= {"peak, GB": f"{peak:.2f}", "median AUROC": f"{found.validation['auroc'].median():.3f}"}
     if data.options.previous:
-        call = "ada.prioritize(ada.datasets.genes(), ada.datasets.disease_sets()['epileptic_encephalopathy'])"
-        code = f"import time, adasampling as ada; ada.prioritize; t = time.perf_counter(); {call}; print(time.perf_counter() - t)"
-        earlier = float(_python(data.options.previous, "-c", code))
+        earlier = float(_python(data.options.previous, "-c", _TIMED_CALL))
         row["sets in the time of one earlier prioritize"] = f"{earlier * len(found) / seconds:.0f}"
     report(
         "Every HPO term of 10 to 500 genes, with the bundled evidence and validation", "call", {"screen": row}

@@ -113,7 +113,7 @@ class Preparation:
                     f"{self.n_columns_given:,}. Without names on both sides, they must agree by position."
                 )
             return self
-        ours, theirs = self.columns.astype(str), query.column_ids.astype(str)
+        ours, theirs = self.columns.map(str), query.column_ids.map(str)
         if len(twice := theirs[theirs.duplicated()].intersection(ours[~ours.duplicated(keep=False)])):
             raise AdaSamplingError(f"{query.name} has more than one column named {first_few(twice)}.")
         places = _numbered(theirs).get_indexer(_numbered(ours))

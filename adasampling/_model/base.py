@@ -36,7 +36,7 @@ class Model:
         wanted, table = query, isinstance(query, pd.DataFrame) and self.axis == "obs"
         if isinstance(query, pd.DataFrame) and table and self.preparation.named:
             # An extra column is ignored whatever it holds. If none is shared, the error should show them.
-            shared = query.columns.astype(str).isin(self.preparation.columns.astype(str))
+            shared = query.columns.map(str).isin(self.preparation.columns.map(str))
             if shared.any() or not len(self.preparation.columns):
                 wanted = query.iloc[:, np.flatnonzero(shared)]
         matrix = as_matrix(wanted, name="query", **options)  # type: ignore[arg-type]

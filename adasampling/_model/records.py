@@ -26,6 +26,8 @@ def encoded(value: Any, arrays: list[np.ndarray]) -> Any:
         case np.ndarray() if value.dtype.kind in "biuf" or _is_text(value):
             arrays.append(value)
             return ["array", len(arrays) - 1]
+        case np.ndarray() if value.dtype.kind in "mM":
+            return ["times", each([value.view(np.int64), str(value.dtype)])]
         case np.ndarray():
             return ["objects", each(value.tolist())]
         case pd.Categorical():
@@ -91,6 +93,7 @@ _BUILDERS: dict[str, Any] = {
     "list": lambda *items: list(items),
     "tuple": lambda *items: items,
     "objects": lambda *items: np.fromiter(items, dtype=object, count=len(items)),
+    "times": np.ndarray.view,
     "categorical": pd.Categorical.from_codes,
     "typed": lambda values, dtype: pd.array(values, dtype=dtype),
     "index": lambda values, name: pd.Index(values, dtype=values.dtype, name=name, tupleize_cols=False),

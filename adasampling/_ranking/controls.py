@@ -36,7 +36,9 @@ def sources_alone(study: Study, plan: Plan, fits: Sequence[Fit]) -> pd.DataFrame
         for name, (own, others) in alone.items():
             placements.setdefault(name, []).append(1 - (ranks_among(own, others) - 1) / len(others))
     facts = {TABLE: (1.0, "")} if design.n_direct else {}
-    facts |= {s.name: (s.coverage, str(getattr(s.evidence, "release", ""))) for s in design.sources}
+    facts |= {
+        s.name: (float(s.covered.mean()), str(getattr(s.evidence, "release", ""))) for s in design.sources
+    }
     table = pd.DataFrame(facts.values(), pd.Index(list(facts), name="source"), ["coverage", "release"])
     aurocs = {name: np.concatenate(found).mean() for name, found in placements.items()}
     return table.assign(auroc=pd.Series(aurocs, dtype=float))

@@ -87,7 +87,7 @@ class Explainer:
             lifts.insert(
                 0,
                 TABLE,
-                self._lifts(X, direct.any(axis=0, keepdims=True)) if len(own) else by_direct.sum(axis=1),
+                self._lifts(X, np.atleast_2d(direct.any(axis=0))) if len(own) else by_direct.sum(axis=1),
             )
             reasons.insert(0, TABLE, of_table)
 

@@ -9,7 +9,7 @@ import pandas as pd
 from adasampling._engine import mean_probabilities
 from adasampling._features import Preparation
 from adasampling._ids import IdMatcher
-from adasampling._inputs import LabelledMatrix, RowSource, row_values
+from adasampling._inputs import LabelledMatrix, RowSource, is_anndata, row_values
 from adasampling._messages import counted, first_few, warn
 from adasampling._model import Model
 from adasampling._ranking.design import Part, joined
@@ -60,8 +60,11 @@ class RankingModel(Model):
         n_jobs
             The number of cores; all by default.
         """
-        if isinstance(query, list | tuple | pd.Index | pd.Series) and not len(self.preparation.columns):
-            query = pd.DataFrame(index=pd.Index(query, tupleize_cols=False))
+        is_list = (
+            pd.api.types.is_list_like(query) and getattr(query, "ndim", 1) == 1 and not is_anndata(query)
+        )
+        if is_list and not len(self.preparation.columns):
+            query = pd.DataFrame(index=pd.Index(list(query), tupleize_cols=False))
         matrix, preparation = self._read(query, layer, use_rep)
         sequences = self.sequences if sequences is None else sequences
         windows = None if sequences is None else row_values(matrix, sequences, argument("sequences"))
@@ -80,6 +83,11 @@ class RankingModel(Model):
             return None
         if ids is None and not self.ids.equals(pd.RangeIndex(n_rows)):
             raise AdaSamplingError("The model's evidence is tied to ids, so the query's rows need names.")
+        if len(self.preparation.columns) and [*map(str, self.ids[:3])] == ["0", "1", "2"]:
+            warn(
+                "The model's evidence is tied to row numbers, so the scores are right only if these rows "
+                "are the ones that it ranked."
+            )
         if ids is None or ids.equals(self.ids):
             return np.arange(n_rows)
         matches = IdMatcher(self.ids, self.aliases).match(ids)

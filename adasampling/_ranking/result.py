@@ -1,5 +1,6 @@
 """What ``prioritize`` returns."""
 
+import pickle
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -74,10 +75,24 @@ class Ranking:
         source speaks against it. The reason names the known positives, terms or columns behind it.
         """
         if self._explainer is None:
-            raise AdaSamplingError("Only a Ranking that prioritize made can explain its rows.")
+            raise AdaSamplingError(
+                "This copy of the ranking has lost its evidence. Explain rows of the original."
+            )
         found = self._explainer.explain(self._explainer.row_of(id))
         parts = {"share": found.shares.iloc[0], "lift": found.lifts.iloc[0], "reason": found.reasons.iloc[0]}
         return pd.DataFrame(parts).rename_axis("source").sort_values("lift", ascending=False, kind="stable")
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle keeps the model and the explanations only if they are small, and can be pickled."""
+        state = vars(self) | {"table": self.table, "table_rows": self.table_rows}
+        if self._explainer is not None and not self._explainer.design.columns.is_small:
+            state["_explainer"] = None
+        for name in ("model", "_explainer"):
+            try:
+                pickle.dumps(state[name])
+            except (pickle.PicklingError, AttributeError, TypeError):
+                state[name] = None
+        return state
 
     def _columns(self) -> Iterator[tuple[str, pd.Series]]:
         """Yield the table's columns. If it was never read, each is let go in turn, to save memory."""

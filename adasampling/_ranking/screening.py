@@ -207,7 +207,9 @@ def _assemble(table: Table, study: Study, names: list[Any], steps: Sets, scan: _
     for note in notes:
         warn(note)
     return Screen(
-        scores=pd.DataFrame(scores.T, table.ids if shown is None else table.ids[shown], index, copy=False),
+        scores=pd.DataFrame(
+            scores.T, table.ids.copy() if shown is None else table.ids[shown], index, copy=False
+        ),
         validation=validation,
         skipped=steps.skipped,
         positives=pd.DataFrame(positives),
@@ -246,7 +248,7 @@ def _validation(study: Study, plan: Plan, ranks: np.ndarray) -> dict[str, Any]:
         row["has_signal"] = row["auroc_low"] > 0.5
         if fame is not None:
             row["fame_auroc"] = 1 - (fame[tested].mean() - 1) / n_compared
-            row["beats_fame"] = beats(ranks[tested], fame[tested], plan.groups[tested])
+            row["beats_fame"] = row["has_signal"] and beats(ranks[tested], fame[tested], plan.groups[tested])
     return row | {"caution": " ".join(plan.giveaways)}
 
 

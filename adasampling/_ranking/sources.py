@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from adasampling._inputs import row_values, stored_under
+from adasampling._inputs import loaded, row_values, stored_under
 from adasampling._messages import counted, first_few
 from adasampling._ranking.table import Table
 from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
 from adasampling.evidence import Evidence, Network
-from adasampling.evidence._columns import Columns
+from adasampling.evidence._columns import CLEAR_DIFFERENCE, Columns
 from adasampling.evidence._motif import Motif
 from adasampling.evidence._profile import Profile
 from adasampling.evidence._signature import Signature
@@ -31,7 +31,8 @@ class Source:
     evidence: Any
     name: str
     n_rows: int
-    coverage: float
+    covered: np.ndarray
+    """Whether it knows each row."""
 
     def ask(self, member: str, *arguments: Any, default: Any = None) -> Any:
         return getattr(self.evidence, member)(*arguments) if self.offers(member) else default
@@ -43,6 +44,15 @@ class Source:
     def weights(self) -> np.ndarray:
         """The log-odds that a unit of each column is expected to be worth, or one figure for all."""
         return np.asarray(getattr(self.evidence, "weights", _USUAL_WEIGHT), dtype=np.float32)
+
+    def giveaways(self, positives: np.ndarray, compared: np.ndarray) -> list[str]:
+        """A source that was made from the positives, such as their own subnetwork, knows little else."""
+        known, others = self.covered[positives].mean(), self.covered[compared].mean()
+        if known - others < CLEAR_DIFFERENCE:
+            return list(self.ask("giveaways", positives, default=()))
+        return [
+            f"The source {self.name!r} knows {known:.0%} of the positives, but {others:.0%} of the others."
+        ]
 
     def learn_many(self, sets: Sequence[np.ndarray], wanted: Sequence[int]) -> Iterator[np.ndarray]:
         """Yield columns × rows for each wanted set."""
@@ -87,7 +97,9 @@ def _graph(table: Table, key: str) -> Network:
             "For a file, use evidence.Network(read_network(path))."
         )
     ids = None if table.merged_into is None else table.given.rows
-    return Network(stored_under(getattr(adata, slot), key, f"data.{slot}"), name=key, ids=ids, verb="next to")
+    return Network(
+        loaded(stored_under(getattr(adata, slot), key, f"data.{slot}")), name=key, ids=ids, verb="next to"
+    )
 
 
 def _unique(name: str, taken: set[str]) -> str:
@@ -100,14 +112,14 @@ def _unique(name: str, taken: set[str]) -> str:
 
 
 def _prepared(table: Table, source: Any, name: str) -> Source:
-    covered = np.ones(1, dtype=bool)
+    covered = np.broadcast_to(True, len(table.ids))
     if getattr(source, "ids", None) is not None:
         source.ids = _respelt(table, pd.Index(source.ids, tupleize_cols=False), name)
         covered = table.ids.isin(source.ids)
     returned = source.prepare(table.ids)
     source = returned if hasattr(returned, "learn") else source
     covered = source.covered() if hasattr(source, "covered") else covered
-    return Source(source, name, len(table.ids), float(np.mean(covered)))
+    return Source(source, name, len(table.ids), np.asarray(covered, dtype=bool))
 
 
 def _respelt(table: Table, ids: pd.Index, name: str) -> pd.Index:

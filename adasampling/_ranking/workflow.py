@@ -7,14 +7,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from adasampling._messages import first_few
+from adasampling._messages import first_few, warn
 from adasampling._ranking.assembly import assemble
 from adasampling._ranking.design import Design
 from adasampling._ranking.method import Method
 from adasampling._ranking.plan import FEWEST_TO_VALIDATE, Plan, plan_set
 from adasampling._ranking.result import Ranking
 from adasampling._ranking.scoring import score
-from adasampling._ranking.selection import find_roles, find_rows
+from adasampling._ranking.selection import find_roles, find_rows, match_notes
 from adasampling._ranking.study import Fit, Study
 from adasampling._ranking.table import Table
 from adasampling._runtime import progress_bar, run_tasks
@@ -50,11 +50,7 @@ class Sets:
     def matched(
         self, table: Table, sets: Mapping[Any, Any], eligible: Mapping[Any, Any] | None = None
     ) -> dict[Any, Plan]:
-        roles = find_roles(table)
-        # Many sets share one object, such as the mask of all tyrosines.
-        selections = {id(selection): selection for selection in (eligible or {}).values()}
-        rows = {key: find_rows(table, selection, "eligible")[0] for key, selection in selections.items()}
-        limits = {name: rows[id(selection)] for name, selection in (eligible or {}).items()}
+        roles, limits = find_roles(table), _eligible_rows(table, sets, eligible or {})
         return self.each(
             lambda name: plan_set(table, sets[name], roles, limits.get(name)), {n: n for n in sets}
         )
@@ -79,11 +75,27 @@ def rank(table: Table, study: Study, at: int, shown_scores: np.ndarray | None = 
     return assemble(table, study, plan, fits, scored)
 
 
+def _eligible_rows(
+    table: Table, sets: Mapping[Any, Any], eligible: Mapping[Any, Any]
+) -> dict[Any, np.ndarray]:
+    if unknown := [name for name in eligible if name not in sets]:
+        raise AdaSamplingError(f"eligible names {first_few(unknown)}, but the sets begin {first_few(sets)}.")
+    # Many sets share one object, such as the mask of all tyrosines.
+    found = {id(rows): rows for rows in eligible.values()}
+    for key, selection in found.items():
+        found[key], matches = find_rows(table, selection, "eligible")
+        for note in match_notes(matches, table, "eligible ids"):
+            warn(note)
+    return {name: found[id(selection)] for name, selection in eligible.items()}
+
+
 def _fit(study: Study, fold: int | None, at: int) -> Fit:
     return next(study.fits(fold, [at]))
 
 
 def _with_giveaways(design: Design, plan: Plan) -> Plan:
+    if blind := [source.name for source in design.sources if not source.covered[plan.positives].any()]:
+        plan = replace(plan, notes=[*plan.notes, f"No positive is known to the source {first_few(blind)}."])
     # With fewer positives, a real feature could single them out by chance.
     if len(plan.positives) < FEWEST_TO_VALIDATE:
         return plan
@@ -96,9 +108,7 @@ def _with_giveaways(design: Design, plan: Plan) -> Plan:
                 "Drop it with --drop-column, or give it as --positives-column.",
             )
         )
-    found = giveaway_note(near)
-    found += [
-        note for source in design.sources for note in source.ask("giveaways", plan.positives, default=())
-    ]
+    found, compared = giveaway_note(near), plan.compared()
+    found += [note for source in design.sources for note in source.giveaways(plan.positives, compared)]
     doubt = "If that comes from the labels, the validation is far too kind: leave it out."
     return replace(plan, giveaways=[f"{note} {doubt}" for note in found])

@@ -14,6 +14,8 @@ from adasampling._messages import first_few
 
 MOST_COLUMNS = 300
 N_COMPONENTS = 50
+# A mark that is this much commoner among the positives than among the other rows gives them away.
+CLEAR_DIFFERENCE = 0.85
 _FEATURES_NAMED = 3
 _ROWS_SCREENED = 300
 _MOST_ROWS_COMPARED = 5000
@@ -52,6 +54,10 @@ class Columns:
         """For a wide table, its reduction to principal components."""
         return self.preparation.scaling if isinstance(self.preparation.scaling, Projection) else None
 
+    @property
+    def is_small(self) -> bool:
+        return self.projection is None and len(self.sample) == self.clean.shape[0]
+
     def terms(self, rows: np.ndarray) -> np.ndarray:
         """Return a standardised value for each of the named columns. Components are sums of these."""
         return (
@@ -87,7 +93,7 @@ class Columns:
             exact &= n_marked == np.count_nonzero((positives >= rows.start) & (positives < rows.stop))
         found, mistaken, is_flag = _separation(known, unknown[:_MOST_ROWS_COMPARED])
         n_mistaken = mistaken * (self.clean.shape[0] - len(positives))
-        clear = (n_mistaken <= 0.2 * len(positives)) | (is_flag & (found - mistaken >= 0.85))
+        clear = (n_mistaken <= 0.2 * len(positives)) | (is_flag & (found - mistaken >= CLEAR_DIFFERENCE))
         # Among many columns, one may hold a few positives together by luck.
         luck = (0.75 * len(positives) - 1) * np.log(mistaken + len(positives) / self.clean.shape[0])
         near = clear & (luck + np.log(len(self.names)) < np.log(1e-3))

@@ -80,9 +80,9 @@ class Features(Batched):
 
     def giveaways(self, positives: np.ndarray) -> list[str]:
         own = self._own(positives)
-        if len(own) == len(self._columns.sample):
-            return [f"The table {self.name!r} covers the positives alone."]
-        exact, near = self._columns.giveaways(own) if len(own) else (pd.Index([]), pd.Index([]))
+        if not 0 < len(own) < len(self._columns.sample):
+            return []
+        exact, near = self._columns.giveaways(own)
         return giveaway_note(exact.append(near), f" of {self.name}")
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from adasampling._messages import counted, quote
+from adasampling._messages import counted, first_few, quote
 from adasampling.errors import AdaSamplingError
 from adasampling.evidence._similarity import Similarity, listed, scaled
 
@@ -136,6 +136,13 @@ def _from_matrix(
             f"The network {name!r} must be a DataFrame of edges or a square matrix. "
             "read_network reads a file."
         )
+    if isinstance(matrix, pd.DataFrame) and not matrix.columns.equals(matrix.index):
+        if not matrix.columns.is_unique or set(matrix.columns) != set(matrix.index):
+            raise AdaSamplingError(
+                f"The rows and columns of the network {name!r} must have the same names, but begin "
+                f"{first_few(matrix.index[:3])} and {first_few(matrix.columns[:3])}."
+            )
+        matrix = matrix[matrix.index]
     names = pd.RangeIndex(shape[0]) if ids is None else pd.Index(list(ids), tupleize_cols=False)
     if len(names) != shape[0]:
         raise AdaSamplingError(

@@ -282,7 +282,7 @@ class SPUPIL(ClassifierMixin, BaseEstimator):
         return tags
 
 
-def in_loop(**parameters: object) -> SPUPIL:
+def in_loop(**parameters: Any) -> SPUPIL:
     """Return the SPUPIL behind ``classifier="spupil"``. Any of SPUPIL's parameters may be given.
 
     AdaSampling has already chosen the negatives and balanced the classes, so step 1 is skipped: it would

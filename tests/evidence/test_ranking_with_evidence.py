@@ -8,6 +8,9 @@ import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.metrics import roc_auc_score
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 
 import adasampling as ada
 from adasampling import AdaSamplingError, AdaSamplingWarning
@@ -203,3 +206,31 @@ def test_a_source_of_ones_own_is_never_shown_a_held_out_positive(study, quick):
 def test_what_is_no_source_is_refused(study, quick, evidence, message):
     with pytest.raises(AdaSamplingError, match=message):
         ada.prioritize(study.table, study.known, evidence=evidence, **quick)
+
+
+@pytest.mark.parametrize("kind", ["features", "network", "annotations", "sequences"])
+def test_a_source_that_knows_little_but_the_positives_brings_a_caution(study, quick, kind):
+    rng, known = np.random.default_rng(0), [*study.known, "G150"]
+    options = {
+        "features": {"evidence": Features(pd.DataFrame(rng.normal(size=(21, 5)), known))},
+        "network": {"evidence": Network(pd.DataFrame({"a": known[:-1], "b": known[1:]}))},
+        "annotations": {"evidence": Annotations({gene: [gene] for gene in known})},
+        "sequences": {"sequences": ["RRASV"] * 20 + [None] * 180},
+    }[kind]
+    with pytest.warns(AdaSamplingWarning):
+        ranking = ada.prioritize(study.table, study.known, **options, **quick)
+    assert "knows 100% of the positives, but " in ranking.verdict
+
+
+def test_a_source_that_knows_no_positive_is_named(study, quick):
+    terms = Annotations({"far": study.table.index[100:150]}, name="GO")
+    with pytest.warns(AdaSamplingWarning, match="No positive is known to the source 'GO'"):
+        ada.prioritize(study.table, study.known, evidence=[terms], **quick)
+
+
+def test_a_ranking_is_pickled_without_a_wide_table_or_a_lambda(quick):
+    wide = np.random.default_rng(0).normal(size=(100, 4000))
+    classifier = make_pipeline(FunctionTransformer(lambda X: X), GaussianNB())
+    ranking = ada.prioritize(wide, range(10), classifier=classifier, **quick)
+    assert len(packed := pickle.dumps(ranking)) < wide.nbytes / 10
+    assert pickle.loads(packed).table.equals(ranking.table)

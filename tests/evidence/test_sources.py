@@ -105,3 +105,11 @@ def test_a_rare_shared_term_counts_for_more():
 def test_bad_sources_name_the_cause(build, message):
     with pytest.raises(AdaSamplingError, match=message):
         build()
+
+
+def test_a_square_table_goes_by_the_names_of_its_columns():
+    square = pd.DataFrame(np.triu(np.arange(16).reshape(4, 4)), list("abcd"), list("abcd"))
+    shuffled = Network(square[list("cadb")], ids=square.index)
+    np.testing.assert_allclose(learnt(shuffled), learnt(Network(square.to_numpy())))
+    with pytest.raises(AdaSamplingError, match="must have the same names"):
+        Network(square.rename(columns=str.upper), ids=square.index)

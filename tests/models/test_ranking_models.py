@@ -156,3 +156,19 @@ def test_models_of_format_1_keep_their_scores(name):
     np.testing.assert_allclose(
         ada.load_model(KEPT / f"{name}.format_1.h5").predict(query), query[name], atol=1e-5
     )
+
+
+def test_evidence_that_is_tied_to_row_numbers_brings_a_warning(study, quick):
+    graph = ada.evidence.Network(np.eye(200, k=1))
+    model = ada.prioritize(study.table.to_numpy(), range(20), evidence=[graph], **quick).model
+    with pytest.warns(AdaSamplingWarning, match="tied to row numbers"):
+        model.predict(np.zeros((200, 4)))
+
+
+def test_dates_as_ids_and_columns_on_two_levels_survive_saving(study, quick, tmp_path):
+    table = study.table.set_axis(pd.date_range("2020-01-01", periods=200))
+    table.columns = pd.MultiIndex.from_product([["a", "b"], [1, 2]])
+    ranking = ada.prioritize(
+        table, np.arange(200) < 20, evidence=ada.evidence.Network(np.eye(200, k=1)), **quick
+    )
+    assert_own_scores(reloaded(ranking.model, tmp_path), ranking, table[::-1])

@@ -40,5 +40,5 @@ def test_a_second_table_is_checked_too(quick):
 @pytest.mark.parametrize("n_known", [5, 30])
 def test_strong_features_and_many_flags_bring_no_caution(quick, n_known):
     flags = pd.DataFrame(np.random.default_rng(2).random((600, 280)) < np.linspace(0.01, 0.5, 280))
-    table = flags.assign(strong=noise(1)["x0"] + 3 * (ROWS < 2 * n_known))
-    assert not ada.prioritize(table, ROWS < n_known, **quick | {"cv": 0}).cautions
+    table = flags.assign(strong=noise(1)["x0"] + 3 * (2 * n_known > ROWS))
+    assert not ada.prioritize(table, n_known > ROWS, **quick | {"cv": 0}).cautions

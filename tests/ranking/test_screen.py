@@ -12,7 +12,7 @@ from adasampling._ranking.validation import deal_folds
 
 IDS = pd.Index([f"G{number}" for number in range(360)])
 MODULES = np.arange(360) // 30
-SETS = {f"set {at}": IDS[MODULES == at][:12].tolist() for at in range(12)}
+SETS = {f"set {at}": IDS[at == MODULES][:12].tolist() for at in range(12)}
 
 
 @pytest.fixture(scope="module")
@@ -127,7 +127,7 @@ def test_ineligible_rows_get_no_score_and_candidates_cut_the_rows(inputs):
 
 
 def test_too_many_sets_are_refused_at_once(study):
-    with pytest.raises(AdaSamplingError, match="2,001 sets, and the limit is 2,000. Use screen"):
+    with pytest.raises(AdaSamplingError, match=r"2,001 sets, and the limit is 2,000\. Use screen"):
         ada.prioritize_sets(study.table, dict.fromkeys(range(2001), study.known))
 
 
@@ -148,3 +148,10 @@ def test_tl_stores_a_screen_that_survives_saving(inputs, tmp_path):
     np.testing.assert_array_equal(back.obsm["adasampling_scores"], expected.scores)
     assert back.obs["adasampling_best"].tolist() == expected.best["best"].tolist()
     assert back.uns["adasampling"]["screen_obs"]["validation"].index.tolist() == ["NK/T", "B"]
+
+
+def test_mistakes_in_eligible_are_reported(inputs):
+    with pytest.raises(AdaSamplingError, match="eligible names 'A'"):
+        ada.screen(sets={"a": SETS["set 0"]}, eligible={"A": IDS}, **inputs)
+    with pytest.warns(AdaSamplingWarning, match="Did not find 1 of 101 eligible ids"):
+        ada.screen(sets={"a": SETS["set 0"]}, eligible={"a": [*IDS[:100], "x"]}, **inputs)

@@ -1,6 +1,7 @@
 """How a phosphosite is written: as an id, or as a window of residues around it."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 PHOSPHORYLATED = ("S", "T", "Y")
@@ -38,6 +39,8 @@ class Site(NamedTuple):
         return f"{self.protein.upper()};{self.residue}{self.position};"
 
 
+# Each step of a kinome parses the same thousands of ids.
+@lru_cache(maxsize=1 << 16)
 def parse_site(text: str) -> Site | None:
     found = next(filter(None, (spelling.fullmatch(text) for spelling in _SPELLINGS)), None)
     if found is None:

@@ -44,6 +44,14 @@ class Reference:
         """0 if the columns were not reduced."""
         return 0 if loadings_of(self.preparation) is None else self.features.shape[1]
 
+    @property
+    def units(self) -> np.ndarray:
+        """What each feature was divided by. Components given as columns lose their order of size by that."""
+        scaling = self.preparation.scaling
+        if isinstance(scaling, Projection) and scaling.loadings is None:
+            return scaling.scale
+        return np.ones(self.features.shape[1])
+
 
 def loadings_of(preparation: Preparation) -> np.ndarray | None:
     return preparation.scaling.loadings if isinstance(preparation.scaling, Projection) else None

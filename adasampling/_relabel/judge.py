@@ -10,13 +10,10 @@ from adasampling._relabel.noise import Noise
 from adasampling._relabel.novelty import reach_of
 from adasampling._relabel.posterior import Pooling, as_view, pooled, posterior
 from adasampling._relabel.sampling import sample_of_each
-from adasampling._relabel.signal import classes_differ, predicts
 from adasampling._relabel.space import Neighbours, Space, group_means, whitening
 from adasampling.numerics import rbf_expansion, rbf_kernel
 
 _PASSES = 5
-# The members may see what the tests of the class means do not. Chance gives them far less than this.
-_PLAIN_LIFT = 0.6
 _LEAST_VOTE = 0.02
 # Turns a regression on class indicators into about the log odds.
 _REGRESSION_SCALE = 6
@@ -54,7 +51,9 @@ class Judge:
     has_signal: bool
 
     @classmethod
-    def fit(cls, space: Space, features: Any, codes: np.ndarray, votes: np.ndarray) -> tuple[Self, HeldOut]:
+    def fit(
+        cls, space: Space, features: Any, codes: np.ndarray, votes: np.ndarray, signal: bool
+    ) -> tuple[Self, HeldOut]:
         """Start from the members' held-out ``votes``. Each pass learns the other views from the last one's
         corrected labels, so that wrong labels stop vouching for each other.
         """
@@ -69,7 +68,6 @@ class Judge:
             return _views(votes, neighbours.vote(beliefs), *regressions)
 
         views = as_view(votes)[None]
-        signal = classes_differ(points * space.scale, codes) or predicts(views[0], codes, _PLAIN_LIFT)
         pooling, noise = pooled(views, codes)
         beliefs = given
         for number in range(_PASSES if signal else 0):

@@ -11,13 +11,17 @@ from adasampling._relabel.features import Reference
 from adasampling._relabel.judge import HeldOut, Judge
 from adasampling._relabel.novelty import Outlook, reach_of
 from adasampling._relabel.options import LabelOptions
+from adasampling._relabel.posterior import as_view
 from adasampling._relabel.query import Assessment, Query
 from adasampling._relabel.sampling import HeldOutScheme
+from adasampling._relabel.signal import classes_differ, predicts
 from adasampling._relabel.space import Space
 from adasampling._runtime import progress_bar
 
 # For a new row, more members add much time and little to the judge's other views.
 _MEMBERS_KEPT = 2
+# The members may see what the tests of the class means do not. Chance gives them far less than this.
+_PLAIN_LIFT = 0.6
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,9 @@ def learn(reference: Reference, batches: np.ndarray, options: LabelOptions) -> L
             spawn_seeds(member_seed, options.n_estimators),
         )
         votes = out_of_bag_probabilities(members, features, n_jobs=options.n_jobs)
-        judge, held_out = Judge.fit(space, features, codes, votes)
+        measured = space.points(features) * space.scale * reference.units[space.columns]
+        signal = classes_differ(measured, codes) or predicts(as_view(votes), codes, _PLAIN_LIFT)
+        judge, held_out = Judge.fit(space, features, codes, votes, signal)
     return Learnt(members[:_MEMBERS_KEPT], judge, held_out, shifts)
 
 

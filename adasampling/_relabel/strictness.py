@@ -18,12 +18,14 @@ from adasampling._relabel.space import group_means, whitening
 
 # Up to this multiple of the mixing, disagreement among clear rows is put down to overlap.
 _CLEAR_OVERLAP = 0.62
+# Below this, overlap hardly reaches the clear rows.
+_SLIGHT_MIXING = 0.16
 _MOST_LENIENCY = 20
 _BOUNDLESS_LENIENCY = 100
 # However lenient, flag this share of the rows if the noise model does. The order of the most blatant errors
 # hardly changes with the seed, while the number that pass a threshold does.
 _BLATANT_SHARE = 0.004
-# Overlap accounts for disagreement up to this multiple of the squared mixing.
+# Among all rows, overlap accounts for disagreement up to this multiple of the squared mixing.
 _BOUNDARY_OVERLAP = 10
 _LEAST_DEVIATIONS_APART = 4
 # Real classes have longer tails than normal ones.
@@ -47,7 +49,8 @@ class Strictness:
         predicted = evidence.argmax(axis=1)
         disputed = predicted != codes
         mixing = _mixing(held_out, predicted)[codes, predicted][disputed].mean() if disputed.any() else 0
-        leniency = min(_MOST_LENIENCY, (_CLEAR_OVERLAP * mixing / rate) ** 4)
+        overlap = _CLEAR_OVERLAP * mixing * min(1, mixing / _SLIGHT_MIXING)
+        leniency = min(_MOST_LENIENCY, (overlap / rate) ** 4)
         unexplained = _disputed_across_gaps(held_out, predicted, codes) - _BOUNDARY_OVERLAP * mixing**2
         unexplained = min(unexplained + _BOUNDARY_GAIN * max(0, unexplained - rate), disputed.mean())
         without_leniency = (evidence * held_out.noise.transitions.T[codes]).argmax(axis=1) != codes

@@ -7,6 +7,9 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.datasets import load_breast_cancer
+from sklearn.decomposition import PCA
+from sklearn.preprocessing import scale
 
 import adasampling as ada
 
@@ -87,6 +90,14 @@ def test_features_without_signal_change_no_label(shape):
     assert "chance" in model.verdict
     with pytest.warns(ada.AdaSamplingWarning, match="guesses"):
         assert model.predict(X, batch=False)["confidence"].max() < 0.5
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_signal_is_found_in_components_with_two_labels_in_five_wrong(seed):
+    X, truth = load_breast_cancer(return_X_y=True)
+    wrong = np.random.default_rng(seed).permutation(569) < 228
+    result = ada.relabel(PCA(20).fit_transform(scale(X)), truth ^ wrong, n_estimators=6)
+    assert np.mean(result["suggested"] == truth) > 0.7
 
 
 def test_signal_is_found_where_the_class_means_agree():

@@ -1,5 +1,6 @@
 """What answers "why this row?": each source's part in its score, and its links in the networks."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -41,13 +42,15 @@ def explain(
     explainer: Explainer | None, rows: np.ndarray, is_known: np.ndarray, n_sets: int
 ) -> tuple[np.ndarray, Explained]:
     """Explain the best of these rows of the data, and return a line for each, which is empty for the rest."""
-    why, chosen = np.full(len(rows), "", dtype=object), rows[:0]
+    why, found = np.full(len(rows), "", dtype=object), []
     if explainer is not None:
         chosen = np.flatnonzero(most_wanted(is_known, _affordable(explainer, n_sets)))
-    if explainer is None or not len(chosen):
-        return why, Explained(chosen, pd.DataFrame(), pd.DataFrame())
-    blocks = np.split(rows[chosen], range(_ROWS_AT_ONCE, len(chosen), _ROWS_AT_ONCE))
-    found = [explainer.explain(block) for block in blocks]
+        blocks = [rows[chosen[at : at + _ROWS_AT_ONCE]] for at in range(0, len(chosen), _ROWS_AT_ONCE)]
+        # The rows of a large table are read from its file, which the user may have closed by now.
+        with suppress(OSError):
+            found = [explainer.explain(block) for block in blocks]
+    if not found:
+        return why, Explained(rows[:0], pd.DataFrame(), pd.DataFrame())
     why[chosen] = [line for each in found for line in each.why]
     lifts, reasons = pd.concat(each.lifts for each in found), pd.concat(each.reasons for each in found)
     return why, Explained(chosen, lifts, reasons)

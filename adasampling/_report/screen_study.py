@@ -34,7 +34,9 @@ class ScreenStudy:
         wanted, design = [self._places[name] for name in names], self._study.design_in(None)
         for at, fit in zip(wanted, self._study.fits(None, wanted), strict=True):
             members, positives = fit.ensembles[0].members, self._study.plans[at].positives
-            yield Explainer(design, fit.parts, members, positives, self._table.ids, self._table.options.aliases)
+            yield Explainer(
+                design, fit.parts, members, positives, self._table.ids, self._table.options.aliases
+            )
 
     def windows(self) -> np.ndarray | None:
         sequences = self._table.options.sequences

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from adasampling._ids import current_names
 from adasampling._messages import counted, first_few
@@ -11,9 +10,9 @@ from adasampling._ranking import Screen
 from adasampling._ranking.validation import COLUMNS, FAME
 from adasampling._report import methods
 from adasampling._report.evidence import Networks, explain, explanation_cuts
-from adasampling._report.screen_study import ScreenStudy
 from adasampling._report.listing import Listing
 from adasampling._report.page import Page, Verdict
+from adasampling._report.screen_study import ScreenStudy
 from adasampling._report.sets import (
     CANDIDATE,
     KNOWN,

@@ -46,7 +46,7 @@ def genes():
         ada.evidence.Network(edges, name="<i>net", release="v7"),
         ada.evidence.Annotations({"<b>muscle": ids[10:60], "other": ids[50:]}, name="terms"),
     ]
-    sets = {"<u>first": ids[:20], "second": [*ids[40:60], "lost"], "noise": ids[100:112], "tiny": ids[:2]}
+    sets = {"<u>first": ids[:20], "second": [*ids[40:60], "lost"], "noise": ids[7::17], "tiny": ids[:2]}
     return SimpleNamespace(
         table=pd.DataFrame(values, ids, ["up", "<s>side", "noise"]),
         known=["g0", *ids[1:20], "<b>lost"],

@@ -33,11 +33,11 @@ def test_searching_by_id_alias_word_and_list(page, ranking):
     page.open(ranking)
     page.search("set-table", "g15")
     assert page.column("set-table")[0] == "G15"  # although it is known, and the page began with candidates
-    assert len(page.column("set-table")) == 11
+    assert set(page.column("set-table")[1:11]) == {f"G15{digit}" for digit in range(10)}
     page.search("set-table", "old-name")
     assert page.texts("#set-table tbody button") == ["G150"]
     assert f"Rank {ranking.table['rank']['G150']} of 200" in page.find("#set-detail").text
-    page.search("set-table", "G199, G15X nil")
+    page.search("set-table", "G199; G15X, nil")
     assert page.column("set-table") == ["G199", "G151"]
     assert page.find("#set-table [role=status]").text.endswith("Not found: nil")
     page.search("set-table", "linked to")
@@ -165,7 +165,7 @@ def test_labels_link_the_matrix_the_rows_and_the_map(page, labels):
         """const canvas = document.querySelector('#map canvas'), box = canvas.getBoundingClientRect();
         const [clientX, clientY] = [box.left + 0.975 * box.width, box.bottom - arguments[0] * box.height];
         canvas.dispatchEvent(new MouseEvent('click', {clientX, clientY}))""",
-        (30 + 840 * up) / 900,
+        float(30 + 840 * up) / 900,
     )
     assert page.texts('#rows-table [aria-current="true"] button') == [labels.table.index[rightmost]]
     page.find("#map select").send_keys("Novelty")

@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import sparse
 
 import adasampling as ada
 from adasampling._report import evidence, listing, screens, sets
@@ -96,7 +97,7 @@ def test_the_methods_state_what_was_run(ranking, written):
 
 
 def test_doubt_comes_first(study, quick, ranking, written):
-    noise = ada.prioritize(study.table, study.rest[50:62], **quick)
+    noise = ada.prioritize(study.table, study.table.index[7::17], **quick)
     assert re.search("verdict doubtful.*no better than chance", written(noise).summary, re.DOTALL)
     famous = replace(ranking, settings=ranking.settings | {"beats_fame": False}, cautions=["Beware."])
     summary = written(famous).summary
@@ -121,7 +122,7 @@ def test_rankings_of_different_tables_share_a_page(study, quick, written):
     [
         pd.RangeIndex(200),
         pd.Index([f"G{number % 150}" for number in range(200)]),
-        pd.MultiIndex.from_product([range(100), "ab"]),
+        pd.MultiIndex.from_product([range(100), ["a", "b"]]),
     ],
     ids=["numbers", "repeated", "pairs"],
 )
@@ -135,9 +136,12 @@ def test_any_index_is_listed(ids, study, quick, written):
     assert (listed(written(screen).data)["status"] == "known").sum() == screen.validation["n_positives"]["a"]
 
 
-def test_a_ranking_of_a_file_that_is_closed_is_still_reported(study, quick, written, tmp_path, monkeypatch):
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
+def test_a_ranking_of_a_file_that_is_closed_is_still_reported(
+    form, study, quick, written, tmp_path, monkeypatch
+):
     monkeypatch.setattr("adasampling._features.preparation.MOST_ROWS_SAMPLED", 100)
-    anndata.AnnData(study.table).write_h5ad(tmp_path / "genes.h5ad")
+    anndata.AnnData(form(study.table.to_numpy()), study.table[[]]).write_h5ad(tmp_path / "genes.h5ad")
     backed = anndata.read_h5ad(tmp_path / "genes.h5ad", backed="r")
     ranking = ada.prioritize(backed, study.known, **quick)
     backed.file.close()

@@ -37,14 +37,15 @@ class Search {
 
   /** A row's own id beats another row's alias. */
   named(name) {
-    this.indexes ??= [this.ids, this.others].map((names) => {
+    this.indexes ??= [this.ids, this.others, this.loose].map((names) => {
       const index = new Map();
       names.forEach((text, row) => {
         for (const key of text.split("\t")) index.get(key)?.push(row) ?? index.set(key, [row]);
       });
       return index;
     });
-    return this.indexes[0].get(name) ?? this.indexes[1].get(unversioned(name)) ?? [];
+    const [byOwnId, byOtherId, byLooseId] = this.indexes;
+    return byOwnId.get(name) ?? byOtherId.get(unversioned(name)) ?? byLooseId.get(loosely(name)) ?? [];
   }
 }
 

@@ -1,0 +1,33 @@
+"""Remake docs/report.png, the first screen of a gene report. It needs Chromium and the test extra."""
+
+import io
+import tempfile
+from pathlib import Path
+
+import browser
+from PIL import Image
+
+import adasampling as ada
+
+PICTURE = Path(__file__).parents[1] / "docs" / "report.png"
+WIDTH, SCALE = 1360, 1.25
+
+
+def main() -> None:
+    ranking = ada.prioritize_genes(phenotype="Dilated cardiomyopathy")
+    with tempfile.TemporaryDirectory() as folder, browser.start() as chromium:
+        report = Path(folder) / "report.html"
+        ada.write_report(ranking, report, title=f"Candidate genes for {ranking.settings['phenotype']}")
+        browser.resize(chromium, WIDTH, 900, SCALE)
+        browser.show(chromium, report)
+        chromium.find_element("xpath", "//tr[.//*[text()='first-time']]").click()
+        height = chromium.execute_script("return document.getElementById('trust').offsetTop")
+        browser.resize(chromium, WIDTH, height - 16, SCALE)
+        chromium.execute_script("scrollTo(0, 0)")
+        picture = Image.open(io.BytesIO(chromium.get_screenshot_as_png()))
+    picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(PICTURE, optimize=True)
+    print(f"{PICTURE.name}: {PICTURE.stat().st_size / 1000:.0f} KB")
+
+
+if __name__ == "__main__":
+    main()

@@ -19,9 +19,9 @@ import browser
 
 LIMITS_MB = {"genes": 4, "kinome": 6}
 # Each letter is a key press. The time runs until the table and the details are laid out.
+# The first also builds the index, which a reader's page does when the box is clicked.
 TYPING = """
 const [table, text] = arguments, box = document.querySelector(`#${table} input`);
-box.dispatchEvent(new Event("focus"));
 return [...text].map((_, at) => {
   const start = performance.now();
   box.value = text.slice(0, at + 1);

@@ -62,7 +62,7 @@ def _page_of(result: object) -> Page:
         return labels_page(result.table, result)
     if isinstance(result, pd.DataFrame) and is_label_table(result):
         return labels_page(result, None)
-    named = result if isinstance(result, Mapping) else {None: result}
+    named: Mapping[Any, Any] = result if isinstance(result, Mapping) else {None: result}
     if not named or not all(isinstance(ranking, Ranking) for ranking in named.values()):
         raise AdaSamplingError(
             "write_report takes what prioritize, prioritize_sets, screen, assign_kinases, fit_labels or "

@@ -47,7 +47,8 @@ def explain(
         chosen = np.flatnonzero(most_wanted(is_known, _affordable(explainer, n_sets)))
         blocks = [rows[chosen[at : at + _ROWS_AT_ONCE]] for at in range(0, len(chosen), _ROWS_AT_ONCE)]
         # The rows of a large table are read from its file, which the user may have closed by now.
-        with suppress(OSError):
+        # h5py then raises one of these.
+        with suppress(OSError, RuntimeError):
             found = [explainer.explain(block) for block in blocks]
     if not found:
         return why, Explained(rows[:0], pd.DataFrame(), pd.DataFrame())

@@ -36,7 +36,8 @@ def is_label_table(table: pd.DataFrame) -> bool:
 def labels_page(table: pd.DataFrame, model: LabelModel | None) -> Page:
     """Without the ``model`` there is no embedding, and there are no probabilities."""
     given, suggested = _words(table["label"]), _words(table["suggested"])
-    labelled = table["label_quality"].notna().to_numpy() if model is None else model.codes >= 0
+    # A label may mean none, as "Unknown" can. A row without measurements keeps its label, unjudged.
+    labelled = table["label_quality"].notna().to_numpy() | ((given == suggested) & (given != ""))
     flagged, novel = table["flagged"].to_numpy(bool), (table["novelty"] > 0.5).to_numpy()
     status = np.select([flagged, ~labelled, novel], ["flagged", "unlabelled", "novel"], "kept")
     classes = pd.Series(given[labelled]).value_counts().index.union(pd.unique(suggested), sort=False)
@@ -50,7 +51,7 @@ def labels_page(table: pd.DataFrame, model: LabelModel | None) -> Page:
         order = order[(np.arange(len(order)) < MOST_DOUBTFUL) | sampled[order]]
         cuts.append(
             f"It lists {len(order):,} of the {len(table):,} rows: the {MOST_DOUBTFUL:,} most doubtful, and a "
-            f"random {MOST_SAMPLED:,}, which any map shows. The verdict, the matrix and the classes count all."
+            f"random {MOST_SAMPLED:,} for the map. The verdict, the matrix and the classes count all."
         )
     columns = {"id": table.index.to_flat_index().to_numpy()[order], "label": given[order]}
     columns |= {"suggested": suggested[order], "status": status[order]}

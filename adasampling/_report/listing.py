@@ -29,7 +29,7 @@ class Listing:
 
     @classmethod
     def of(cls, merit: np.ndarray, known: list[np.ndarray]) -> Self:
-        """``merit`` is rows × sets, and NaN where a set does not rank a row. ``known`` are each set's rows."""
+        """``merit`` is rows × sets, and NaN where a set does not rank a row. ``known``: each set's rows."""
         n_rows, n_sets = merit.shape
         all_fit = n_rows <= MOST_ROWS
         depth = (MOST_ENTRIES if all_fit else MOST_ROWS) // n_sets
@@ -57,9 +57,8 @@ class Listing:
         if not self.is_cut:
             return []
         if len(self.rows) == 1:
-            return [
-                f"It lists {len(self.kept):,} of the {n_rows:,} {noun}s: the best candidates and the best known ones."
-            ]
+            chosen = "the best candidates and the best known ones"
+            return [f"It lists {len(self.kept):,} of the {n_rows:,} {noun}s: {chosen}."]
         each = f"Each {set_noun} lists {self.depth:,} {noun}s: its best candidates and its best known ones."
         if len(self.kept) < n_rows:
             return [f"{each} That makes {len(self.kept):,} of the {n_rows:,}."]

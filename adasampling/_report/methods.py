@@ -77,8 +77,8 @@ def _paragraph(
     )
     grouped = f", with related {noun}s held out together" * ("groups" in settings)
     sentences.append(
-        f"In {folds}{grouped}, known {noun}s were hidden among the unlabeled ones, and every step that learns "
-        "from labels was repeated without them."
+        f"In {folds}{grouped}, known {noun}s were hidden among the unlabeled ones, and every step that "
+        "learns from labels was repeated without them."
     )
     return " ".join([*sentences, outcome])
 
@@ -87,7 +87,8 @@ def _ensemble(settings: Mapping[Any, Any]) -> str:
     rounds = settings.get("n_rounds", 0)
     sampling = f"{rounds} adaptive sampling round{'s' * (rounds != 1)}" if rounds else "no adaptive rounds"
     seed = f", seed {settings['random_state']}" if isinstance(settings.get("random_state"), int) else ""
-    return f"the classifier “{settings['classifier']}” ({counted(settings['n_estimators'], 'member')}, {sampling}{seed})"
+    members = counted(settings["n_estimators"], "member")
+    return f"the classifier “{settings['classifier']}” ({members}, {sampling}{seed})"
 
 
 def _of_one(ranking: Ranking, noun: str) -> str:
@@ -106,6 +107,6 @@ def _of_many(aurocs: pd.Series, n_good: int, set_noun: str) -> str:
     if aurocs.empty:
         return ""
     return (
-        f"The median AUROC of {counted(len(aurocs), f'validated {set_noun}')} was {aurocs.median():.3f}, and for "
-        f"{n_good:,} its 95% interval lay above 0.5, without correction for multiple testing."
+        f"The median AUROC of {counted(len(aurocs), f'validated {set_noun}')} was {aurocs.median():.3f}, "
+        f"and for {n_good:,} its 95% interval lay above 0.5, without correction for multiple testing."
     )

@@ -76,7 +76,7 @@ def rankings_page(named: Mapping[Any, Ranking]) -> Page:
         best = listing.best_sets[:, 0]
         about = about.assign(best=best_names(listing, parts, 0), rank=1 - merit[listing.kept, best])
         validation = validation.iloc[order]
-        verdict = _verdict_of_all(validation, rankings)
+        verdict = _verdict_of_all(validation, rankings, noun)
         data["overview"] = sets_table(validation, parts, kept, "set")
         shown = {"overview": data["overview"], "set_noun": "set", "skipped": Table([])}
         data |= {"setNoun": "set", "bestBy": "rank", "skipped": shown["skipped"]}
@@ -203,18 +203,17 @@ def _validation_row(ranking: Ranking) -> dict[str, Any]:
     return row | {"caution": " ".join(ranking.cautions)}
 
 
-def _verdict_of_all(validation: pd.DataFrame, rankings: list[Ranking]) -> Verdict:
+def _verdict_of_all(validation: pd.DataFrame, rankings: list[Ranking], noun: str) -> Verdict:
     n_good, tested = int(validation["has_signal"].sum()), validation["auroc"].dropna()
     figures = [(f"{len(validation):,}", "sets"), (f"{n_good:,}", "better than chance")]
     if tested.empty:
         headline, text = "These rankings were not tested", rankings[0].verdict
     else:
-        headline = (
-            f"{n_good:,} of {len(validation):,} rankings find known positives that were hidden from them"
-        )
+        headline = f"{n_good:,} of {len(validation):,} rankings find known {noun}s that were hidden"
         text = (
-            f"The median AUROC of {counted(len(tested), 'validated set')} is {tested.median():.3f}. Up to one "
-            "set in forty may pass by luck. Each set was learnt on its own, so compare ranks, not scores."
+            f"The median AUROC of {counted(len(tested), 'validated set')} is {tested.median():.3f}. Up to "
+            "one set in forty may pass by luck. Each set was learnt on its own, so compare "
+            "ranks, not scores."
         )
         figures.append((f"{tested.median():.3f}", "median AUROC"))
     cautions = [text for text in rankings[0].cautions if all(text in each.cautions for each in rankings)]

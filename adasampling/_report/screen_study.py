@@ -21,7 +21,7 @@ class ScreenStudy:
         """The row of the data behind each row of the scores."""
 
     def known(self, name: Any) -> tuple[np.ndarray, np.ndarray]:
-        """Return a set's positives among the rows of the scores, and a mask of them among all its positives."""
+        """Return a set's positives among the rows of the scores, and which of all its positives those are."""
         positives = self._study.plans[self._places[name]].positives
         is_scored = np.isin(positives, self.rows, kind="table")
         return np.searchsorted(self.rows, positives[is_scored]), is_scored

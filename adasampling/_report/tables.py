@@ -31,8 +31,11 @@ class Column:
             return ""
         if self.term.kind == "flag":
             return "yes" if value else "no"
+        # Round as the scripts will, which see the packed value and take a tied rank's .5 upwards.
         if self.term.kind == "whole":
-            value = np.floor(value + 0.5)  # a tied rank ends in .5, which browsers round up
+            value = np.floor(value + 0.5)
+        elif self.is_number:
+            value = np.round(float(value), _DECIMALS_KEPT[self.term.kind])
         return _FORMATS.get(self.term.kind, "{}").format(value)
 
     def packed(self) -> dict[str, Any]:
@@ -85,7 +88,9 @@ def numbers(values: Any, decimals: int = 0) -> dict[str, Any]:
     steps = np.diff(whole, prepend=0)
     if finite.all() and ((steps[1:] >= 0).all() or (steps[1:] <= 0).all()):
         return {"scale": 10**decimals, "steps": steps.tolist()}
-    return {"scale": 10**decimals, "multiples": np.where(finite, whole.astype(object), None).tolist()}
+    multiples = whole.astype(object)
+    multiples[~finite] = None
+    return {"scale": 10**decimals, "multiples": multiples.tolist()}
 
 
 def texts(values: Iterable[Any]) -> dict[str, Any]:

@@ -1,7 +1,8 @@
 // Unpacking what page.py and tables.py packed.
 
 async function unpack(text) {
-  const binary = atob(text), bytes = new Uint8Array(binary.length);
+  const binary = atob(text),
+    bytes = new Uint8Array(binary.length);
   for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
@@ -10,10 +11,11 @@ async function unpack(text) {
 function valuesOf(packed) {
   const { scale, steps, multiples, words, codes } = packed;
   let sum = 0;
-  packed.values ??= steps?.map((step) => (sum += step) / scale)
-    ?? multiples?.map((multiple) => (multiple === null ? null : multiple / scale))
-    ?? codes?.map((code) => words[code])
-    ?? words;
+  packed.values ??=
+    steps?.map((step) => (sum += step) / scale) ??
+    multiples?.map((multiple) => (multiple === null ? null : multiple / scale)) ??
+    codes?.map((code) => words[code]) ??
+    words;
   return packed.values;
 }
 
@@ -35,8 +37,14 @@ function textOf(column, row) {
 
 /** List what these columns hold for a row, where they hold anything. */
 function facts(columns, row) {
-  return html("dl", {}, columns.filter((column) => textOf(column, row)).map((column) => [
-    html("dt", { title: column.help }, column.label),
-    html("dd", {}, textOf(column, row)),
-  ]));
+  return html(
+    "dl",
+    {},
+    columns
+      .filter((column) => textOf(column, row))
+      .map((column) => [
+        html("dt", { title: column.help }, column.label),
+        html("dd", {}, textOf(column, row)),
+      ]),
+  );
 }

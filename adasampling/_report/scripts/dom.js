@@ -1,6 +1,10 @@
 // Building elements. Text only ever becomes a text node, so nothing that a user wrote is read as markup.
 
-const BLUE = "#0072b2", ORANGE = "#e69f00", GREEN = "#009e73", RED = "#d55e00", GREY = "#8c8c8c";
+const BLUE = "#0072b2",
+  ORANGE = "#e69f00",
+  GREEN = "#009e73",
+  RED = "#d55e00",
+  GREY = "#8c8c8c";
 
 const byId = (id) => document.getElementById(id);
 const isGiven = (value) => value !== null && value !== undefined && value !== false;
@@ -21,23 +25,34 @@ function dress(node, attributes, children) {
 const html = (tag, attributes = {}, ...children) => dress(document.createElement(tag), attributes, children);
 const svg = (tag, attributes = {}, ...children) =>
   dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-const button = (kind, onclick, ...children) => html("button", { type: "button", class: kind, onclick }, children);
+const button = (kind, onclick, ...children) =>
+  html("button", { type: "button", class: kind, onclick }, children);
 const tag = (word) => html("span", { class: "tag", "data-word": word }, word);
 const aside = (...children) => html("p", { class: "aside" }, children);
 
 /** A window of residues, with its site marked. */
 function sequence(text) {
   const middle = Math.floor(text.length / 2);
-  return html("code", {}, text.slice(0, middle), html("mark", {}, text.charAt(middle)), text.slice(middle + 1));
+  return html(
+    "code",
+    {},
+    text.slice(0, middle),
+    html("mark", {}, text.charAt(middle)),
+    text.slice(middle + 1),
+  );
 }
 
 /** Entries are [colour, text, class]. */
 function legend(entries) {
-  return html("ul", { class: "legend" }, entries.map(([colour, text, shape]) => {
-    const mark = html("i", { class: shape });
-    mark.style.backgroundColor = colour;
-    return html("li", {}, mark, text);
-  }));
+  return html(
+    "ul",
+    { class: "legend" },
+    entries.map(([colour, text, shape]) => {
+      const mark = html("i", { class: shape });
+      mark.style.backgroundColor = colour;
+      return html("li", {}, mark, text);
+    }),
+  );
 }
 
 const wholeNumbers = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });

@@ -23,7 +23,8 @@ class Explorer {
     this.shown = this.columns.filter((column) => column.shown);
     const useful = this.filters.filter(([, test]) => this.all.some(test) && !this.all.every(test));
     this.filters = [...useful, ["All", () => true]];
-    this.usual = !this.startsWithAll && useful[0] === options.filters?.[0] ? this.filters[0] : this.filters.at(-1);
+    this.usual =
+      !this.startsWithAll && useful[0] === options.filters?.[0] ? this.filters[0] : this.filters.at(-1);
     this.pageSize = PAGE_SIZES[0];
     this.build();
     this.update();
@@ -32,37 +33,85 @@ class Explorer {
   build() {
     const hint = this.others ? "Search by any id or word, or paste a list" : "Search";
     this.input = html("input", {
-      type: "search", placeholder: hint, "aria-label": `Search the ${this.noun}s`, spellcheck: "false",
+      type: "search",
+      placeholder: hint,
+      "aria-label": `Search the ${this.noun}s`,
+      spellcheck: "false",
       onfocus: () => this.index(),
-      oninput: () => this.update(),
+      oninput: () => this.update({ toClosest: true }),
       onkeydown: (event) => {
         if (!["Enter", "ArrowDown"].includes(event.key) || !this.rows.length) return;
         event.preventDefault();
-        this.focus(this.rows[0]);
+        this.focus(this.chosen);
       },
     });
     this.chips = this.filters.map((filter) =>
-      html("button", { class: "control", title: filter[2], onclick: () => { this.picked = filter; this.update(); } }));
+      html("button", {
+        class: "control",
+        title: filter[2],
+        onclick: () => {
+          this.picked = filter;
+          this.update();
+        },
+      }),
+    );
     this.selects = this.menus.map((key) => this.menu(this.columns.find((column) => column.key === key)));
-    this.headers = this.shown.map((column) => html(
-      "th", { scope: "col", class: isNumeric(column) && "number", title: column.help },
-      button(null, () => this.sortBy(column), column.label),
-    ));
-    this.body = html("tbody", { class: this.onChoose && "choosable", onkeydown: (event) => this.step(event) });
+    this.headers = this.shown.map((column) =>
+      html(
+        "th",
+        { scope: "col", class: isNumeric(column) ? "number" : `of-${column.key}`, title: column.help },
+        button(null, () => this.sortBy(column), column.label),
+      ),
+    );
+    this.body = html("tbody", {
+      class: this.onChoose && "choosable",
+      onkeydown: (event) => this.step(event),
+    });
     this.status = html("span", { role: "status", class: "aside" });
-    this.turners = [["Previous", -1], ["Next", 1]].map(([label, step]) =>
-      button("control", () => { this.page += step; this.draw(); }, label));
+    this.turners = [
+      ["Previous", -1],
+      ["Next", 1],
+    ].map(([label, step]) =>
+      button(
+        "control",
+        () => {
+          this.page += step;
+          this.draw();
+        },
+        label,
+      ),
+    );
     const sizes = html(
       "select",
-      { "aria-label": "Rows on a page", onchange: () => { this.pageSize = +sizes.value; this.page = 0; this.draw(); } },
+      {
+        "aria-label": "Rows on a page",
+        onchange: () => {
+          this.pageSize = +sizes.value;
+          this.page = 0;
+          this.draw();
+        },
+      },
       PAGE_SIZES.map((size) => html("option", { value: size }, `${size} rows`)),
     );
     fill(
       this.host,
-      html("div", { class: "bar" }, this.input, this.chips.length > 1 && this.chips, this.selects.map(({ node }) => node)),
-      html("div", { class: "scroll" }, html("table", {}, html("thead", {}, html("tr", {}, this.headers)), this.body)),
       html(
-        "div", { class: "bar" }, this.status, this.all.length > PAGE_SIZES[0] && [this.turners, sizes],
+        "div",
+        { class: "bar" },
+        this.input,
+        this.chips.length > 1 && this.chips,
+        this.selects.map(({ node }) => node),
+      ),
+      html(
+        "div",
+        { class: "scroll" },
+        html("table", {}, html("thead", {}, html("tr", {}, this.headers)), this.body),
+      ),
+      html(
+        "div",
+        { class: "bar" },
+        this.status,
+        this.all.length > PAGE_SIZES[0] && [this.turners, sizes],
         button("control", () => save(`${this.name}.xlsx`, asWorkbook(this.lines())), "Export Excel"),
         button("control", () => save(`${this.name}.tsv`, asTsv(this.lines())), "Export TSV"),
       ),
@@ -72,8 +121,10 @@ class Explorer {
   menu(column) {
     const words = [...new Set(column.values)].sort(alphabetical);
     const node = html(
-      "select", { "aria-label": column.label, onchange: () => this.update() },
-      html("option", {}, `${column.label}: any`), words.map((word) => html("option", {}, word || "(none)")),
+      "select",
+      { "aria-label": column.label, onchange: () => this.update() },
+      html("option", {}, `${column.label}: any`),
+      words.map((word) => html("option", {}, word || "(none)")),
     );
     return { node, words, allows: (row) => column.values[row] === words[node.selectedIndex - 1] };
   }
@@ -82,20 +133,21 @@ class Explorer {
     return (this.search ??= new Search(this.columns, this.others));
   }
 
-  update(wanted) {
+  update({ wanted, toClosest } = {}) {
     this.query = this.input.value.trim();
-    let { rows, missing } = this.query ? this.index().find(this.query) : { rows: this.all, missing: [] };
+    let closest,
+      { rows, missing } = this.query ? this.index().find(this.query) : { rows: this.all, missing: [] };
     for (const { node, allows } of this.selects) if (node.selectedIndex) rows = rows.filter(allows);
     // Someone who looks for a gene should find it, whichever filter the page began with.
     this.filter = this.picked ?? (this.query ? this.filters.at(-1) : this.usual);
     this.filters.forEach((filter, at) => {
       const passing = rows.filter(filter[1]);
-      if (filter === this.filter) this.rows = this.sorted(passing);
+      if (filter === this.filter) [this.rows, closest] = [this.sorted(passing), passing[0]];
       fill(this.chips[at], filter[0], " ", html("small", {}, whole(passing.length)));
       this.chips[at].setAttribute("aria-pressed", filter === this.filter);
     });
     this.missing = missing;
-    this.choose(wanted ?? this.rows[0]);
+    this.choose(wanted ?? (toClosest && this.query ? closest : this.rows[0]));
   }
 
   sortBy(column) {
@@ -111,9 +163,12 @@ class Explorer {
   /** Empty cells go last, in either direction. */
   sorted(rows) {
     if (!this.sortColumn) return rows;
-    const { values } = this.sortColumn, isEmpty = (row) => values[row] === null || values[row] === "";
+    const { values } = this.sortColumn,
+      isEmpty = (row) => values[row] === null || values[row] === "";
     const compare = isNumeric(this.sortColumn) ? (a, b) => a - b : alphabetical;
-    const full = rows.filter((row) => !isEmpty(row)).sort((a, b) => this.direction * compare(values[a], values[b]));
+    const full = rows
+      .filter((row) => !isEmpty(row))
+      .sort((a, b) => this.direction * compare(values[a], values[b]));
     return full.concat(rows.filter(isEmpty));
   }
 
@@ -145,8 +200,10 @@ class Explorer {
   showOnly(words, wanted) {
     this.input.value = "";
     this.picked = this.filters.at(-1);
-    this.selects.forEach((select, at) => { select.node.selectedIndex = select.words.indexOf(words[at]) + 1; });
-    this.update(wanted);
+    this.selects.forEach((select, at) => {
+      select.node.selectedIndex = select.words.indexOf(words[at]) + 1;
+    });
+    this.update({ wanted });
   }
 
   step(event) {
@@ -158,12 +215,21 @@ class Explorer {
   }
 
   draw() {
-    const start = this.page * this.pageSize, rows = this.rows.slice(start, start + this.pageSize);
-    fill(this.body, rows.map((row) => html(
-      "tr",
-      { "aria-current": this.onChoose && row === this.chosen, onclick: this.onChoose && (() => this.choose(row, true)) },
-      this.shown.map((column) => this.cell(column, row)),
-    )));
+    const start = this.page * this.pageSize,
+      rows = this.rows.slice(start, start + this.pageSize);
+    fill(
+      this.body,
+      rows.map((row) =>
+        html(
+          "tr",
+          {
+            "aria-current": this.onChoose && row === this.chosen,
+            onclick: this.onChoose && (() => this.choose(row, true)),
+          },
+          this.shown.map((column) => this.cell(column, row)),
+        ),
+      ),
+    );
     this.turners[0].disabled = !start;
     this.turners[1].disabled = start + rows.length >= this.rows.length;
     const within = this.filter === this.filters.at(-1) ? "" : ` under “${this.filter[0]}”`;
@@ -179,14 +245,22 @@ class Explorer {
   }
 
   cell(column, row) {
-    const text = textOf(column, row), { kind } = column;
+    const text = textOf(column, row),
+      { kind } = column;
     if (column === this.columns[0] && this.onChoose) {
       const isAlias = this.query && this.others?.[row].split("\t").includes(this.query.toLowerCase());
-      return html("td", {}, button("link", null, text), isAlias === true && html("small", {}, `also ${this.query}`));
+      return html(
+        "td",
+        {},
+        button("link", null, text),
+        isAlias === true && html("small", {}, `also ${this.query}`),
+      );
     }
     if (kind === "sequence") return html("td", {}, sequence(text));
-    if (kind === "prose") return html("td", { class: kind, title: text }, html("span", {}, text));
-    return html("td", { class: isNumeric(column) && "number" }, TAGGED.includes(column.key) ? tag(text) : text);
+    if (kind === "prose")
+      return html("td", { class: `prose of-${column.key}`, title: text }, html("span", {}, text));
+    const content = TAGGED.includes(column.key) ? tag(text) : text;
+    return html("td", { class: isNumeric(column) ? "number" : `of-${column.key}` }, content);
   }
 
   /** Every page of what is searched, filtered and sorted, with the columns that the table has no room for. */

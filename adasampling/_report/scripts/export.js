@@ -17,20 +17,25 @@ function asTsv(lines) {
 }
 
 function asWorkbook(lines) {
-  const schemas = "http://schemas.openxmlformats.org", kinds = `${schemas}/officeDocument/2006/relationships`;
-  const main = `xmlns="${schemas}/spreadsheetml/2006/main"`, types = "application/vnd.openxmlformats-";
-  const link = (kind, target) => `<Relationships xmlns="${schemas}/package/2006/relationships">`
-    + `<Relationship Id="r1" Type="${kinds}/${kind}" Target="${target}"/></Relationships>`;
+  const schemas = "http://schemas.openxmlformats.org",
+    kinds = `${schemas}/officeDocument/2006/relationships`;
+  const main = `xmlns="${schemas}/spreadsheetml/2006/main"`,
+    types = "application/vnd.openxmlformats-";
+  const link = (kind, target) =>
+    `<Relationships xmlns="${schemas}/package/2006/relationships">` +
+    `<Relationship Id="r1" Type="${kinds}/${kind}" Target="${target}"/></Relationships>`;
   const part = (name, kind) =>
     `<Override PartName="/xl/${name}.xml" ContentType="${types}officedocument.spreadsheetml.${kind}+xml"/>`;
   const rows = lines.map((line) => `<row>${line.map(workbookCell).join("")}</row>`).join("");
   return zipped({
-    "[Content_Types].xml": `<Types xmlns="${schemas}/package/2006/content-types">`
-      + `<Default Extension="rels" ContentType="${types}package.relationships+xml"/>`
-      + `${part("workbook", "sheet.main")}${part("worksheets/sheet1", "worksheet")}</Types>`,
+    "[Content_Types].xml":
+      `<Types xmlns="${schemas}/package/2006/content-types">` +
+      `<Default Extension="rels" ContentType="${types}package.relationships+xml"/>` +
+      `${part("workbook", "sheet.main")}${part("worksheets/sheet1", "worksheet")}</Types>`,
     "_rels/.rels": link("officeDocument", "xl/workbook.xml"),
-    "xl/workbook.xml": `<workbook ${main} xmlns:r="${kinds}">`
-      + `<sheets><sheet name="Report" sheetId="1" r:id="r1"/></sheets></workbook>`,
+    "xl/workbook.xml":
+      `<workbook ${main} xmlns:r="${kinds}">` +
+      `<sheets><sheet name="Report" sheetId="1" r:id="r1"/></sheets></workbook>`,
     "xl/_rels/workbook.xml.rels": link("worksheet", "worksheets/sheet1.xml"),
     "xl/worksheets/sheet1.xml": `<worksheet ${main}><sheetData>${rows}</sheetData></worksheet>`,
   });
@@ -49,21 +54,38 @@ function workbookCell(value) {
 
 /** Return the pieces of a ZIP archive that stores these texts uncompressed. */
 function zipped(files) {
-  const shorts = (...values) => Uint16Array.from(values), longs = (...values) => Uint32Array.from(values);
+  const shorts = (...values) => Uint16Array.from(values),
+    longs = (...values) => Uint32Array.from(values);
   const size = (pieces) => pieces.reduce((sum, piece) => sum + piece.byteLength, 0);
-  const encoder = new TextEncoder(), entries = [], directory = [], count = Object.keys(files).length;
+  const encoder = new TextEncoder(),
+    entries = [],
+    directory = [],
+    count = Object.keys(files).length;
   for (const [path, text] of Object.entries(files)) {
-    const name = encoder.encode(path), bytes = encoder.encode(text), firstOf1980 = 33;
-    const header = [shorts(20, 0, 0, 0, firstOf1980), longs(crc32(bytes), bytes.length, bytes.length), shorts(name.length, 0)];
+    const name = encoder.encode(path),
+      bytes = encoder.encode(text),
+      firstOf1980 = 33;
+    const header = [
+      shorts(20, 0, 0, 0, firstOf1980),
+      longs(crc32(bytes), bytes.length, bytes.length),
+      shorts(name.length, 0),
+    ];
     directory.push(longs(0x02014b50), shorts(20), ...header, shorts(0, 0, 0), longs(0, size(entries)), name);
     entries.push(longs(0x04034b50), ...header, name, bytes);
   }
-  const end = [longs(0x06054b50), shorts(0, 0, count, count), longs(size(directory), size(entries)), shorts(0)];
+  const end = [
+    longs(0x06054b50),
+    shorts(0, 0, count, count),
+    longs(size(directory), size(entries)),
+    shorts(0),
+  ];
   return [...entries, ...directory, ...end];
 }
 
 function crc32(bytes) {
-  const table = range(256).map((byte) => range(8).reduce((sum) => (sum >>> 1) ^ (sum & 1 ? 0xedb88320 : 0), byte));
+  const table = range(256).map((byte) =>
+    range(8).reduce((sum) => (sum >>> 1) ^ (sum & 1 ? 0xedb88320 : 0), byte),
+  );
   let sum = -1;
   for (let at = 0; at < bytes.length; at++) sum = (sum >>> 8) ^ table[(sum ^ bytes[at]) & 255];
   return ~sum;

@@ -4,10 +4,17 @@ const data = await unpack(byId("data").textContent);
 if (data.kind === "labels") new LabelsPage(data);
 else new SetsPage(data);
 if (byId("ids-table")) {
-  const columns = columnsOf(data.matching), [row, how] = ["matched_to", "how"].map((key) => valuesAt(columns, key));
+  const columns = columnsOf(data.matching),
+    [row, how] = ["matched_to", "how"].map((key) => valuesAt(columns, key));
   new Explorer(byId("ids-table"), {
-    columns, name: "input ids", noun: "id", startsWithAll: true,
-    filters: [["Not matched", (at) => !row[at]], ["By another name", (at) => row[at] && how[at] !== "exact"]],
+    columns,
+    name: "input ids",
+    noun: "id",
+    startsWithAll: true,
+    filters: [
+      ["Not matched", (at) => !row[at]],
+      ["By another name", (at) => row[at] && how[at] !== "exact"],
+    ],
   });
 }
 
@@ -26,7 +33,9 @@ addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target.matches("input, select")) return;
   event.preventDefault();
   const tables = [...document.querySelectorAll(".explorer")].filter((table) => table.checkVisibility());
-  (tables.find((table) => table.getBoundingClientRect().bottom > 100) ?? tables[0]).querySelector("input").focus();
+  (tables.find((table) => table.getBoundingClientRect().bottom > 100) ?? tables[0])
+    .querySelector("input")
+    .focus();
 });
 
 document.body.classList.add("ready");

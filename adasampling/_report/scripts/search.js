@@ -7,12 +7,18 @@ class Search {
     this.ids = columns[0].values.map((id) => id.toLowerCase());
     this.loose = this.ids.map(loosely);
     this.others = this.ids.map((_, row) => `\t${others?.[row] ?? ""}\t`);
-    this.texts = this.ids.map((_, row) => texts.map((column) => column.values[row]).join("\t").toLowerCase());
+    this.texts = this.ids.map((_, row) =>
+      texts
+        .map((column) => column.values[row])
+        .join("\t")
+        .toLowerCase(),
+    );
   }
 
   /** Return the matching rows, the closest first, and the ids of a list that match nothing. */
   find(query) {
-    const text = query.toLowerCase(), rows = this.containing(text);
+    const text = query.toLowerCase(),
+      rows = this.containing(text);
     const words = [...new Set(query.split(/[\s,]+/).filter(Boolean))];
     if (words.length < 2 || this.named(text).length) return { rows, missing: [] };
     const found = words.map((word) => this.named(word.toLowerCase()));
@@ -23,13 +29,17 @@ class Search {
   }
 
   containing(text) {
-    const name = unversioned(text), whole = `\t${name}\t`, start = `\t${name}`, tiers = [[], [], [], [], []];
+    const name = unversioned(text),
+      whole = `\t${name}\t`,
+      start = `\t${name}`,
+      tiers = [[], [], [], [], []];
     const loose = loosely(text) || text;
     this.ids.forEach((id, row) => {
       if (id === text) tiers[0].push(row);
       else if (this.loose[row] === loose || this.others[row].includes(whole)) tiers[1].push(row);
       else if (id.startsWith(text)) tiers[2].push(row);
-      else if (id.includes(text) || this.loose[row].startsWith(loose) || this.others[row].includes(start)) tiers[3].push(row);
+      else if (id.includes(text) || this.loose[row].startsWith(loose) || this.others[row].includes(start))
+        tiers[3].push(row);
       else if (this.texts[row].includes(text)) tiers[4].push(row);
     });
     return tiers.flat();

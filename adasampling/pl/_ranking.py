@@ -59,7 +59,7 @@ def top_candidates(ranking: Ranking, n: int = 20, *, ax: Axes | None = None) -> 
     if top["rank_high"].max() >= 100 * top["rank_low"].min():
         ax.set_xscale("log")
     else:
-        ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+        ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     ax.tick_params(axis="x", which="minor", labelbottom=False)
     return ax

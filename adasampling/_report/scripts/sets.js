@@ -12,8 +12,8 @@ const HEAT = [
 ];
 const DESCRIBING = ["id", "symbol", "name", "window", "position", "diseases"];
 const STATUS_MEANINGS = {
-  "first-time": "It is tied to no disease yet.",
-  "other disease": "It is already tied to another disease.",
+  "first-time": "HPO ties it to no disease yet.",
+  "other disease": "HPO ties it to another disease.",
 };
 
 const isCandidate = (status) => !status.startsWith("known");

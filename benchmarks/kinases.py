@@ -1,6 +1,6 @@
 """How well are sites assigned to kinases, and at what cost?
 
-    python benchmarks/kinases.py --bio FOLDER [--old CHECKOUT] [SECTION ...]
+    python benchmarks/kinases.py --bio FOLDER [--previous CHECKOUT] [SECTION ...]
 
 FOLDER holds kinase/, with PhosR's and KSP-PUEL's phosphoproteomes and PhosphoSitePlus's human substrates,
 which are not distributed with this package. CHECKOUT is commit 3493f20, unpacked, to run beside this one.
@@ -236,7 +236,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(sections)}; all by default")
     parser.add_argument("--bio", type=Path, metavar="FOLDER", required=True)
-    parser.add_argument("--old", type=Path, metavar="CHECKOUT")
+    parser.add_argument("--previous", type=Path, metavar="CHECKOUT")
     parser.add_argument("--call", help=argparse.SUPPRESS)
     options = parser.parse_args()
     warnings.simplefilter("ignore", ada.AdaSamplingWarning)
@@ -244,7 +244,7 @@ def main() -> None:
         print(json.dumps(globals()[options.call](options.bio / "kinase")))
         return
     for name in options.sections or sections:
-        sections[name](options.bio / "kinase", options.old)
+        sections[name](options.bio / "kinase", options.previous)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import roc_auc_score
 from tables import report
 
 import adasampling as ada
@@ -68,17 +67,16 @@ def held_out(bio: Path | None, seed: int) -> None:
     report("Held-out AUROC / recall at 100", "task", rows)
 
 
-def by_time(_: Path | None, seed: int) -> None:
-    genes, rows = ada.datasets.genes(), {}
-    baseline = {"classifier": "ridge-logit", "n_rounds": 0}
-    for name, known in ada.datasets.disease_sets(2019).items():
-        for method, options in (("blend", {}), ("bagging baseline", baseline)):
-            table = ada.prioritize(genes, known, cv=None, random_state=seed, **options).table
-            candidates = table[~table["known"]]
-            added = candidates.index.isin(ada.datasets.disease_sets(2025)[name])
-            row = rows.setdefault(name, {"known in 2019": table["known"].sum(), "added": added.sum()})
-            row[method] = f"{roc_auc_score(added, candidates['score']):.3f} / {added[:100].sum()}"
-    report("Trained on 2019: AUROC / genes added by 2025 in the top 100", "disease", rows)
+def by_protein(bio: Path | None, seed: int) -> None:
+    rows = {}
+    for task in (task for task in tasks(bio) if task.name in KINASES):
+        options = task.options | {"groups": ada.site_proteins(task.table.index)}
+        found = [
+            ada.prioritize(task.table, task.positives, random_state=seed + at, **options) for at in range(3)
+        ]
+        mean = sum(ranking.validation for ranking in found) / len(found)
+        rows[task.name] = {method: cell(scores) for method, scores in mean.iterrows()}
+    report("Folds by protein, dealt three times: AUROC / recall at 100", "kinase", rows)
 
 
 def background(_: Path | None, seed: int) -> None:
@@ -121,7 +119,9 @@ def random_positives(bio: Path | None, seed: int) -> None:
 
 
 def main() -> None:
-    sections = {part.__name__: part for part in (held_out, by_time, background, stability, random_positives)}
+    sections = {
+        part.__name__: part for part in (held_out, by_protein, background, stability, random_positives)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(sections)}; all by default")
     parser.add_argument("--bio", type=Path, metavar="FOLDER")

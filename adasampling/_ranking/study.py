@@ -113,8 +113,9 @@ def _training(design: Design, parts: list[Part], plan: Plan, fold: int | None) -
     positives, negatives, privileged = plan.positives[known], plan.roles.negatives, design.privileged
     pool = None
     if plan.eligible is not None or len(design.columns.sample) < design.n_rows:
-        pool = np.union1d(design.columns.survey.sample, np.r_[positives, negatives])
-        pool = pool if plan.eligible is None else np.intersect1d(pool, plan.eligible, assume_unique=True)
+        taken = plan.roles.mask(design.columns.survey.sample)
+        taken[positives] = taken[negatives] = True
+        pool = np.flatnonzero(taken & plan.roles.mask(plan.eligible))
         positives, negatives = np.searchsorted(pool, positives), np.flatnonzero(np.isin(pool, negatives))
         privileged = None if privileged is None else privileged[pool]
     X = Matrix(design, parts, pool)

@@ -37,12 +37,12 @@ class Explanation:
 
     @property
     def why(self) -> list[str]:
-        """For each row, the reasons of the sources that lift it most."""
+        """For each row, the first reason of each of the sources that lift it most."""
         texts = []
         for shares, reasons in zip(self.shares.to_numpy(), self.reasons.to_numpy(), strict=True):
             order = [at for at in np.argsort(-shares, kind="stable") if shares[at] >= _LEAST_SHARE_NAMED]
             named = (reasons[at] or f"{self.lifts.columns[at]} (high)" for at in order[:_SOURCES_NAMED])
-            texts.append("; ".join(dict.fromkeys(named)))
+            texts.append("; ".join(dict.fromkeys(reason.partition("; ")[0] for reason in named)))
         return texts
 
 

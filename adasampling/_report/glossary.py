@@ -68,8 +68,8 @@ GLOSSARY = {
     # Labels
     "label": Term("Given label", "text"),
     "suggested": Term("Suggested", "text"),
-    "confidence": Term("Confidence", "decimal", "The probability of the suggested class"),
-    "label_quality": Term("Label quality", "decimal", "From 0 to 1, and low for a doubtful label"),
+    "confidence": Term("Confidence", "decimal", "In the suggestion, with the given label counted in"),
+    "label_quality": Term("Label quality", "decimal", "How well the features alone bear the label out"),
     "novelty": Term("Novelty", "decimal", "From 0 to 1. Above 0.5, the row is unlike every class."),
     "n_rows": Term("Rows", "whole"),
     "n_flagged": Term("Flagged", "whole"),

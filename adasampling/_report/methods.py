@@ -11,6 +11,10 @@ from adasampling._messages import counted
 from adasampling._ranking import Ranking, Screen
 
 _TOOL = f"adasampling {__version__}"
+_MOTIFS = (
+    "Motifs were learnt from each kinase's known substrates, measured or not, and from similar kinases. "
+    "A site was scored only for the kinases that take its residue."
+)
 
 
 def of_rankings(rankings: list[Ranking], noun: str, releases: Mapping[str, str]) -> str:
@@ -26,13 +30,14 @@ def of_rankings(rankings: list[Ranking], noun: str, releases: Mapping[str, str])
         known += f" for {settings['phenotype']}" if "phenotype" in settings else ""
         outcome = _of_one(first, noun)
     opening = f"We ranked {counted(settings['n_rows'], noun)} by their likeness to {known}"
-    return _paragraph(opening, settings, releases, outcome, noun)
+    return _paragraph(opening, settings, releases, outcome, noun, [])
 
 
 def of_screen(screen: Screen, noun: str, set_noun: str) -> str:
     opening = f"We scored {counted(len(screen.scores), noun)} for each of {counted(len(screen), set_noun)}"
     outcome = _of_many(screen.validation["auroc"].dropna(), screen.validation["has_signal"].sum(), set_noun)
-    return _paragraph(opening, screen.settings, screen.releases, outcome, noun)
+    is_kinome = set_noun == "kinase" and "sequences" in screen.settings
+    return _paragraph(opening, screen.settings, screen.releases, outcome, noun, [_MOTIFS] * is_kinome)
 
 
 def of_labels(table: pd.DataFrame, n_labelled: int, n_classes: int) -> str:
@@ -55,10 +60,15 @@ def of_labels(table: pd.DataFrame, n_labelled: int, n_classes: int) -> str:
 
 
 def _paragraph(
-    opening: str, settings: Mapping[str, Any], releases: Mapping[str, str], outcome: str, noun: str
+    opening: str,
+    settings: Mapping[str, Any],
+    releases: Mapping[str, str],
+    outcome: str,
+    noun: str,
+    details: list[str],
 ) -> str:
     sentences = [f"{opening}, by positive-unlabeled learning with {_TOOL}."]
-    sentences.append(f"The evidence was {settings['inputs']}.")
+    sentences += [f"The evidence was {settings['inputs']}.", *details]
     versions = [f"{name} {release}" for name, release in releases.items()]
     if versions := [*versions, *filter(None, [settings.get("releases")])]:
         sentences.append(f"Data releases: {'; '.join(versions)}.")

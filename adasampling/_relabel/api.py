@@ -160,4 +160,10 @@ def relabel(
     doubtful label, and ``novelty``, which is high for a row unlike every class. ``attrs`` holds the settings
     and the ``noise_rate``.
     """
-    return fit_labels(**locals()).table
+    return fit_labels(
+        data, labels, axis=axis, layer=layer, use_rep=use_rep, n_components=n_components,
+        classifier=classifier, classifier_params=classifier_params, n_estimators=n_estimators,
+        n_rounds=n_rounds, max_samples=max_samples, random_state=random_state, n_jobs=n_jobs,
+        progress=progress, batch=batch, unlabeled=unlabeled, noise_rate=noise_rate,
+        probabilities=probabilities, min_confidence=min_confidence, max_novelty=max_novelty, use_raw=use_raw,
+    ).table  # fmt: skip

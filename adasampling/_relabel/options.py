@@ -1,16 +1,42 @@
 """The options of ``fit_labels``, checked once."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from numbers import Integral, Real
+from typing import Literal, TypedDict
 
 import numpy as np
+import pandas as pd
 
 from adasampling._messages import quote, whole_number
 from adasampling._registry.contract import Plugin
 from adasampling._spelling import argument
-from adasampling._types import Seed
+from adasampling._types import Axis, ClassifierChoice, Parameters, PerRow, Seed
 from adasampling.errors import AdaSamplingError
+
+
+class LabelArguments(TypedDict, total=False):
+    """The keyword arguments of ``relabel``, for the functions that pass them on."""
+
+    axis: Axis
+    layer: str | None
+    use_rep: str | None
+    n_components: int | None
+    classifier: ClassifierChoice
+    classifier_params: Parameters | None
+    n_estimators: int
+    n_rounds: int
+    max_samples: int | None
+    random_state: Seed
+    n_jobs: int | None
+    progress: bool | None
+    batch: PerRow | Literal[False] | None
+    unlabeled: Hashable | Iterable[Hashable]
+    noise_rate: float | None
+    probabilities: pd.DataFrame | np.ndarray | str | None
+    min_confidence: float | None
+    max_novelty: float | None
+    use_raw: bool
 
 
 @dataclass(frozen=True)

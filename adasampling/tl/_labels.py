@@ -1,6 +1,6 @@
 """The labels of the cells of an AnnData."""
 
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal, Unpack
 
 from adasampling._annotations.labels import (
     check_label_key,
@@ -11,7 +11,7 @@ from adasampling._annotations.labels import (
 from adasampling._annotations.store import check_target, copied
 from adasampling._inputs import stored_under
 from adasampling._messages import one_of
-from adasampling._relabel import LabelModel, fit_labels, transferred
+from adasampling._relabel import LabelArguments, LabelModel, fit_labels, transferred
 from adasampling._runtime import one_call
 from adasampling._types import PerRow
 from adasampling.errors import AdaSamplingError
@@ -28,7 +28,7 @@ def relabel(
     key_added: str = "adasampling",
     copy: bool = False,
     groupby: str | None = None,
-    **options: Any,
+    **options: Unpack[LabelArguments],
 ) -> "AnnData | None":
     """Check the labels in ``obs[label_key]``, which are kept as they are.
 

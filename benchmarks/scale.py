@@ -11,6 +11,7 @@ import multiprocessing
 import re
 import sys
 import tempfile
+import tracemalloc
 import warnings
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -81,6 +82,19 @@ def sparse_relabelling():
     return seconds, f"accuracy {np.mean(result['suggested'] == truth):.3f} from 0.8"
 
 
+def held_by_a_set():
+    X = np.random.default_rng(0).normal(size=(20_000, 50))
+    held = []
+    for n_sets in (1, 2, 7):
+        tracemalloc.start()
+        sets = {at: range(50 * at, 50 * at + 50) for at in range(n_sets)}
+        seconds, rankings = median_seconds(partial(ada.prioritize_sets, X, sets, cv=None), 1)
+        held.append(tracemalloc.get_traced_memory()[0])
+        tracemalloc.stop()
+        del rankings
+    return seconds, f"{(held[2] - held[1]) / 5e6:.2f} MB a further set"
+
+
 def by_estimator(X, labelled):
     return ada.AdaSamplingClassifier(random_state=0).fit(X, labelled).predict_proba(X)[:, 1]
 
@@ -104,6 +118,7 @@ CASES = {
     "backed 100,000 × 50, prioritize": partial(backed, 100_000),
     "backed 1,000,000 × 50, prioritize": partial(backed, 1_000_000),
     "backed 10,000,000 × 50, prioritize": partial(backed, 10_000_000),
+    "7 sets on 20,000 × 50, prioritize_sets": held_by_a_set,
     "sparse 100,000 × 20,000, prioritize": sparse_ranking,
     "sparse 100,000 × 20,000, relabel": sparse_relabelling,
     **{

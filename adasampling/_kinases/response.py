@@ -55,7 +55,7 @@ class Response:
     def reasons(self, positives: np.ndarray, rows: np.ndarray) -> list[str]:
         weights = self._columns.by_name(self._whitening @ self._by_protein(positives)[2].sum(axis=0))
         terms = self._columns.terms(rows.clip(max=len(self._points) - 1)) * self.covered()[rows, None]
-        return [strongest_columns(self._columns.names, values * weights, values) for values in terms]
+        return strongest_columns(self._columns.names, terms * weights, terms)
 
     def _by_protein(self, positives: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return the measured positives, the group of each, and each group's mean."""

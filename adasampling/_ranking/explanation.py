@@ -38,10 +38,10 @@ class Explanation:
     @property
     def why(self) -> list[str]:
         """For each row, the first reason of each of the sources that lift it most."""
-        texts = []
-        for shares, reasons in zip(self.shares.to_numpy(), self.reasons.to_numpy(), strict=True):
-            order = [at for at in np.argsort(-shares, kind="stable") if shares[at] >= _LEAST_SHARE_NAMED]
-            named = (reasons[at] or f"{self.lifts.columns[at]} (high)" for at in order[:_SOURCES_NAMED])
+        shares, sources, texts = self.shares.to_numpy(), self.lifts.columns.tolist(), []
+        orders = np.argsort(-shares, kind="stable")[:, :_SOURCES_NAMED].tolist()
+        for order, own, reasons in zip(orders, shares.tolist(), self.reasons.to_numpy(), strict=True):
+            named = (reasons[at] or f"{sources[at]} (high)" for at in order if own[at] >= _LEAST_SHARE_NAMED)
             texts.append("; ".join(dict.fromkeys(reason.partition("; ")[0] for reason in named)))
         return texts
 
@@ -74,9 +74,7 @@ class Explainer:
         in_table = np.array([source.offers("column_direction") for source in design.sources], dtype=bool)
         by_column, terms = self._by_column(rows, by_direct, by_source[:, in_table])
         names = design.columns.names
-        of_table = [
-            strongest_columns(names, *row) for row in zip(by_column, terms, strict=True) if len(names)
-        ]
+        of_table = strongest_columns(names, by_column, terms) if len(names) else []
 
         source_names = np.array([source.name for source in design.sources], dtype=object)
         lifts = pd.DataFrame(by_source, self.ids[rows], source_names)
@@ -96,7 +94,7 @@ class Explainer:
         values = np.hstack([terms, X @ (own[~in_table] * matrix.weights).T])
         total = by_feature.clip(0).sum(axis=0)
         importance = pd.Series(total / (total.sum() or 1), names, name="importance")
-        texts = [strongest_columns(names, *row) for row in zip(by_feature, values, strict=True)]
+        texts = strongest_columns(names, by_feature, values)
         return Explanation(lifts, reasons, texts, importance.sort_values(ascending=False, kind="stable"))
 
     def _reasons(self, source: Source, rows: np.ndarray, of_table: list[str]) -> list[str]:

@@ -16,7 +16,7 @@ from adasampling._types import Aliases
 from adasampling.errors import AdaSamplingError
 
 if TYPE_CHECKING:
-    from adasampling._ranking.screening import _Ranker
+    from adasampling._ranking.screen_assembly import Ranker
 
 
 class _UnknownSetError(AdaSamplingError, KeyError):
@@ -43,7 +43,7 @@ class Screen:
     """The version of each source that states one."""
     matching: pd.DataFrame
     """For each distinct id that was given: its ``role``, the row's ``id``, and ``how`` it was matched."""
-    _ranker: "_Ranker"
+    _ranker: "Ranker"
     cautions: list[str] = field(default_factory=list)
     """Reasons to doubt the validation of all sets. The verdict has them."""
 

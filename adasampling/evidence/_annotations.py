@@ -81,15 +81,18 @@ class Annotations(Similarity):
     def reasons(self, positives: np.ndarray, rows: np.ndarray) -> list[str]:
         """Name each row's terms in which the other positives are most clearly enriched."""
         known, members = self._known_by_term(positives), self._members[self._node[rows]]
-        expected, texts = self._rows_by_term * len(positives) / self._n_rows, []
-        for at, is_positive in enumerate(np.isin(rows, positives)):
-            terms = members.indices[members.indptr[at] : members.indptr[at + 1]]
-            counts = known[terms] - is_positive
-            # The root favours a specific term over a vague one with more members.
-            merit = np.sqrt(counts) * np.log((counts + 0.5) / (expected[terms] + 0.5))
-            best = [place for place in np.argsort(-merit, kind="stable")[:_TERMS_NAMED] if merit[place] > 0]
-            texts.append("; ".join(f"{self._terms[terms[place]]} ({counts[place]} known)" for place in best))
-        return texts
+        terms, owners = members.indices, np.repeat(np.arange(len(rows)), np.diff(members.indptr))
+        counts = known[terms] - np.isin(rows, positives)[owners]
+        expected = self._rows_by_term[terms] * len(positives) / self._n_rows
+        # The root favours a specific term over a vague one with more members.
+        merit = np.sqrt(counts) * np.log((counts + 0.5) / (expected + 0.5))
+        order = np.flatnonzero(merit > 0)
+        order = order[np.lexsort((-merit[order], owners[order]))]
+        best = order[np.arange(len(order)) - np.searchsorted(owners[order], owners[order]) < _TERMS_NAMED]
+        named: list[list[str]] = [[] for _ in rows]
+        for row, term, count in zip(*(part[best].tolist() for part in (owners, terms, counts)), strict=True):
+            named[row].append(f"{self._terms[term]} ({count} known)")
+        return ["; ".join(own) for own in named]
 
     def giveaways(self, positives: np.ndarray) -> list[str]:
         known = self._known_by_term(positives)

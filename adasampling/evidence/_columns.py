@@ -109,11 +109,18 @@ def giveaway_note(names: pd.Index, owner: str = "") -> list[str]:
     return [f"The column {first_few(names)}{owner} all but marks the positives."] if len(names) else []
 
 
-def strongest_columns(names: pd.Index, lifts: np.ndarray, values: np.ndarray) -> str:
-    """Name the few columns that lift a row most, as in ``pLI (high)``."""
-    best = np.argpartition(-lifts, min(_FEATURES_NAMED, len(lifts)) - 1)[:_FEATURES_NAMED]
-    named = [at for at in best[np.argsort(-lifts[best], kind="stable")] if lifts[at] > 1e-9]
-    return "; ".join(f"{names[at]} ({'high' if values[at] > 0 else 'low'})" for at in named)
+def strongest_columns(names: pd.Index, lifts: np.ndarray, values: np.ndarray) -> list[str]:
+    """For each row, name the few columns that lift it most, as in ``pLI (high)``."""
+    best = np.argpartition(-lifts, min(_FEATURES_NAMED, len(names)) - 1)[:, :_FEATURES_NAMED]
+    rows, words = np.arange(len(lifts))[:, None], names.tolist()
+    best = best[rows, np.argsort(-lifts[rows, best], kind="stable")]
+    facts = best.tolist(), (lifts[rows, best] > 1e-9).tolist(), (values[rows, best] > 0).tolist()
+    return [
+        "; ".join(
+            f"{words[at]} ({'high' if up else 'low'})" for at, lifted, up in zip(*row, strict=True) if lifted
+        )
+        for row in zip(*facts, strict=True)
+    ]
 
 
 def _scaling(values: Any, n_jobs: int | None) -> Evening | Projection:

@@ -76,7 +76,7 @@ class Features(Batched):
     def reasons(self, positives: np.ndarray, rows: np.ndarray) -> list[str]:
         weights = self._profile.column_direction(self._own(positives))
         terms = self._columns.terms(self._place[rows].clip(0)) * self.covered()[rows, None]
-        return [strongest_columns(self._columns.names, values * weights, values) for values in terms]
+        return strongest_columns(self._columns.names, terms * weights, terms)
 
     def giveaways(self, positives: np.ndarray) -> list[str]:
         own = self._own(positives)

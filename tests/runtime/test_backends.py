@@ -5,6 +5,7 @@ import threading
 from importlib import import_module
 from pathlib import Path
 
+import anndata
 import joblib
 import pytest
 from click.testing import CliRunner
@@ -48,6 +49,22 @@ def test_a_backend_changes_no_result(client, study, backend):
     with joblib.parallel_config(backend=backend, n_jobs=2):
         spread = results(study)
     assert [a.equals(b) for a, b in zip(spread, results(study, n_jobs=1), strict=True)] == [True] * 4
+
+
+def test_workers_screen_and_read_their_own_blocks_with_equal_results(client, module, tmp_path, monkeypatch):
+    monkeypatch.setattr("adasampling._inputs.source._BLOCK_ROWS", 100)
+    anndata.AnnData(module.table).write_h5ad(tmp_path / "a.h5ad")
+    backed = anndata.read_h5ad(tmp_path / "a.h5ad", backed="r")
+    sets = {start: module.table.index[start : start + 12] for start in range(0, 100, 10)}
+    model = ada.prioritize(module.table, module.known, n_estimators=2, n_rounds=0, cv=0).model
+
+    def both(**options):
+        screen = ada.screen(module.table, sets, evidence=module.evidence, cv=2, **options)
+        return screen.scores, screen.validation, model.predict(backed, **options)
+
+    with joblib.parallel_config(backend="dask"):
+        spread = both()
+    assert [a.equals(b) for a, b in zip(spread, both(n_jobs=1), strict=True)] == [True] * 3
 
 
 @pytest.mark.skipif(joblib.cpu_count() < 2 or "OMP_NUM_THREADS" in os.environ, reason="needs two cores")

@@ -46,6 +46,8 @@ class Grid:
     ids: Column | None = None
     skipped: list[str] = field(default_factory=list)
     """What the file holds besides, for the account of what was read."""
+    matrix: np.ndarray | None = None
+    """A row for each column of a large file. The numeric columns are views of it."""
 
     @property
     def names(self) -> list[str]:
@@ -59,7 +61,7 @@ class Grid:
         wanted[list(rows)] = False
         if wanted.all():
             return
-        mask = pa.array(wanted)
+        mask, self.matrix = pa.array(wanted), None
         for column in filter(None, [self.ids, *self.columns]):
             column.content = column.content[wanted] if column.is_numeric else column.content.filter(mask)
         self.lines = np.asarray(self.lines)[wanted].tolist()

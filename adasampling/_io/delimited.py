@@ -27,6 +27,10 @@ class Row(NamedTuple):
     def is_comment(self) -> bool:
         return bool(self.cells) and self.cells[0].lstrip().startswith("#")
 
+    def is_sentence(self, is_apart: bool) -> bool:
+        """Two words will do if an empty row sets them apart."""
+        return len(self.cells[0].split()) > (1 if is_apart else 2)
+
     def filled(self) -> list[int]:
         return [position for position, cell in enumerate(self.cells) if cell.strip()]
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from adasampling._io.bulk import assembled
 from adasampling._io.columns import Column, Grid, text_columns
 from adasampling._io.filters import failing_rows
 from adasampling._io.id_column import take_ids
@@ -43,13 +44,13 @@ def to_frame(grid: Grid, options: Options) -> pd.DataFrame:
     def place(column: int, row: int) -> str:
         return f"{grid.place(column if options.transpose else row)} ({quote(ids[row])})"
 
-    decimal, values = options.decimal or find_decimal(table.columns, grid.sep), {}
+    decimal, values = options.decimal or find_decimal(table.columns, grid.sep), []
     for position, column in enumerate(table.columns):
-        values[position] = typed(column, decimal, partial(place, position))
+        values.append(typed(column, decimal, partial(place, position)))
         column.content = None
         if position % 100 == 99:  # Arrow would hold on to the text's memory while the numbers take more.
             pa.default_memory_pool().release_unused()
-    frame = pd.DataFrame(values, index=pd.RangeIndex(len(ids)))
+    frame = assembled(values, len(ids), table.matrix)
     frame.index, frame.columns = pd.Index(ids, dtype=TEXT, name=index_name), pd.Index(names, dtype=TEXT)
     return frame
 

@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 
 from adasampling._io.delimited import Row
 from adasampling._io.options import Options
-from adasampling._io.vocabulary import is_id_heading, is_number, is_word, names_ids
+from adasampling._io.vocabulary import is_id_heading, is_number, is_symbol, is_word, names_ids
 from adasampling._messages import first_few, warn
 from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
@@ -50,6 +50,37 @@ class _Body:
         return not is_id and any(map(is_id_heading, others)) and not any(map(is_id_heading, values))
 
 
+def below_titles(rows: list[Row], gaps: list[int], options: Options) -> list[Row]:
+    """Skip titles and details such as "Exported,today", which may be as wide as a narrow table or a list."""
+    body, plain = _Body(rows, options), [row for row in rows if row.cells[0][:2] not in ("# ", "##")]
+    titles = list(takewhile(_may_be_title, plain[:-1][:20]))
+    for count, row in enumerate(plain[1 : len(titles) + 1], 1):
+        first, above = titles[0], titles[:count]
+        is_apart = any(above[-1].line < gap < row.line for gap in gaps)
+        is_full = body.breadth(row) >= body.width - 1 and not any(map(is_number, row.cells))
+        is_heading, has_names = is_full and body.heads_ids(row), body.words_and_numbers(row)[0] > 0
+        is_start = is_sure = is_apart and (
+            is_heading or (is_full and has_names and not row.cells[0].isupper())
+        )
+        if not (is_sure or body.heads_ids(first) or options.has_header):
+            if is_heading:
+                is_start = has_names or all(" " in t.cells[0] and not t.cells[0].isupper() for t in above)
+            elif options.is_list and not has_names and (is_apart or len(first.filled()) == count == 1):
+                is_start = first.is_sentence(is_apart) and all(is_symbol(r.cells[0]) for r in plain[count:])
+        if is_start and row.cells != first.cells:
+            if not (is_sure and count < 5) and any(
+                len(title.filled()) >= body.breadth(row) for title in above
+            ):
+                way = argument("header", False) if options.is_list else f"{argument('header_row')} to 1"
+                warn(f"Took {first_few(title.cells[0] for title in above)} for a title. If not, set {way}.")
+            return rows[rows.index(row) :]
+    return rows
+
+
+def _may_be_title(row: Row) -> bool:
+    return len(row.filled()) < 3 and bool(re.search("[a-z]{2}| ", row.cells[0]))
+
+
 def find_header(rows: list[Row], options: Options, unit: str) -> Row | None:
     """Take the first row, unless a better header comes before the data begins. No row is blank."""
     body = _Body(rows, options)
@@ -61,8 +92,8 @@ def find_header(rows: list[Row], options: Options, unit: str) -> Row | None:
             break
     words, numbers = body.words_and_numbers(header)
     if options.is_list:
-        header = _below_titles(rows, body) or header
-        is_short = 1 < len(header.cells) == len(body.rows[0].cells) - 1 and not numbers
+        may_be_names = len(header.cells) > 1 or (body.numeric and not header.cells[0].isupper())
+        is_short = len(header.cells) == len(body.rows[0].cells) - 1 and not numbers and may_be_names
         has_names = body.width > 1 and (words > numbers or is_short or header.filled()[0] > body.left)
         return header if options.has_header or has_names or body.heads_ids(header) else None
     is_data = not words and (numbers or len(body.numeric) > 1) and header is not rows[-1]
@@ -71,21 +102,6 @@ def find_header(rows: list[Row], options: Options, unit: str) -> Row | None:
             f"{unit} {header.line} holds values in place of column names. Set {argument('header_row')} "
             f"to {header.line} if these are the names, or to 0 if the table has no header."
         )
-    return header
-
-
-def _below_titles(rows: list[Row], body: _Body) -> Row | None:
-    """A title may be as wide as a list. It is told from an id such as "HLA A" by its words, or by a gap."""
-    titles = list(takewhile(lambda row: " " in row.cells[0] and not body.heads_ids(row), rows[:-1][:20]))
-    header = rows[len(titles)]
-    is_full = body.breadth(header) >= body.width - 1 and not any(map(is_number, header.cells))
-    if not titles or not is_full or not body.heads_ids(header):
-        return None
-    if header.line == titles[-1].line + 1 and body.breadth(header) <= body.breadth(titles[-1]):
-        if not all(re.search("[a-z]{2}", title.cells[0]) for title in titles):
-            return None
-        skipped = first_few(title.cells[0] for title in titles)
-        warn(f"Took {skipped} for a title. If the list has no heading, set {argument('header', False)}.")
     return header
 
 

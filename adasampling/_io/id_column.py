@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum
+from itertools import takewhile
 
 from adasampling._io.columns import Column, Grid
 from adasampling._io.options import Options, locate
@@ -21,14 +22,15 @@ def take_ids(grid: Grid, options: Options) -> None:
     has_counter = options.is_list and len(columns) > 1 and columns[0].name in NO_NAME and _counts(columns[0])
     if has_counter and (names_ids(columns[1].name) or any(map(is_word, columns[1].cells()))):
         del columns[0]
-    first = columns[0]
+    first, numbering = columns[0], list(takewhile(_is_leftover, columns))
     if wanted is not False and (wanted != "none" or "none" in grid.names):
         position = _choose(grid, options) if wanted is None else locate(wanted, grid.names, "column")
         grid.ids = None if position is None else columns.pop(position)
     for column in [column for column in columns if column.name not in asked_for]:
         is_row_names = column is first and column.name in (NO_NAME if grid.ids else [""])
+        is_leading = wanted is None and grid.ids and any(column is other for other in numbering)
         is_counter = COUNTER.fullmatch(column.name) and _counts(column, in_order=False)
-        if is_counter or (is_row_names and (_counts(column) or (wanted is None and _is_leftover(column)))):
+        if is_leading or is_counter or (is_row_names and _counts(column)):
             columns[:] = [other for other in columns if other is not column]
             grid.skipped.append("row numbers")
             if not is_row_names and not options.is_list:
@@ -67,22 +69,25 @@ def _claim(columns: list[Column], position: int, options: Options) -> Claim:
             return Claim.SURE if _is_distinct(first) else Claim.FIRST
         if _is_leftover(first) and (not first.name or any(map(_is_named_as_ids, columns))):
             return Claim.ROW_NUMBERS
-        is_text = is_free and not options.is_list and _kind(first) == "text" and _is_distinct(first)
-        return Claim.FIRST if is_text or not first.name else Claim.NONE
-    follows_numbers = position == 1 and _is_leftover(first)
+        if first.name and not (is_free and _kind(first) == "text" and _is_distinct(first)):
+            return Claim.NONE
+        return Claim.POSSIBLE if first.name and options.is_list else Claim.FIRST
+    follows_numbers = position < 3 and all(map(_is_leftover, columns[:position]))
     if not is_free or not (is_named or follows_numbers):
         return Claim.NONE
     cells = column.cells()
     is_full, is_unique = all(map(str.strip, cells)), len(set(cells)) == len(cells)
     if is_named and not first.name and _is_made_unique(first.cells(), cells):
         return Claim.SURE
+    is_text = _kind(column) == "text" and not re.search("(?i)seq|window", column.name)
+    # DESeq2 calls the ids "row", and R calls row names that it read back "X".
+    is_named = is_named or (is_text and column.name in ("row", *NO_NAME[1:]))
     if is_named and (options.is_list or (is_full and (is_unique or follows_numbers))):
         return Claim.NAMED
-    is_sole = options.is_list and len(columns) == 2 and _kind(column) != "measurement"
-    is_text = _kind(column) == "text" and not re.search("(?i)seq|window", column.name)
-    if is_full and is_unique and is_text and (_counts(first) or is_sole):
+    if is_full and is_unique and is_text and (_counts(first) or (options.is_list and len(columns) == 2)):
         return Claim.AFTER_NUMBERS
-    is_possible = (is_named and _is_leftover(first)) or (is_full and is_unique and (is_text or is_sole))
+    is_like_ids = is_text or (options.is_list and _kind(column) == "whole")
+    is_possible = (is_named and _is_leftover(first)) or (is_full and is_unique and is_like_ids)
     return Claim.POSSIBLE if is_possible else Claim.NONE
 
 
@@ -113,7 +118,7 @@ def _shown(column: Column) -> str:
 
 
 def _whole_numbers(column: Column, limit: int | None = None) -> list[int]:
-    cells = [cell.strip().removesuffix(".") for cell in column.cells(limit)]
+    cells = [cell.strip().removesuffix(".") for cell in column.cells(limit) if cell]
     return list(map(int, cells)) if all(re.fullmatch(r"0|[1-9][0-9]{0,6}", cell) for cell in cells) else []
 
 
@@ -122,12 +127,15 @@ def _counts(column: Column, in_order: bool = True) -> bool:
     numbers = _whole_numbers(column) if not in_order or _whole_numbers(column, 1) in ([0], [1]) else []
     is_run = bool(numbers) and min(numbers) < 2 and max(numbers) - min(numbers) == len(numbers) - 1
     signs = (is_run, numbers == sorted(numbers))
-    return 0 < len(numbers) == len(set(numbers)) and (all(signs) if in_order else any(signs))
+    return len(column.content) / 2 < len(numbers) == len(set(numbers)) and (
+        all(signs) if in_order else any(signs)
+    )
 
 
 def _is_leftover(column: Column) -> bool:
-    """Recognise the row numbers that R and pandas write by default."""
-    return column.name in NO_NAME and len(set(_whole_numbers(column))) == len(column.content)
+    """Recognise the row numbers that R and pandas write by default, or that a heading such as "No." marks."""
+    is_unnamed = column.name in NO_NAME or bool(COUNTER.fullmatch(column.name))
+    return is_unnamed and len(set(_whole_numbers(column))) == len(column.content)
 
 
 def _is_made_unique(row_names: list[str], ids: list[str]) -> bool:

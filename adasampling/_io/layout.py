@@ -8,10 +8,10 @@ from adasampling._io import limits
 from adasampling._io.bulk import bulk_columns
 from adasampling._io.columns import Column, Grid, text_columns
 from adasampling._io.delimited import Row
-from adasampling._io.header import find_header
+from adasampling._io.header import below_titles, find_header
 from adasampling._io.options import Options
 from adasampling._io.values import unquoted
-from adasampling._io.vocabulary import is_number
+from adasampling._io.vocabulary import is_number, is_symbol
 from adasampling._messages import counted, first_few, warn
 from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
@@ -38,6 +38,8 @@ def arrange(rows: Iterable[Row], options: Options, sep: str | None, text: list[s
     if not content:
         raise AdaSamplingError("it holds no ids." if options.is_list else "it is empty.")
     if options.header_row is None:
+        gaps = [row.line for row in sample if row.is_blank()]
+        content = content if sizes else below_titles(content, gaps, options)
         header = content[2] if sizes else find_header(content, options, grid.unit)
     else:
         header = content[0] if options.header_row else None
@@ -51,7 +53,7 @@ def arrange(rows: Iterable[Row], options: Options, sep: str | None, text: list[s
     limits.check_shape(0, len(names))
     if above := sum(row.line < header.line + (not grid.has_header) and not row.is_blank() for row in sample):
         grid.skipped.append(f"{counted(above, grid.unit)} at the top")
-    if text and sep and (contents := bulk_columns(text[header.line :], sep, len(names))):
+    if text and (contents := bulk_columns(text[header.line :], names, grid, options)):
         grid.lines = range(header.line + 1, len(text) + 1)
     else:
         below = (row for row in chain(sample, remaining) if row.line > header.line)
@@ -99,13 +101,14 @@ def _body(rows: Iterable[Row], names: list[str], grid: Grid, is_list: bool) -> I
     most_rows = min(limits.ROWS, limits.CELLS // width)
     grid.lines = lines = list[int]()
     notes: list[Row] = []
-    after_gap, comments = False, 0
+    after_gap, are_symbols, comments = False, True, 0
     for row in rows:
+        may_be_note = are_symbols or (after_gap and width > 1)  # Otherwise it could be an id like the others.
         if row.is_blank():
             after_gap = bool(lines)
         elif row.is_comment() and (is_list or _is_remark(row, width, grid.sep)):
             comments += 1
-        elif after_gap and width > 1 and row.filled() == [0] and " " in row.cells[0].strip():
+        elif lines and row.is_sentence(after_gap) and row.filled() == [0] and may_be_note:
             notes.append(row)
         else:
             for line, cells in (*notes, row):
@@ -117,7 +120,7 @@ def _body(rows: Iterable[Row], names: list[str], grid: Grid, is_list: bool) -> I
                     )
                 lines.append(line)
                 yield cells if len(cells) == width else cells[:width] + [""] * (width - len(cells))
-            notes, after_gap = [], False
+            notes, after_gap, are_symbols = [], False, are_symbols and not notes and is_symbol(row.cells[0])
             if len(lines) > most_rows:
                 limits.check_shape(len(lines), width)
     if notes:
@@ -127,9 +130,7 @@ def _body(rows: Iterable[Row], names: list[str], grid: Grid, is_list: bool) -> I
 
 def _is_remark(row: Row, width: int, sep: str | None) -> bool:
     """An id may start with #, and a sheet's row may stop after it."""
-    if _ANNOTATION.match(row.cells[0]) or (
-        row.cells[0].startswith("# ") and row.filled() == [0] and width > 1
-    ):
+    if _ANNOTATION.match(row.cells[0]) or (row.cells[0].startswith("# ") and row.filled() == [0]):
         return True
     is_prose = len(row.cells) != width and (sep is not None or " " in row.cells[0])
     return is_prose and (sep == " " or not any(map(is_number, row.cells[1:])))

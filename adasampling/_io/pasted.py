@@ -6,15 +6,21 @@ from collections.abc import Iterator
 from adasampling._io import limits
 from adasampling._io.delimited import Row, find_separator, split_rows
 from adasampling._io.values import unquoted
-from adasampling._io.vocabulary import is_id_heading, is_number
+from adasampling._io.vocabulary import affirmative, is_id_heading, is_number, is_word
 
+# What R and pandas write above a vector. A bare x is an id if other letters follow.
+_VECTOR_HEADER = re.compile(r'((""[,;\t])?"(x|V1)"|[,;\t][x0]|x(?=\n[^x].))\s*\n')
+_BULLET = re.compile(r'^ *([-*•]|\d+[.)]|\[\d+\]) +(?=[\w"])')
+_FRACTION = re.compile(r"-?\d+[.,]\d+([eE][+-]?\d+)?")
 _CODE_LIST = re.compile(r"(?:[\w.]+\s*(?:<-|=)\s*)?(?:c\((.*)\)|\[\s*([\"'\d].*)\])", re.DOTALL)
 
 
 def split_list(lines: list[str], sep: str | None, is_table: bool) -> tuple[Iterator[Row], str]:
     lines = [_without_comment(line) for line in lines]
+    if all(_BULLET.match(line) for line in lines[1:] if line.strip("# ")) and any(lines[1:]):
+        lines = [_BULLET.sub("", line) for line in lines]
     content = [line for line in lines if line.strip() and not line.startswith("#")] or [""]
-    if re.fullmatch(r'(""[,;\t])?"(x|V1)"|[,;\t][x0]', content[0].rstrip()):  # a vector from R or pandas
+    if _VECTOR_HEADER.match("\n".join(content[:2]) + "\n"):
         position = lines.index(content[0])
         lines[position] = content[0] = re.sub("x|V1|0", "id", content[0])
     if code := _CODE_LIST.fullmatch("\n".join(content).strip()):
@@ -22,14 +28,10 @@ def split_list(lines: list[str], sep: str | None, is_table: bool) -> tuple[Itera
     if len(content) == 1 and not is_table and not any(len(line) > 1 and line[0] == "#" for line in lines):
         return _pasted(content, sep or _pasted_separator(content[0].strip()))
     found = sep or find_separator(lines)
-    if sep or is_table or found == "\t" or _has_table_header(lines if found != " " else content, found):
+    if sep or is_table or found == "\t" or _has_columns(lines if found != " " else content, found):
         return split_rows(lines, found), found
     if any("," in re.sub(r'"[^"]*"', "", line) for line in content):
-        rows = [row.cells for row in split_rows(content, ",") if not row.is_blank()] or [[]]
-        has_values = any(map(is_number, rows[-1][1:])) and not "".join(rows[-1]).isdecimal()
-        is_prose = any(", " in line for line in content) and not has_values
-        is_even = len(set(map(len, rows))) == 1
-        return (split_rows(lines, ","), ",") if is_even and not is_prose else _pasted(content, ",")
+        return (split_rows(lines, ","), ",") if _has_columns(lines, ",") else _pasted(lines, ",")
     if not any(";" in line.rstrip("; ") for line in content):
         lines = [line.rstrip("; ") for line in lines]  # Trailing separators, since no id here has a part two.
     return (Row(number, [line]) for number, line in enumerate(lines, 1)), "\n"
@@ -44,15 +46,30 @@ def _without_comment(line: str) -> str:
     return line.lstrip() if is_header or cells[0] in ("#1.2", "#1.3") else "#"
 
 
-def _has_table_header(lines: list[str], sep: str) -> bool:
-    """Semicolons and spaces occur inside ids, so they separate columns only under a header that says so."""
+def _has_columns(lines: list[str], sep: str) -> bool:
+    """Commas also separate ids, and semicolons and spaces occur inside them. Columns need some proof."""
+    lines = [line.strip() for line in lines[:200] if line.strip() not in ("", "#")] or [""]
+    rows = [list(map(unquoted, line.split(sep))) for line in lines]
+    later = rows[max(0, min(len(rows) // 2, len(rows) - 2)) :]
+    values = [cell for row in later for cell in row[1:]]
+    is_even = len(set(map(len, later))) == 1 and len({row[0] for row in later}) == len(later) > 1
+    if is_even and (
+        any(map(_FRACTION.fullmatch, values)) or affirmative([row[-1] for row in rows if row[1:]])
+    ):
+        return True
+    if sep != "," and re.match(rf'"[^"]*"{re.escape(sep)} *\S', lines[-1]):  # R quotes text.
+        return True
     if sep == " ":
-        first, last = lines[0].split(), lines[-1].split()
+        first, last = lines[0].split() or [""], rows[-1]
         is_named = len(first) > 1 and is_id_heading(first[0]) and not is_id_heading(lines[0])
-        is_from_r = re.match(r'"[^"]*" +\S', lines[-1].strip())
-        return bool(is_from_r) or (is_named and first[0] != last[0] and not any(map(is_number, first)))
-    top = [list(map(unquoted, line.split(sep))) for line in lines if sep in line.rstrip(sep + " ")][:1]
-    return any(not names[0] or any(map(is_id_heading, names)) for names in top)
+        is_numbered = is_id_heading(lines[0]) and re.fullmatch(r"\d+ [A-Z0-9]\S+", lines[-1])
+        return bool(is_numbered) or (is_named and first[0] != last[0] and not any(map(is_number, first)))
+    top = [row for row in rows[:20] if any(row[1:]) or not values]
+    if top and (not top[0][0] or any(is_id_heading(name) for row in top for name in row)):
+        return bool(values) or not is_id_heading(lines[0])
+    is_mixed = all(any(map(is_number, row)) and any(map(is_word, row)) for row in later)
+    is_grid = len(set(map(len, rows))) == 1 and not any(", " in line for line in lines)
+    return sep == "," and (is_grid or (is_even and is_mixed))
 
 
 def _pasted_separator(line: str) -> str:
@@ -69,5 +86,5 @@ def _pasted_separator(line: str) -> str:
 def _pasted(lines: list[str], sep: str) -> tuple[Iterator[Row], str]:
     token = re.compile(rf'"[^"\n]*"|[^\s{re.escape(sep)}][^\n{re.escape(sep)}]*')
     limits.check(sum(line.count(sep) for line in lines), limits.ROWS, "ids")
-    cells = (cell for line in lines for cell in token.findall(line))
+    cells = (cell for line in lines if line[:1] != "#" for cell in token.findall(line) or [""])
     return (Row(number, [cell]) for number, cell in enumerate(cells, 1)), "\n"

@@ -12,9 +12,10 @@ from adasampling._messages import counted, first_few, warn
 _SUMMARY = re.compile(
     r"(?i)(?:(?P<unassigned>n_(unmapped|multimapping|nofeature|ambiguous)|__ambiguous"  # STAR, htseq-count
     r"|(__)?(no_feature|too_low_aqual|not_aligned|alignment_not_unique))"
-    r"|(?P<total>(grand |sub)?(total|sum)s?( genes)?([ :(]+n? ?=? ?\d+[ a-z]*\)?)?)"
-    r"|(?P<statistic>(mean|average|avg|median)s?|min(imum)?|maximum|variance|std?\.? ?dev\w*|standard \w+ion)"
-    r"|(?P<doubtful>max|s\.?d\.?|std|sem?|cv|n|count|all|overall"
+    r"|(?P<total>(grand |sub|col|row)?(total|sum|summe|gesamt)s?( genes)?([ :(]+n? ?=? ?\d+[ a-z]*\)?)?)"
+    r"|(?P<statistic>(col|row)?(mean|average|avg|median|mittelwert|moyenne)s?|min(imum)?|maximum|variance"
+    r"|std?\.? ?dev\w*|standard \w+ion)"
+    r"|(?P<doubtful>ambiguous|max|s\.?d\.?|std|sem?|cv|n|count|all|overall"
     r"|.*\b(total|sum|mean|average|median)s?\b.*))\W?"
 )
 
@@ -33,7 +34,8 @@ def leave_out_summaries(grid: Grid, options: Options) -> None:
         for row in [row for row in run if kinds[row] in ("statistic", "doubtful")]:
             # MAX is a gene, and "total protein" a measurement: they need company, or the right values.
             has_company = has_minimum or (end.step < 0 and row - 1 in rows and row - 1 not in totals)
-            if kinds[row] == "statistic" or has_company or _sums_up(grid, row, run, is_total=False):
+            is_proven = names[row].lower() != "max" and _sums_up(grid, row, run, is_total=False)
+            if kinds[row] == "statistic" or has_company or is_proven:
                 rows.add(row)
     if 0 < len(rows) < len(names):
         what = counted(len(rows), "summary row")
@@ -51,7 +53,7 @@ def _sums_up(grid: Grid, row: int, summaries: list[int], is_total: bool) -> bool
         if np.isfinite(values[row]) and len(others := others[np.isfinite(others)]) > 1:
             figures = [others.sum(), others.mean(), np.median(others), others.std(ddof=1)]
             is_close = np.isclose(figures[: 1 if is_total else 4], values[row], rtol=0.005).any()
-            matches.append(is_close and (values[row] != 0 or not is_total))
+            matches.append(is_close and values[row] != 0)
             tops.append(values[row] >= 0.999 * np.abs(others).sum())
     if is_total:
         return any(matches) or (len(grid.lines) > 2 and all(tops))

@@ -36,7 +36,7 @@ _COORDINATES = re.compile(r"\d+(;\d+)*")
 def find_decimal(columns: Iterable[Column], sep: str | None) -> str:
     """Find the decimal mark from numbers that can be read only one way, such as 0,5 but not 1,500."""
     texts = [column for column in columns if not column.is_numeric and not column.is_text]
-    if sep != ";" and not any(_holds(column.content, ",") and _may_be_measured(column) for column in texts):
+    if sep != ";" and not has_decimal_commas(texts):
         return "."
     proofs: dict[str, list[set[str]]] = {".": [], ",": []}
     doubts: list[tuple[str, str]] = []
@@ -62,6 +62,11 @@ def find_decimal(columns: Iterable[Column], sep: str | None) -> str:
         if is_weak and len(proof) < _ENOUGH_PROOF:
             warn(f"{message} It was read as thousands, because of {first_few(sorted(proof), 2)}.")
     return decimal
+
+
+def has_decimal_commas(texts: Iterable[Column]) -> bool:
+    """Tell whether a column of numbers has commas, which may be decimal marks."""
+    return any(_holds(column.content, ",") and _may_be_measured(column) for column in texts)
 
 
 def _readings(cells: pa.ChunkedArray) -> tuple[list[tuple[str, str]], list[str]]:

@@ -20,23 +20,11 @@ NUMBER = {
     ",": re.compile(_NUMBER.format(point=",", group="."), re.ASCII),
 }
 
-_YES = {"1", "true", "t", "yes", "y", "x", "+", "positive", "pos", "known", "green", "wahr", "vrai"}
-_NO = {
-    "0",
-    "-1",
-    "false",
-    "f",
-    "no",
-    "n",
-    "negative",
-    "neg",
-    "unknown",
-    "unlabeled",
-    "unlabelled",
-    "red",
-    "amber",
-}
-_NO |= {"falsch", "faux"}
+_YES = re.compile(r"1|t(rue)?|y(es)?|x|\+|pos(itive)?|known|green|hit|sig(nificant)?|wahr|vrai")
+_NO = re.compile(
+    r"0|-1|f(alse)?|n[os]?|no[nt]?[ _-]?(sig|hit).*|neg(ative)?|un(known|label+ed)|maybe|red|amber"
+    r"|falsch|faux"
+)
 
 _ID_NOUNS = (
     "id|identifier|name|symbol|accession|barcode|gene|protein|transcript|probe|probeset|site|phosphosite"
@@ -73,6 +61,11 @@ def is_word(cell: str) -> bool:
     return not is_missing(cell) and not is_number(cell)
 
 
+def is_symbol(cell: str) -> bool:
+    """Tell whether a cell looks like TP53 or Actb, which sets it apart from a phrase."""
+    return " " not in cell and not cell.islower()
+
+
 def is_id_heading(name: str) -> bool:
     """Tell whether a name, such as "Gene symbol", can only be a heading for ids and never an id."""
     return name not in ("IDS", "Ids") and bool(_ID_HEADING.fullmatch(_words(name)))  # IDS is a gene.
@@ -84,14 +77,14 @@ def is_code_heading(name: str) -> bool:
 
 
 def names_ids(name: str) -> bool:
-    return is_id_heading(name) or _words(name).endswith((" id", " symbol"))
+    return is_id_heading(name) or _words(name).endswith((" id", " symbol", " gene name", " gene names"))
 
 
 def affirmative(cells: list[str]) -> str | None:
     """Return the spelling of yes in a column that says yes for some rows, and no or nothing for others."""
     answers = {cell.strip().lower().removesuffix(".0"): cell.strip() for cell in set(cells)}
-    yes = sorted(answers.keys() & _YES)
-    no = [answer for answer in answers if answer in _NO or is_missing(answer)]
+    yes = sorted(filter(_YES.fullmatch, answers))
+    no = [answer for answer in answers if _NO.fullmatch(answer) or is_missing(answer)]
     return answers[yes[0]] if yes and no and len(yes) + len(no) == len(answers) else None
 
 

@@ -3,6 +3,7 @@
 import logging
 import warnings
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -37,6 +38,16 @@ both_readers = pytest.mark.parametrize("read", [read_ids, table_ids])
         ("#gene,note\n# checked\nA,x\nB,y\n", "A B"),
         ("gene,a\nA,1.5\n# checked,\nB,2\n", "A B"),
         ("gene,a\nA,1\nB,5\nMAX,9\n", "A B MAX"),
+        ("gene,a,b\nMAX,2,5\nA,1,4\nB,3,6\n", "MAX A B"),
+        ('"","row","padj"\n"3","TP53",0.1\n"24","MYC",0.2\n', "TP53 MYC"),
+        ('"","X","a"\n"3","TP53",0.1\n"17","MYC",0.2\n', "TP53 MYC"),
+        (",lfc,external_gene_name\n3,1.5,TP53\n17,2,MYC\n", "TP53 MYC"),
+        ("s1\ts2\tT: Gene names\n1.5\t2\tTP53\n2.5\t3\tMYC\n", "TP53 MYC"),
+        ("Panel\tALS\nVersion\t2.1\n\nGene\tStatus\nSOD1\tsure\nFUS\tsure\nNEFH\tweak\n", "SOD1 FUS NEFH"),
+        ("Name,ALS\nSamples,12\n\nGene,a\nSOD1,1.5\nFUS,2\nNEFH,3\n", "SOD1 FUS NEFH"),
+        ("Exported by,Anna\nSamples,12\nGene,a,b\nSOD1,1.5,1\nFUS,2,1\nNEFH,3,1\n", "SOD1 FUS NEFH"),
+        ('"Table S2. Genes, by score",,\n,,\nGene,a,b\nSOD1,1.5,1\nFUS,2,1\n', "SOD1 FUS"),
+        ("Results\n\nGene\nSOD1\nFUS\n", "SOD1 FUS"),
         ("gene,a,b\nA,1,2\nB,5,3\nSD,9,1\n", "A B SD"),
     ],
 )
@@ -73,6 +84,9 @@ def test_rival_columns_of_ids_are_named_with_the_option(saved, read, text, ids):
         ("", "Total (4 genes),6,9\n"),
         ("", "Column mean,1.5,2.25\n"),
         ("", "All,6,9\n"),
+        ("", "colSums,6,9\n"),
+        ("", "Summe,6,9\nMittelwert,1.5,2.25\n"),
+        ("", "no_feature,7,7\nambiguous,1,0\nnot_aligned,0,0\n"),
         ("Grand total:,60,90\n", ""),
     ],
 )
@@ -94,7 +108,8 @@ def test_a_transposed_table_keeps_statistics_as_features_and_loses_a_column_of_t
 
 
 @pytest.mark.parametrize(
-    ("yes", "no"), [("1", "0"), ("TRUE", "FALSE"), ("yes", "no"), ("x", ""), ("1.0", "0.0")]
+    ("yes", "no"),
+    [("1", "0"), ("TRUE", "FALSE"), ("yes", "no"), ("x", ""), ("1.0", "0.0"), ("Sig", "Not sig")],
 )
 def test_a_list_with_flags_names_the_filter_that_takes_the_marked_rows(saved, yes, no):
     path = saved(f"gene,known\nA,{yes}\nB,{no}\nC,{yes}\n")
@@ -140,7 +155,51 @@ def test_a_filter_follows_transposition_and_keeps_row_numbers(saved):
     assert table_ids(saved("a,b\n1.5,0\n2.5,1\n"), where="b=1") == ["2"]
 
 
+@pytest.mark.parametrize("sep", "\t,; ")
+def test_flags_are_noticed_without_a_header(saved, sep):
+    with pytest.warns(AdaSamplingWarning, match="where='V2=1'"):
+        assert read_ids(saved("TP53,1\nMYC,0\nFUS,1\n".replace(",", sep))) == ["TP53", "MYC", "FUS"]
+
+
+@pytest.mark.parametrize(
+    ("text", "left_out"),
+    [
+        ("Known ALS genes\nSOD1\nFUS\n", "Known ALS genes"),
+        ("Table S1\n\nSOD1\nFUS\n", "Table S1"),
+        ("Exported by\tAnna\nSamples\t12\n\nSOD1\nFUS\n", "Samples"),
+        ("Exported,today\nGene,a\nSOD1,1.5\nFUS,2\n", "Exported"),
+        ("Gene\nSOD1\nFUS\n\nFrom OMIM\n", "From OMIM"),
+        ("Gene,p\nSOD1,0.1\nFUS,0.2\n* adjusted by BH,\n", "adjusted by BH"),
+    ],
+)
+def test_words_around_symbols_are_left_out_with_a_warning(saved, text, left_out):
+    with pytest.warns(AdaSamplingWarning, match=left_out):
+        assert read_ids(saved(text)) == ["SOD1", "FUS"]
+
+
+@pytest.mark.parametrize("text", ["x\nSOD1\nFUS\n", "x\n1 SOD1\n2 FUS\n", "x\n1\tSOD1\n2\tFUS\n"])
+def test_a_vector_that_r_wrote_without_quotes(saved, text):
+    assert read_ids(saved(text)) == ["SOD1", "FUS"]
+
+
+@pytest.mark.parametrize("numbering", ['"","X"', ",Unnamed: 0", '"",index'])
+def test_row_numbers_that_were_saved_twice_are_no_feature(saved, numbering):
+    with pytest.warns(AdaSamplingWarning, match="only numbers the rows"):
+        table = read_table(saved(f"{numbering},gene,a\n1,40,TP53,1.5\n2,7,MYC,2\n"))
+    assert table.to_dict() == {"a": {"TP53": 1.5, "MYC": 2}}
+
+
+def test_a_list_names_other_columns_that_may_hold_its_ids(saved):
+    with pytest.warns(AdaSamplingWarning, match="not from 'egid'"):
+        read_ids(saved(",egid,lfc\n3,7157,1.5\n17,672,2\n"))
+    with pytest.warns(AdaSamplingWarning, match="not from 'Entry'"):
+        read_ids(saved("Entry\tGene Names\nP04637\tTP53 P53\nP01106\tMYC\n"))
+
+
 def test_lists_lose_no_ids(saved):
+    phrases = ["natural killer cell", "glia", "CD4 memory T cell"]
+    assert read_ids(saved("\n".join(phrases))) == phrases
+    assert read_ids(saved("Actb\nVim\n\nSod1\n")) == ["Actb", "Vim", "Sod1"]
     assert read_ids(saved("7157, 672\n4609, 5290\n")) == ["7157", "672", "4609", "5290"]
     assert read_ids(saved("HLA A\nHLA B\nProtein\nC1\n")) == ["HLA A", "HLA B", "Protein", "C1"]
     assert read_ids(saved(",0\n4,7157\n9,672\n")) == ["7157", "672"]
@@ -257,15 +316,31 @@ CELLS = [
 
 @settings(quick, max_examples=200)
 @given(
-    st.lists(st.tuples(*[st.sampled_from(CELLS[:2] * 8 + CELLS)] * 3), max_size=3), st.sampled_from("\t, ")
+    st.lists(st.tuples(*[st.sampled_from(CELLS[:2] * 16 + CELLS)] * 6), max_size=3),
+    st.sampled_from("\t, "),
+    st.sampled_from([{}, {"text_columns": ["d"]}, {"id_column": 5}, {"where": "c>1"}, {"transpose": True}]),
 )
-def test_the_route_for_large_files_reads_as_the_ordinary_one(saved, monkeypatch, rows, sep):
-    path = saved("\n".join(map(sep.join, [("id", "a", "b"), ("A", "1", "2"), *rows])))
+def test_the_route_for_large_files_reads_as_the_ordinary_one(saved, monkeypatch, rows, sep, options):
+    top = [("id", "a", "b", "c", "d", "e"), ("A", "1", "x", "2", "1.50", "1.250")]
+    path = saved("\n".join(map(sep.join, top + rows)))
+    monkeypatch.setattr(bulk, "_SAMPLE_LINES", 1)
     outcomes = []
     for fewest in (0, 10**9):
         monkeypatch.setattr(bulk, "FEWEST_CELLS", fewest)
         try:
-            outcomes.append(read_table(path, text_columns=["b"]).to_csv())
+            table = read_table(path, **options)
+            outcomes.append((table.to_csv(), table.dtypes.tolist()))
         except (AdaSamplingError, AdaSamplingWarning) as error:
             outcomes.append(str(error))
     assert outcomes[0] == outcomes[1]
+
+
+def test_a_large_table_keeps_its_values_across_blocks(saved, monkeypatch):
+    monkeypatch.setattr(bulk, "_BLOCK_BYTES", 1)
+    table = (
+        pd.DataFrame(np.random.default_rng(0).normal(size=(600, 90))).add_prefix("c").add_prefix("G", axis=0)
+    )
+    table.iloc[500, 7] = np.nan
+    table.insert(1, "type", "T")
+    table.insert(40, "well", [f"{number:03}" for number in range(600, 0, -1)])
+    assert_frame_equal(read_table(saved(table.to_csv())), table, check_exact=True)

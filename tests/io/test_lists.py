@@ -20,6 +20,8 @@ GMT = "first\t\tTP53\t007\t\t\r\n\r\nsecond\tabout it\tAKT1S1;318;\tNA,1.0\r\n"
         "TP53, 007, NA",
         "TP53, 007,\nNA",
         "TP53 007 NA",
+        "- TP53\n- 007\n- NA\n",
+        "Genes:\n1. TP53\n2. 007\n3. NA\n",
         "TP53; 007; NA",
         "TP53\t007\tNA",
         'known <- c("TP53", "007",\n  "NA")',
@@ -76,8 +78,11 @@ def test_header_and_column_options(saved):
 
 
 def test_column_of_a_sheet(workbook):
-    path = workbook(Notes=[["Read me"]], Genes=[["Known genes, 2020"], ["note", "Entrez ID"], ["p53", 7157]])
-    assert read_ids(path, sheet="Genes") == ["7157"]
+    path = workbook(
+        Notes=[["Read me"]], Genes=[["Known genes, 2020"], ["note", "Entrez ID"], ["p53", 7157]]
+    )
+    with pytest.warns(AdaSamplingWarning, match="not from 'note'"):
+        assert read_ids(path, sheet="Genes") == ["7157"]
     assert read_ids(path, sheet=2, column="note") == ["p53"]
 
 

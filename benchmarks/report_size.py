@@ -1,7 +1,6 @@
-"""The size of reports, the time to write them, and how quickly the page opens and searches in Chromium."""
+"""The size of reports, the time to write them, and how quickly the page searches in Chromium."""
 
 import argparse
-import statistics
 import sys
 import tempfile
 import time
@@ -11,6 +10,7 @@ from pathlib import Path
 
 import anndata
 import numpy as np
+from selenium.webdriver import Chrome
 
 import adasampling as ada
 
@@ -18,18 +18,27 @@ sys.path.append(str(Path(__file__).parents[1] / "tools"))
 import browser
 
 LIMITS_MB = {"genes": 4, "kinome": 6}
-# Each letter is a key press. The time runs until the table and the details are laid out.
-# The first also builds the index, which a reader's page does when the box is clicked.
-TYPING = """
-const [table, text] = arguments, box = document.querySelector(`#${table} input`);
-return [...text].map((_, at) => {
-  const start = performance.now();
-  box.value = text.slice(0, at + 1);
-  box.dispatchEvent(new Event("input"));
-  document.body.offsetHeight;
-  return performance.now() - start;
-});
+KEY_PRESS = """
+const box = document.querySelector(`#${arguments[0]} input`);
+box.value = arguments[1];
+box.dispatchEvent(new Event("input"));
+return document.body.offsetHeight;
 """
+
+
+def key_times(chromium: Chrome, table: str, text: str) -> np.ndarray:
+    """Return the page's CPU milliseconds for each letter typed, until table and details are laid out.
+
+    The first also builds the index, which a reader's page does when the box is clicked.
+    """
+    chromium.execute_cdp_cmd("Performance.enable", {})
+    clock = []
+    for length in range(len(text) + 1):
+        if length:
+            chromium.execute_script(KEY_PRESS, table, text[:length])
+        metrics = chromium.execute_cdp_cmd("Performance.getMetrics", {})["metrics"]
+        clock += [metric["value"] for metric in metrics if metric["name"] == "ThreadTime"]
+    return 1000 * np.diff(clock)
 
 
 def phenotypes(count: int | None) -> dict[str, list[str]]:
@@ -83,9 +92,7 @@ def main() -> None:
         parser.error(f"Unknown, or in need of --bio: {', '.join(unknown)}")
 
     warnings.simplefilter("ignore", ada.AdaSamplingWarning)
-    print(
-        "| Result | MB | CPU s to write | s to open | ms a key: median | slowest |\n|---|--:|--:|--:|--:|--:|"
-    )
+    print("| Result | MB | CPU s to write | CPU ms a key: median | slowest |\n|---|--:|--:|--:|--:|")
     too_large = []
     with tempfile.TemporaryDirectory() as folder, browser.start() as chromium:
         browser.resize(chromium, 1360, 900)
@@ -94,11 +101,13 @@ def main() -> None:
             result, path = make(), (arguments.keep or Path(folder)) / f"{name}.html"
             start = time.process_time()
             ada.write_report(result, path)
-            writing, size, start = time.process_time() - start, path.stat().st_size / 1e6, time.perf_counter()
+            writing, size = time.process_time() - start, path.stat().st_size / 1e6
             browser.show(chromium, path)
-            opening, keys = time.perf_counter() - start, chromium.execute_script(TYPING, table, text)
-            times = f"{writing:.1f} | {opening:.1f} | {statistics.median(keys):.0f} | {max(keys):.0f}"
-            print(f"| {name} | {size:.1f} | {times} |", flush=True)
+            keys = key_times(chromium, table, text)
+            print(
+                f"| {name} | {size:.1f} | {writing:.1f} | {np.median(keys):.0f} | {keys.max():.0f} |",
+                flush=True,
+            )
             too_large += [name] * (size >= LIMITS_MB.get(name, np.inf))
     sys.exit(f"Over the limit: {', '.join(too_large)}" if too_large else 0)
 

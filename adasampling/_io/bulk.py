@@ -1,5 +1,6 @@
 """Reading the body of a large text file with Arrow, where that gives what the csv module would."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from adasampling._io.values import has_decimal_commas
 from adasampling._io.vocabulary import MISSING_NUMBER, MISSING_TEXT, is_code_heading, names_ids
 
 FEWEST_CELLS = 50_000
-_BLOCK_BYTES = 4_000_000
+_BLOCK_BYTES = 3_000_000
 _MOST_INSERTS = 50  # pandas warns of a frame in many more pieces.
 _SAMPLE_LINES = 50
 _MAY_BE_IDS = 3  # Row numbers may come before the ids, and twice.
@@ -28,12 +29,12 @@ def bulk_columns(lines: list[str], names: list[str], grid: Grid, options: Option
     # Keeping the text of numbers would take more time and memory than all the rest.
     if numeric := _measurements(lines, names, sep, options):
         matrix = np.empty((len(names), len(lines)))  # Its unused rows take no memory.
-        columns = _parsed(lines, len(names), sep, {position: matrix[position] for position in numeric})
+        columns = _parsed(lines, len(names), sep, numeric, matrix)
         if columns and not has_decimal_commas(filter(_is_text, map(Column, names, columns))):
             grid.matrix = matrix
             return columns
         del matrix, columns
-    return _parsed(lines, len(names), sep, {})
+    return _parsed(lines, len(names), sep)
 
 
 def assembled(values: list[Any], length: int, matrix: np.ndarray | None) -> pd.DataFrame:
@@ -60,7 +61,7 @@ def _measurements(lines: list[str], names: list[str], sep: str, options: Options
     if sep == ";" or options.decimal == "," or options.transpose or is_chosen_by_number:
         return set()
     asked_for = {"", str(options.id_column).strip(), *map(str.strip, options.columns_named())}
-    sample = _parsed(lines[:_SAMPLE_LINES], len(names), sep, {})
+    sample = _parsed(lines[:_SAMPLE_LINES], len(names), sep)
     return {
         position
         for position, (name, cells) in enumerate(zip(names, sample, strict=False))
@@ -81,11 +82,14 @@ def _are_amounts(cells: pa.ChunkedArray) -> bool:
     return bool(present) and (len(lengths) > 1 or lengths == {1} or not "".join(present).isdecimal())
 
 
-def _parsed(lines: list[str], width: int, sep: str, numbers: dict[int, np.ndarray]) -> list[Any]:
-    """Fill the arrays in ``numbers``, and keep the other columns as text."""
+def _parsed(
+    lines: list[str], width: int, sep: str, numeric: Collection[int] = (), matrix: Any = None
+) -> list[Any]:
+    """Put the numeric columns into their rows of the matrix, and keep the other columns as text."""
     from pyarrow import csv
 
-    texts: dict[int, list[pa.Array]] = {position: [] for position in range(width) if position not in numbers}
+    texts: dict[int, list[pa.Array]] = {position: [] for position in range(width) if position not in numeric}
+    measured = sorted(numeric)
     types = {str(position): pa.string() if position in texts else pa.float64() for position in range(width)}
     splitting = csv.ParseOptions(delimiter=sep)
     missing = sorted(MISSING_TEXT | MISSING_NUMBER)
@@ -96,16 +100,18 @@ def _parsed(lines: list[str], width: int, sep: str, numbers: dict[int, np.ndarra
         data = "\n".join([*part, ""]).encode()
         reading = csv.ReadOptions(column_names=list(types), block_size=len(data) + 1, use_threads=False)
         try:
-            block = csv.read_csv(pa.BufferReader(data), reading, splitting, converting).columns
+            block = csv.read_csv(pa.BufferReader(data), reading, splitting, converting)
         except pa.ArrowInvalid:
             return []
-        if len(block[0]) != len(part):
+        if len(block) != len(part):
             return []
-        for position, values in numbers.items():
-            values[start : start + step] = block[position].to_numpy()
+        if measured:
+            (batch,) = block.select(measured).combine_chunks().to_batches()
+            numbers = batch.to_tensor(null_to_nan=True, row_major=False).to_numpy()
+            matrix[measured, start : start + step] = numbers.T
         for position, chunks in texts.items():
-            chunks += block[position].chunks
-    return [numbers[at] if at in numbers else pa.chunked_array(texts[at]) for at in range(width)]
+            chunks += block.column(position).chunks
+    return [pa.chunked_array(texts[at]) if at in texts else matrix[at] for at in range(width)]
 
 
 def _is_plain(line: str, sep: str) -> bool:

@@ -47,10 +47,11 @@ def unwrap(lines: list[str]) -> str | None:
 
 
 def split_rows(lines: list[str], sep: str) -> Iterator[Row]:
-    counts = [line.count(sep) for line in lines]
-    limits.check(max(counts), limits.COLUMNS, "columns")
-    if sep != " ":  # Spaces may be padding.
-        limits.check(sum(counts), limits.CELLS, "cells")
+    # Counting is slow, and only very long text can hold too many separators.
+    if max(map(len, lines)) > limits.COLUMNS or sum(map(len, lines)) > limits.CELLS:
+        counts = [line.count(sep) for line in lines]
+        limits.check(max(counts), limits.COLUMNS, "columns")
+        limits.check(sum(counts) if sep != " " else 0, limits.CELLS, "cells")  # Spaces may be padding.
     reader = csv.reader(_prepared(lines, sep), delimiter=sep, skipinitialspace=True, strict=True)
     line = 1
     try:

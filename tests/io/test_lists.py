@@ -78,9 +78,7 @@ def test_header_and_column_options(saved):
 
 
 def test_column_of_a_sheet(workbook):
-    path = workbook(
-        Notes=[["Read me"]], Genes=[["Known genes, 2020"], ["note", "Entrez ID"], ["p53", 7157]]
-    )
+    path = workbook(Notes=[["Read me"]], Genes=[["Known genes, 2020"], ["note", "Entrez ID"], ["p53", 7157]])
     with pytest.warns(AdaSamplingWarning, match="not from 'note'"):
         assert read_ids(path, sheet="Genes") == ["7157"]
     assert read_ids(path, sheet=2, column="note") == ["p53"]

@@ -76,8 +76,10 @@ class Design:
         design = cls(columns, n_direct, sources, privileged, [], None)
         counts = np.array([source.ask("fame") for source in sources if source.offers("fame")], np.float32)
         if len(counts):
-            context = [Part.of(CONTEXT, np.log1p(counts)), Part.of(CONTEXT, np.sign(counts))]
-            design = replace(design, context=context, fame=context[0].values.sum(axis=0))
+            studied = np.vstack([np.log1p(counts), np.sign(counts)])
+            context = [Part.of(CONTEXT, studied[np.ptp(studied, axis=1) > 0])]
+            fame = Part.of(CONTEXT, studied[: len(counts)]).values.sum(axis=0)
+            design = replace(design, context=context, fame=fame)
         return design.knowing(negatives, AGAINST)
 
     @property

@@ -51,9 +51,10 @@ def test_a_backend_changes_no_result(client, study, backend):
     assert [a.equals(b) for a, b in zip(spread, results(study, n_jobs=1), strict=True)] == [True] * 4
 
 
-def test_workers_screen_and_read_their_own_blocks_with_equal_results(client, module, tmp_path, monkeypatch):
-    monkeypatch.setattr("adasampling._inputs.source._BLOCK_ROWS", 100)
-    anndata.AnnData(module.table).write_h5ad(tmp_path / "a.h5ad")
+def test_workers_screen_and_read_their_own_blocks_with_equal_results(client, module, tmp_path):
+    anndata.AnnData(module.table.iloc[[*range(400)] * 12].set_axis([*map(str, range(4800))])).write_h5ad(
+        tmp_path / "a.h5ad"
+    )
     backed = anndata.read_h5ad(tmp_path / "a.h5ad", backed="r")
     sets = {start: module.table.index[start : start + 12] for start in range(0, 100, 10)}
     model = ada.prioritize(module.table, module.known, n_estimators=2, n_rounds=0, cv=0).model

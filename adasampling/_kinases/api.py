@@ -119,6 +119,10 @@ def assign_kinases(
         validation=result.validation.assign(residues=pd.Series(found.residues), n_measured=n_measured),
         skipped=result.skipped | found.skipped,
         notes=[*notes, *result.notes],
+        settings=result.settings | {"equal_priors": equal_priors},
+        matching=pd.DataFrame(
+            [("substrates", *way) for way in matched.ways], columns=result.matching.columns, dtype=object
+        ),
     )
     result = _only(result, kinases)
     return with_distinctness(_with_untested(result) if cv else result, rows["window"], found, groups)

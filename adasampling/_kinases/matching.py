@@ -29,6 +29,8 @@ class Matched:
     tyrosine_shares: dict[str, float] = field(default_factory=dict)
     """Among all of a kinase's known sites, used or not. NaN if none names its residue."""
     notes: list[str] = field(default_factory=list)
+    ways: list[tuple[str, Hashable, str]] = field(default_factory=list)
+    """For each known site: how it was given, the measured site that it is or None, and how that was found."""
 
 
 class _MeasuredSites:
@@ -49,8 +51,8 @@ class _MeasuredSites:
             if len((key := middle_part(window, key_width)).strip(PADDING)) >= _FEWEST_IN_KEY:
                 self._with_key[key].append(row)
 
-    def find(self, site: Site | None, window: str) -> tuple[list[int], bool]:
-        """Return the rows that are this site, and whether a row with its id is another."""
+    def find(self, site: Site | None, window: str) -> tuple[list[int], str, bool]:
+        """Return the rows that are this site, how they were found, and whether its id names another."""
         neighbours = self._on_protein.get(self._genes.get(site.protein, site.protein), []) if site else []
         same_id = [row for row, position in neighbours if site and position == site.position]
         rows = [
@@ -60,13 +62,14 @@ class _MeasuredSites:
             and len({site.residue, self.residues[row]} - {""}) < 2
             and _agreement(window, self._windows[row], 1) >= _ENOUGH_WITH_THE_SAME_ID
         ]
-        disagrees = bool(same_id) and not rows
+        disagrees, how = bool(same_id) and not rows, "id" if rows else "window"
         rows = rows or self._with_key.get(middle_part(window, self._key_width), [])
         if not rows and window:
             alike = {row: _agreement(window, self._windows[row], 0) for row, _ in neighbours}
             needed = max(_ENOUGH_ON_THE_SAME_PROTEIN, *alike.values(), 0)
             rows = [row for row in alike if alike[row] >= needed and self.residues[row] == middle(window)]
-        return rows, disagrees
+            how = "similar window on the protein"
+        return rows, how if rows else "sequence disagrees" if disagrees else "not measured", disagrees
 
 
 def match_substrates(
@@ -84,7 +87,8 @@ def match_substrates(
     rows_of: dict[tuple[str, str], list[int]] = {}
     disagreeing, unusable = [], []
     for given, window in dict.fromkeys(zip(pairs["site"], pairs["window"], strict=True)):
-        rows, disagrees = measured.find(site_of(given), window)
+        rows, how, disagrees = measured.find(site_of(given), window)
+        matched.ways.append((given or window, ids[rows[0]] if rows else None, how))
         if disagrees:
             disagreeing.append(given)
         if not rows and window and has_windows:

@@ -11,6 +11,7 @@ from adasampling._messages import counted
 from adasampling._ranking import Ranking, Screen
 
 _TOOL = f"adasampling {__version__}"
+_PRIOR = "A prior favoured kinases with more known substrates."
 _MOTIFS = (
     "Motifs were learnt from each kinase's known substrates, measured or not, and from similar kinases. "
     "A site was scored only for the kinases that take its residue."
@@ -37,7 +38,8 @@ def of_screen(screen: Screen, noun: str, set_noun: str) -> str:
     opening = f"We scored {counted(len(screen.scores), noun)} for each of {counted(len(screen), set_noun)}"
     outcome = _of_many(screen.validation["auroc"].dropna(), screen.validation["has_signal"].sum(), set_noun)
     is_kinome = set_noun == "kinase" and "sequences" in screen.settings
-    return _paragraph(opening, screen.settings, screen.releases, outcome, noun, [_MOTIFS] * is_kinome)
+    more = [_MOTIFS] * is_kinome + [_PRIOR] * (screen.settings.get("equal_priors") is False)
+    return _paragraph(opening, screen.settings, screen.releases, outcome, noun, more)
 
 
 def of_labels(table: pd.DataFrame, n_labelled: int, n_classes: int) -> str:

@@ -140,6 +140,9 @@ def test_matching(site, window, rows, disagrees):
     matched = match_substrates(pd.Index(["TSC2;S939;", "B;S2;"]), [WINDOW, OTHER], pairs, {"P1": "TSC2"})
     assert matched.sets == {"K": rows}
     assert any("another residue or sequence" in note for note in matched.notes) == disagrees
+    [(given, found, how)] = matched.ways
+    assert (given, found) == (pairs["site"][0], {(0,): "TSC2;S939;", (1,): "B;S2;"}.get(tuple(rows)))
+    assert (how in ("id", "window", "similar window on the protein")) == (found is not None)
 
 
 @pytest.mark.parametrize(

@@ -21,9 +21,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.sparse.linalg import eigsh
-from scipy.stats import rankdata
+from scipy.stats import rankdata, zscore
 from sklearn.linear_model import LogisticRegression
+from sklearn.utils.extmath import randomized_svd
 from tables import report
 
 import adasampling as ada
@@ -144,34 +144,33 @@ def classifiers(data: Data) -> None:
 
 
 def baselines(data: Data) -> None:
-    genes, string = data.table.index, data.adjacency("string_v11")
-    seeds, degree = (
+    """Both get the union of the two releases of STRING, on which they do better than on either."""
+    genes = data.table.index
+    string = data.adjacency("string_v11").sign() + data.adjacency("string_v10.5").sign()
+    known, degree = (
         np.column_stack([genes.isin(ids) for ids in data.known.values()]),
         string.sum(axis=1).clip(1),
     )
-    walk = seeds = seeds / seeds.sum(axis=0)
-    for _ in range(30):
+    walk = seeds = known / known.sum(axis=0)
+    for _ in range(20):
         walk = 0.5 * (string @ (walk / degree[:, None])) + 0.5 * seeds
-    counts = [np.diff(data.adjacency(name).indptr) for name in NETWORKS] + [
-        pd.Series(np.concatenate(list(sets.values()))).value_counts().reindex(genes, fill_value=0)
+    damping = sparse.diags_array((degree + np.median(degree)) ** -0.5)
+    embedding = randomized_svd(
+        (damping @ string @ damping).astype(np.float32), 512, n_iter=4, random_state=0
+    )[0]
+    embedding *= np.sqrt(len(genes))
+    fitted = {}
+    for term, y in zip(data.known, known.T, strict=True):
+        # As in PyGenePlexus, the negatives are the genes of other diseases.
+        taught = y | data.in_any_phenotype
+        model = LogisticRegression(C=1e-4, class_weight="balanced").fit(embedding[taught], y[taught])
+        fitted[term] = model.decision_function(embedding)
+    counts = [np.diff(data.adjacency(name).indptr) for name in NETWORKS]
+    counts += [
+        pd.Series(np.concatenate([*sets.values()])).value_counts().reindex(genes, fill_value=0)
         for sets in data.terms.values()
     ]
-    fame = sum(
-        (np.log1p(count) - np.log1p(count).mean()) / np.log1p(count).std() for count in map(np.array, counts)
-    )
-    damping = sparse.diags_array(degree**-0.5)
-    values, vectors = eigsh(
-        (damping @ string @ damping).astype(np.float32), 512, which="LA", tol=1e-2, v0=np.ones(len(genes))
-    )
-    embedding = vectors * values / np.linalg.norm(vectors * values, axis=1, keepdims=True).clip(1e-6)
-    fitted = {}
-    for term, known in data.known.items():
-        # As in PyGenePlexus, the negatives are the genes of other diseases.
-        y = genes.isin(known)
-        model = LogisticRegression(class_weight="balanced", max_iter=300)
-        fitted[term] = model.fit(
-            embedding[y | data.in_any_phenotype], y[y | data.in_any_phenotype]
-        ).decision_function(embedding)
+    fame = zscore(np.log1p(counts), axis=1).sum(axis=0)
     rows = {
         "random walk with restart on STRING": data.judged(pd.DataFrame(walk, columns=list(data.known))),
         "logistic regression on a spectral embedding of STRING": data.judged(fitted),

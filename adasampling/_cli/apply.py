@@ -34,6 +34,8 @@ def apply(model_file: Path, table: Path, output: Path | None, key_added: str, **
     from adasampling._annotations.labels import check_transfer_key, store_transfer
     from adasampling._annotations.store import store
     from adasampling._cli import files
+    from adasampling._relabel import transferred
+    from adasampling._runtime import one_call
     from adasampling._spelling import argument
 
     files.check_outputs(output)
@@ -47,15 +49,17 @@ def apply(model_file: Path, table: Path, output: Path | None, key_added: str, **
     target = files.annotation_target(output, whole, [key_added])
     if target is not None and not ranks:
         check_transfer_key(target, key_added)
+    query = files.features(whole)
     with running() as where:
-        result = model.predict(files.features(whole), n_jobs=where["n_jobs"], **arguments)
-    result = result.to_frame() if ranks else result
-
-    if output is None or target is None:
-        _io.write_table(result, output)
-        return
-    if isinstance(model, ada.RankingModel):
-        store(target, key_added, model.axis, result, f"apply_{model.axis}", {"model": model.description})
-    else:
-        store_transfer(target, key_added, model, result)
+        if output is None or target is None:
+            result = model.predict(query, n_jobs=where["n_jobs"], **arguments)
+            _io.write_table(result.to_frame() if ranks else result, output)
+            return
+        if isinstance(model, ada.RankingModel):
+            scores = model.predict(query, n_jobs=where["n_jobs"], **arguments).to_frame()
+            store(target, key_added, model.axis, scores, f"apply_{model.axis}", {"model": model.description})
+        else:
+            doubt = flags["min_confidence"], flags["max_novelty"]
+            reading = flags["batch"], flags["layer"], flags["use_rep"], None, where["n_jobs"]
+            store_transfer(target, key_added, model, *one_call(transferred)(model, query, *doubt, *reading))
     _io.write_anndata(target, output)

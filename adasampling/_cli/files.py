@@ -101,9 +101,11 @@ def aliases(path: Path | None) -> Any:
     return pairs
 
 
-def ids(path: Path) -> list[str]:
-    with _list_flags():
-        return _io.read_ids(path, **kept("list"))
+def ids(path: Path, own_flag: str | None = None, column: str | None = None) -> list[str]:
+    """A list with a flag of its own for its ``column`` is then out of reach of those that all lists share."""
+    own = {"column": argument(own_flag)} if own_flag else {}
+    with _list_flags() if column is None else unflagged(), spelt_as(own):
+        return _io.read_ids(path, **kept("list") if column is None else {"column": column})
 
 
 def gene_sets(path: Path) -> dict[str, list[str]] | None:

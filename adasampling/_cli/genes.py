@@ -94,7 +94,8 @@ def _show(table: Any) -> None:
     """The table is too wide for a terminal, so each gene gets a few lines."""
     width = shutil.get_terminal_size().columns
     for gene, row in table.iterrows():
-        standing = "known" if row["known"] else "another disease" if row["disease_gene"] else "no disease yet"
+        standing = "known" if row["known"] else "has a disease" if row["disease_gene"] else "no disease yet"
+        standing += f"; rank {row['overall_rank']:,} of all genes" if "overall_rank" in row else ""
         click.echo(f"\n{row['rank']:>5}  {gene}  {row['score']:.3f}  {row['name']} ({standing})")
         if why := row.get("why"):
             click.echo(textwrap.fill(why, width, initial_indent=" " * 7, subsequent_indent=" " * 7))

@@ -1,5 +1,6 @@
 """``adasampling kinases``."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from adasampling._cli import options, ranking_outputs
 from adasampling._cli.options import COUNT, FILE, given
 from adasampling._cli.running import running
 
+_SHOWN_ON_A_TERMINAL = 15
 _OF_ASSIGNMENT = ("profiles", "kinases", "min_positives", "equal_priors", "cv", "random_state")
 
 
@@ -98,6 +100,13 @@ def kinases(
     ranking_outputs.show_screen(result, f"Kinases of {sites.name}", report, matrix, validation)
     if top:
         _io.write_table(result.top(top).set_index("set"), output)
-    else:
-        known = result.positives.groupby("id")["set"].agg(", ".join)
-        _io.write_table(result.best.assign(known=known, window=table["window"]), output)
+        return
+    best = result.best.assign(
+        known=result.positives.groupby("id")["set"].agg(", ".join), window=table["window"]
+    )
+    if output is None and sys.stdout.isatty() and len(best) > _SHOWN_ON_A_TERMINAL:
+        click.echo(
+            f"The {_SHOWN_ON_A_TERMINAL} highest scores follow. For every site, add -o FILE.", err=True
+        )
+        best = best.nlargest(_SHOWN_ON_A_TERMINAL, "score").drop(columns="window")
+    _io.write_table(best, output)

@@ -15,7 +15,9 @@ evidence_options = _together(
 )
 role_options = _together(
     click.option("--negatives", type=FILE, help="Ids that are known not to belong."),
+    click.option("--negatives-column", metavar="NAME", help="Its column of ids, in place of --list-column."),
     click.option("--candidates", type=FILE, help="List only these ids, after training on everything."),
+    click.option("--candidates-column", metavar="NAME", help="Its column of ids, in place of --list-column."),
     click.option("--background", type=FILE, help="Compare held-out positives with these ids only."),
     click.option("--cv", type=click.IntRange(min=0), default=5, help="Folds of validation; 0 for none."),
 )
@@ -43,8 +45,10 @@ def ranking_arguments(flags: dict[str, Any], data: Any = None) -> dict[str, Any]
             raise click.UsageError("Give either --group-column or --group-by-protein.")
         arguments["groups"] = _proteins(data, arguments["axis"])
     for role in ("negatives", "candidates", "background"):
+        column = arguments.pop(f"{role}_column", None)
         if arguments.get(role):
-            arguments[role] = files.ids(arguments[role])
+            own = None if role == "background" else f"{role}_column"
+            arguments[role] = files.ids(arguments[role], own, column)
     arguments["aliases"] = files.aliases(arguments.get("aliases"))
     arguments["privileged"] = files.privileged(arguments.get("privileged"), data)
     terms = [(path, read_sets(path)) for path in arguments.pop("annotations", ())]

@@ -120,9 +120,15 @@ class Preparation:
         absent = self.columns[places == ABSENT]
         lacks = f"{query.name} lacks {len(absent):,} of the model's {counted(len(ours), 'column')}"
         if len(absent) > (1 - _LEAST_SHARE_IN_COMMON) * len(ours):
+            has = (
+                f"Its numeric columns begin {first_few(theirs)}."
+                if len(theirs)
+                else "It has no numeric column."
+            )
+            by_case = theirs.map(str.casefold).isin(absent.map(str).map(str.casefold)).any()
             raise AdaSamplingError(
-                f"{lacks}, such as {first_few(absent)}, and at least half are needed. "
-                f"Its numeric columns begin {first_few(theirs[:5]) or 'nowhere: it has none'}."
+                f"{lacks}, such as {first_few(absent)}, and at least half are needed. {has}"
+                + (" Names must agree in letter case too." if by_case else "")
             )
         if len(absent):
             warn(f"{lacks}, which were filled with their averages: {first_few(absent)}.")

@@ -116,7 +116,7 @@ def panel_sets(table: pd.DataFrame, file: str) -> NamedSets:
     if (odd := status.isna()).any():
         cell = quote(table["GEL_Status"][odd].iloc[0])
         raise AdaSamplingError(f"{table.index.name} {odd.idxmax()} has {cell} as GEL_Status, not a number.")
-    is_kept = (status >= _GREEN) & (table["Entity type"] == "gene")
+    is_kept = (status >= _GREEN) & (table["Entity type"].str.lower() == "gene")
     if not is_kept.any():
         raise AdaSamplingError("the panel has no green genes.")
     if len(others := table.iloc[:, 0][~is_kept]):

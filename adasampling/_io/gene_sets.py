@@ -21,7 +21,7 @@ from adasampling._io.records import (
 from adasampling._io.source import FilePath, Source, opened
 from adasampling._io.values import unquoted
 from adasampling._io.vocabulary import is_number, names_ids
-from adasampling._messages import counted, first_few, warn
+from adasampling._messages import counted, first_few, quote, warn
 from adasampling._spelling import advice, argument
 from adasampling.errors import AdaSamplingError
 
@@ -129,6 +129,11 @@ def _sets_in(
     sets, ids = (table.iloc[:, place] for place in _pair_places(table, columns))
     require_cells(sets, "set")
     require_cells(ids, "id")
+    if columns is None and len(sets) > 3 and sets.is_unique and ids.is_unique:
+        raise AdaSamplingError(
+            f"read as pairs of a set and an id, every set would have one id, as {quote(sets.iloc[1])} has "
+            f"{quote(ids.iloc[1])}. If each column is a set, save it as GMT or as a long table of pairs."
+        )
     return NamedSets(annotations.grouped(zip(sets.tolist(), ids.tolist(), strict=True)))
 
 

@@ -67,6 +67,8 @@ def read_ids(
 
 
 def _one_set(path: FilePath, sets: dict[str, list[str]], column: str | int | None) -> list[str]:
+    if not sets:
+        raise AdaSamplingError("it holds no ids.")
     if column is None and len(sets) > 1:
         raise AdaSamplingError(
             f"it holds several sets: {first_few(sets, 12)}. Choose one with {argument('column')}."

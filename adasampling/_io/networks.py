@@ -27,6 +27,9 @@ from adasampling.errors import AdaSamplingError
 
 _STRING = ["protein1", "protein2", "combined_score"]
 _BIOGRID_ORGANISMS = ["Organism ID Interactor A", "Organism ID Interactor B"]
+_SMALL_IS_STRONG = re.compile(
+    r"^(?:adj\W?)?[pqe][\W_]?(?:val(?:ue)?|adj)?$|^(?!.*log).*(?:fdr|p.?val|distance)", re.I
+)
 _LARGE_LAYOUTS = ((_STRING, " "), (BIOGRID_ENDS + _BIOGRID_ORGANISMS, "\t"), (["a", "b", "weight"], "\t"))
 
 
@@ -78,6 +81,11 @@ def read_network(
         elif organism is not None:
             raise AdaSamplingError(f"it is no BioGRID table, so {argument('organism')} does not apply.")
         a, b, *weights = (table.iloc[:, place] for place in edge_columns(table, columns))
+        if weights and columns is None and _SMALL_IS_STRONG.search(str(weights[0].name)):
+            warn(
+                f"{source.path.name}: in the column {quote(weights.pop().name)} small means strong, so it is "
+                "no weight, and every edge counts alike. Filter by it first, or turn it into a score."
+            )
         require_cells(a, "id")
         require_cells(b, "id")
         weight = _weights(weights[0], decimal) if weights else np.ones(len(table))

@@ -47,10 +47,10 @@ def find_roles(table: Table) -> Roles:
             rows[role], matches[role] = find_rows(table, selection, argument(role))
             cautions += match_notes(matches[role], table, role) if role != "background" else []
     if "background" in rows:
+        lost = len(matches["background"].unmatched)
         remarks.append(
-            f"Held-out positives are compared with a background of "
-            f"{counted(len(rows['background']), 'row')}; "
-            f"{len(matches['background'].unmatched):,} of its ids were not found."
+            f"Held-out positives are compared with a background of {counted(len(rows['background']), 'row')}"
+            + (f"; {lost:,} of its ids were not found." if lost else ".")
         )
     found = rows.get("negatives", np.empty(0, dtype=np.intp)), rows.get("background"), rows.get("candidates")
     return Roles(len(table.ids), *found, matches, cautions, remarks)

@@ -149,7 +149,7 @@ def _about(ids: pd.Index, rankings: list[Ranking], table_rows: list[np.ndarray])
 def _columns(table: pd.DataFrame, why: np.ndarray, with_range: bool) -> Table:
     status = np.full(len(table), CANDIDATE, dtype=object)
     if "disease_gene" in table:
-        status[:] = np.where(table["disease_gene"], "other disease", "first-time")
+        status[:] = np.where(table["disease_gene"], "has a disease", "first-time")
     if "negative" in table:
         status[table["negative"].to_numpy()] = f"{KNOWN} negative"
     status[table["known"].to_numpy()] = KNOWN

@@ -56,3 +56,18 @@ def test_screen_writes_candidates_the_matrix_and_the_validation(run, module):
     assert "--min-positives 5" in result.stderr
     assert pd.read_table("m.tsv", index_col=0).shape == (400, 2)
     assert pd.read_table("v.tsv", index_col=0)["has_signal"].to_dict() == {"module": True, "rest": False}
+
+
+def test_a_variant_table_has_its_own_column_beside_a_plain_list(run):
+    Path("variants.csv").write_text("Func,Gene.refGene,Impact\nexonic,G30,high\nintronic,G200,low\n")
+    command = f"rank genes.csv --positives known.txt {QUICK} --candidates variants.csv"
+    assert sorted(run(f"{command} --candidates-column Gene.refGene").table.index) == ["G200", "G30"]
+
+
+def test_apply_stores_what_transfer_does(run, cells):
+    cells.table.assign(kind=cells.given).to_csv("cells.csv")
+    run("relabel cells.csv --labels kind --ensemble 4 --save-model m.h5")
+    run("apply m.h5 cells.csv -o query.h5ad")
+    stored = anndata.read_h5ad("query.h5ad")
+    assert stored.obs["adasampling_suggested"].tolist() == cells.truth.tolist()
+    assert stored.obsm["adasampling_probabilities"].shape == (180, 3)

@@ -13,7 +13,7 @@ const HEAT = [
 const DESCRIBING = ["id", "symbol", "name", "window", "position", "diseases"];
 const STATUS_MEANINGS = {
   "first-time": "HPO ties it to no disease yet.",
-  "other disease": "HPO ties it to another disease.",
+  "has a disease": "HPO ties it to a disease already, which may be this one.",
 };
 
 const isCandidate = (status) => !status.startsWith("known");

@@ -10,8 +10,8 @@ from adasampling._relabel.noise import Noise
 from adasampling._relabel.novelty import reach_of
 from adasampling._relabel.posterior import Pooling, as_view, pooled, posterior
 from adasampling._relabel.sampling import sample_of_each
-from adasampling._relabel.space import Neighbours, Space, group_means, whitening
-from adasampling.numerics import rbf_expansion, rbf_kernel
+from adasampling._relabel.space import Neighbours, Space, group_means, squared_distances, whitening
+from adasampling.numerics import rbf_kernel
 
 _PASSES = 5
 _LEAST_VOTE = 0.02
@@ -99,7 +99,11 @@ class Judge:
 
     def claims(self, points: np.ndarray) -> np.ndarray:
         """Return the curved regression's value for each class. Far from all rows, none is near 1."""
-        return rbf_expansion(points, self.landmarks, self.curved[:-1], 1) + self.curved[-1]
+        claims = np.empty((len(points), self.curved.shape[1]))
+        # The exponential is several times as fast in single precision.
+        for rows, squares in squared_distances(points, self.landmarks, "float32"):
+            claims[rows] = np.exp(-np.abs(squares)) @ self.curved[:-1]
+        return claims + self.curved[-1]
 
     def evidence(
         self, points: np.ndarray, neighbours: Neighbours, votes: np.ndarray, claims: np.ndarray

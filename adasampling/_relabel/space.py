@@ -1,5 +1,6 @@
 """The space in which rows are compared, and the neighbours of a row in it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -12,7 +13,8 @@ from adasampling.numerics import column_scaling
 N_NEIGHBOURS = 20
 _MOST_COLUMNS = 100
 # A column that shows no difference between class means may still matter in combination with others.
-_LEAST_RELEVANCE = 0.02
+# This is a share of the best column's relevance, since wrong labels shrink all differences alike.
+_LEAST_RELEVANCE = 0.025
 _SHRINKAGE = 0.05
 _BLOCK_CELLS = 1 << 17
 # Its square fits in single precision.
@@ -32,7 +34,9 @@ class Space:
         columns, values = widest_columns(features)
         mean, spread = column_scaling(values)
         shares = np.bincount(codes) / len(codes)
-        relevance = shares @ np.square(group_means((values - mean) / spread, codes)) + _LEAST_RELEVANCE
+        relevance = shares @ np.square(group_means((values - mean) / spread, codes))
+        by_chance = (len(shares) - 1) / len(codes)
+        relevance += _LEAST_RELEVANCE * relevance.max() + by_chance
         return cls(columns, mean, spread / np.sqrt(relevance / relevance.sum()))
 
     def points(self, features: Any) -> np.ndarray:
@@ -63,21 +67,17 @@ class Neighbours:
         """
         # Single precision is twice as fast again, and leaves enough bits for the few rows that a model keeps.
         real, whole = ("float64", "int64") if points is None else ("float32", "int32")
-        asking = (known if points is None else points).clip(-_FARTHEST, _FARTHEST)
-        known, count = known.clip(-_FARTHEST, _FARTHEST), min(count, len(known) - (points is None))
-        left = np.column_stack([asking, np.square(asking).sum(axis=1), np.ones(len(asking))]).astype(real)
-        right = np.vstack([-2 * known.T, np.ones(len(known)), np.square(known).sum(axis=1)]).astype(real)
+        asking, count = known if points is None else points, min(count, len(known) - (points is None))
         positions, low_bits = np.arange(len(known), dtype=whole), 2 ** len(known).bit_length() - 1
-        nearest, step = np.empty((len(asking), count), dtype=whole), max(16, _BLOCK_CELLS // len(known))
-        for start in range(0, len(asking), step):
-            squares = left[start : start + step] @ right
+        nearest = np.empty((len(asking), count), dtype=whole)
+        for rows, squares in squared_distances(asking, known, real):
             if points is None:
-                np.fill_diagonal(squares[:, start:], np.inf)
+                np.fill_diagonal(squares[:, rows], np.inf)
             keys = squares.view(whole)
             keys &= np.iinfo(whole).max - low_bits  # the sign goes too: it can only come from rounding
             keys |= positions
             keys.partition(count - 1, axis=1)
-            nearest[start : start + step] = keys[:, :count]
+            nearest[rows] = keys[:, :count]
         nearest.sort(axis=1)
         return cls(nearest & low_bits, np.sqrt((nearest & ~low_bits).view(real), dtype=float))
 
@@ -95,6 +95,16 @@ class Neighbours:
     def _weights(self) -> np.ndarray:
         weights = 1 / (np.arange(self.rows.shape[1]) + 2)
         return weights / weights.sum()
+
+
+def squared_distances(points: np.ndarray, known: np.ndarray, real: str) -> Iterator[tuple[slice, np.ndarray]]:
+    """Yield some of the points at a time, with their squared distances to all known rows in type ``real``."""
+    points, known = points.clip(-_FARTHEST, _FARTHEST), known.clip(-_FARTHEST, _FARTHEST)
+    left = np.column_stack([points, np.square(points).sum(axis=1), np.ones(len(points))]).astype(real)
+    right = np.vstack([-2 * known.T, np.ones(len(known)), np.square(known).sum(axis=1)]).astype(real)
+    step = max(16, _BLOCK_CELLS // len(known))
+    for start in range(0, len(points), step):
+        yield slice(start, start + step), left[start : start + step] @ right
 
 
 def widest_columns(features: Any) -> tuple[np.ndarray, np.ndarray]:

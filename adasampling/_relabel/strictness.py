@@ -24,7 +24,7 @@ _MOST_LENIENCY = 20
 _BOUNDLESS_LENIENCY = 100
 # However lenient, flag this share of the rows if the noise model does. The order of the most blatant errors
 # hardly changes with the seed, while the number that pass a threshold does.
-_BLATANT_SHARE = 0.004
+_BLATANT_SHARE = 0.003
 # Among all rows, overlap accounts for disagreement up to this multiple of the squared mixing.
 _BOUNDARY_OVERLAP = 10
 _LEAST_DEVIATIONS_APART = 4
@@ -50,7 +50,7 @@ class Strictness:
         disputed = predicted != codes
         mixing = _mixing(held_out, predicted)[codes, predicted][disputed].mean() if disputed.any() else 0
         overlap = _CLEAR_OVERLAP * mixing * min(1, mixing / _SLIGHT_MIXING)
-        leniency = min(_MOST_LENIENCY, (overlap / rate) ** 4)
+        leniency = min(_MOST_LENIENCY, (overlap / rate) ** 6)
         unexplained = _disputed_across_gaps(held_out, predicted, codes) - _BOUNDARY_OVERLAP * mixing**2
         unexplained = min(unexplained + _BOUNDARY_GAIN * max(0, unexplained - rate), disputed.mean())
         without_leniency = (evidence * held_out.noise.transitions.T[codes]).argmax(axis=1) != codes

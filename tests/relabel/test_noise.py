@@ -12,6 +12,7 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import scale
 
 import adasampling as ada
+from adasampling._relabel import LabelArguments, Space
 
 
 def two_classes(apart):
@@ -100,6 +101,12 @@ def test_signal_is_found_in_components_with_two_labels_in_five_wrong(seed):
     assert np.mean(result["suggested"] == truth) > 0.7
 
 
+def test_the_telling_column_keeps_its_weight_with_two_labels_in_five_wrong():
+    X, truth, rng = two_classes(4)
+    given = truth ^ (rng.permutation(600) < 240)
+    assert Space.fit(X, given).points(X)[:, 0].var() > 0.6
+
+
 def test_signal_is_found_where_the_class_means_agree():
     X = np.random.default_rng(0).uniform(-1, 1, (300, 2))
     truth, wrong = X.prod(axis=1) > 0, np.arange(300) % 10 == 0
@@ -126,6 +133,7 @@ def test_unusable_options(cells, options, message):
 
 def test_relabel_and_fit_labels_take_the_same_arguments():
     assert inspect.signature(ada.relabel).parameters == inspect.signature(ada.fit_labels).parameters
+    assert [*inspect.signature(ada.relabel).parameters] == ["data", "labels", *LabelArguments.__annotations__]
 
 
 @pytest.mark.filterwarnings("ignore::adasampling.AdaSamplingWarning")

@@ -161,8 +161,8 @@ def baselines(data: Data) -> None:
     embedding *= np.sqrt(len(genes))
     fitted = {}
     for term, y in zip(data.known, known.T, strict=True):
-        # As in PyGenePlexus, the negatives are the genes of other diseases.
-        taught = y | data.in_any_phenotype
+        # PyGenePlexus takes other diseases' genes as the negatives, which does worse here than any genes.
+        taught = y | (np.arange(len(genes)) % 4 == 0)
         model = LogisticRegression(C=1e-4, class_weight="balanced").fit(embedding[taught], y[taught])
         fitted[term] = model.decision_function(embedding)
     counts = [np.diff(data.adjacency(name).indptr) for name in NETWORKS]

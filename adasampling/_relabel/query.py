@@ -19,7 +19,7 @@ from adasampling._relabel.screening import looks_like_counts, unmeasured
 from adasampling._relabel.space import Neighbours
 from adasampling._relabel.unseen import batch_origins, excess, projected, unseen_directions
 from adasampling._runtime import run_tasks
-from adasampling._spelling import argument
+from adasampling._spelling import advice, argument
 
 _ROWS_SURVEYED = 2000
 _SURVEYED_OF_A_BATCH = 200
@@ -139,7 +139,11 @@ class Query:
                 f"The {noun}s look like raw counts, and the reference did not. Normalise them as it was."
             )
         if novel.mean() > _SHARE_WORTH_A_WARNING:
-            unsure = " A batch of one class cannot be told from a new class, and looks like this too."
+            unsure = (
+                " A batch of one class cannot be told from a new class, and looks like this too. So does one "
+                "on another scale, such as ln for log2: normalise it as the reference was"
+                f"{advice(', or try batch=False', '')}."
+            )
             notes.append(
                 f"{int(novel.sum()):,} of {counted(len(novel), noun)} are unlike every class, with a novelty "
                 f"above 0.5, so their suggestions mean little. {argument('max_novelty', 0.5)} leaves them "

@@ -32,7 +32,10 @@ def label_changes(
         raise AdaSamplingError("label_changes takes the result of relabel, or an AnnData after tl.relabel.")
     given, suggested = (np.array([*map(_as_text, table[column])]) for column in ("label", "suggested"))
     classes = pd.Series([*given, *suggested], dtype=object).value_counts().index.drop("", errors="ignore")
-    counts = np.zeros((len(classes) + ("" in given), len(classes) + ("" in suggested)), dtype=int)
+    # A label that is never suggested, such as "Unknown", goes last and gets no column.
+    offered = classes[classes.isin(suggested)]
+    classes = offered.append(classes.drop(offered))
+    counts = np.zeros((len(classes) + ("" in given), len(offered) + ("" in suggested)), dtype=int)
     np.add.at(counts, (classes.get_indexer(given), classes.get_indexer(suggested)), 1)
 
     side = min(3 + 0.35 * len(classes), 14)
@@ -45,7 +48,8 @@ def label_changes(
             colour = "white" if shares[row, column] > 0.4 else "black"
             ax.text(column, row, f"{counts[row, column]:,}", ha="center", va="center", color=colour, size=8)
     names = [*map(tick_label, classes)]
-    across, down = [*names, "(unassigned)"][: counts.shape[1]], [*names, "(no label)"][: len(counts)]
+    across = [*names[: len(offered)], "(unassigned)"][: counts.shape[1]]
+    down = [*names, "(no label)"][: len(counts)]
     ax.set_xticks(range(len(across)), across, rotation=45, ha="right", rotation_mode="anchor")
     ax.set_yticks(range(len(down)), down)
     ax.set(xlabel="Suggested", ylabel="Given")

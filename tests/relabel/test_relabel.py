@@ -106,3 +106,9 @@ def test_the_plot_counts_every_row():
 def test_a_feature_that_repeats_the_labels_is_named(cells):
     with pytest.warns(ada.AdaSamplingWarning, match="'code' repeats the labels"):
         ada.relabel(cells.table.assign(code=pd.factorize(cells.given)[0]), cells.given, n_estimators=3)
+
+
+def test_a_label_that_is_never_suggested_gets_no_column_in_the_plot():
+    ax = ada.pl.label_changes(pd.DataFrame({"label": [*"???ab"], "suggested": [*"aabab"]}))
+    assert [tick.get_text() for tick in ax.get_xticklabels()] == ["a", "b"]
+    assert [tick.get_text() for tick in ax.get_yticklabels()] == ["a", "b", "?"]

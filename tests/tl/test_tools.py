@@ -111,7 +111,10 @@ def test_annotations_survive_saving(adata, cells, quick, labels, cv, tmp_path):
     assert back.obs.to_csv() == adata.obs.to_csv()
     assert back.obs["adasampling_flagged"].tolist()[1:] == cells.wrong.tolist()[1:]
     record, written = (data.uns["adasampling"] for data in (back, adata))
-    assert (record["format_version"], record["relabel"]) == (1, written["relabel"])
+    assert (record["format_version"], record["relabel"]["params"]) == (1, written["relabel"]["params"])
+    assert record["relabel"]["summary"].to_csv() == written["relabel"]["summary"].to_csv()
+    for name in ("verdict", "confusion", "classes"):
+        np.testing.assert_array_equal(record["relabel"][name], written["relabel"][name])
     assert record["prioritize_obs"]["params"] == written["prioritize_obs"]["params"]
     assert record["prioritize_obs"]["validation"].to_csv() == written["prioritize_obs"]["validation"].to_csv()
 

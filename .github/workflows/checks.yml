@@ -33,5 +33,5 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: pip install uv
       - run: uv venv && uv pip install --resolution ${{ matrix.resolution }} -e '.[test]'
-      # The runner's own Chromium cannot start its sandbox, so the browser test is left to the other job.
-      - run: .venv/bin/pytest -n 2 -k 'not in_a_browser'
+      # The runner's own Chromium cannot start its sandbox, so the browser tests are left to the other job.
+      - run: .venv/bin/pytest -n 2 --ignore tests/report/test_browser.py

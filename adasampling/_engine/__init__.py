@@ -3,6 +3,7 @@
 from adasampling._engine.loop import Adaptation, Engine
 from adasampling._engine.prediction import (
     Member,
+    block_scores,
     map_blocks,
     mean_probabilities,
     member_scores,
@@ -30,6 +31,7 @@ __all__ = [
     "Pool",
     "RScheme",
     "Scheme",
+    "block_scores",
     "levelled_sizes",
     "map_blocks",
     "mean_probabilities",

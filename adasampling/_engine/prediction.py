@@ -57,6 +57,11 @@ def mean_probabilities(
     return map_blocks(_mean, members, X, rows, n_jobs=n_jobs, bar=bar)
 
 
+def block_scores(members: list[Member], block: Any) -> np.ndarray:
+    """Return the ensemble's probability of class 1 for rows that are already one block."""
+    return _mean(members, members[0].fitted.prepared(block), slice(None))[:, 1]
+
+
 def member_scores(members: list[Member], block: Any) -> tuple[np.ndarray, np.ndarray]:
     """Return the ensemble's probability of class 1, and that of a few single members as rows × members."""
     first = members[0].fitted

@@ -5,11 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from adasampling._engine import mean_probabilities, member_scores
+from adasampling._engine import block_scores, member_scores
+from adasampling._inputs import row_slices
 from adasampling._ranking.plan import Plan
 from adasampling._ranking.study import Fit, Study
 from adasampling._ranking.validation import ranks_among
 from adasampling._runtime import run_tasks
+
+# A few columns of evidence are scored so quickly that smaller blocks would spend their time in Python.
+_ROWS_OF_EVIDENCE = 25_000
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,12 @@ def score(study: Study, plan: Plan, fits: Sequence[Fit], with_spread: bool = Fal
             member_scores(fits[0].ensembles[0].members, sample)[1], study.design.n_rows
         )
     job = _Job(fits, plan.compared(), with_spread, member_ranks)
-    blocks = run_tasks(_score_block, columns.prepared.blocks(), study, job, n_jobs=study.methods[0].n_jobs)
+    cuts = (
+        columns.prepared.blocks()
+        if study.design.n_direct
+        else row_slices(study.design.n_rows, 1, _ROWS_OF_EVIDENCE)
+    )
+    blocks = run_tasks(_score_block, cuts, study, job, n_jobs=study.methods[0].n_jobs)
     scores, spread = (np.concatenate([block[place] for block in blocks]) for place in (0, 1))
     if with_spread and member_ranks is None:
         spread = _MemberRanks(spread, len(spread)).spread(spread)
@@ -80,7 +89,7 @@ def _score_block(study: Study, job: _Job, rows: slice) -> tuple[np.ndarray, np.n
             scores, spread = member_scores(fit.ensembles[0].members, block)
             spread = spread if job.member_ranks is None else job.member_ranks.spread(spread)
             continue
-        found = [mean_probabilities(ensemble.members, block, n_jobs=1)[:, 1] for ensemble in fit.ensembles]
+        found = [block_scores(ensemble.members, block) for ensemble in fit.ensembles]
         if fit.fold is None:
             scores = found[0].copy()
         else:

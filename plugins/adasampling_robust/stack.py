@@ -146,5 +146,6 @@ def _shrunk_logistic(
 
 
 def _softened(log_odds: np.ndarray) -> np.ndarray:
-    size = np.abs(log_odds)
-    return np.copysign(np.minimum(size, _SOFT_LIMIT) + np.log1p(np.maximum(size - _SOFT_LIMIT, 0)), log_odds)
+    far = np.abs(log_odds) > _SOFT_LIMIT
+    log_odds[far] = np.copysign(_SOFT_LIMIT + np.log1p(np.abs(log_odds[far]) - _SOFT_LIMIT), log_odds[far])
+    return log_odds

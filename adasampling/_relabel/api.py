@@ -135,7 +135,8 @@ def relabel(
         A name from ``available_classifiers()`` or an unfitted classifier that takes this many classes.
     n_estimators, n_rounds, max_samples
         Members of the ensemble, adaptive rounds, and the most rows in one member's sample. Of a large table,
-        10,000 rows or twice ``max_samples`` are learnt from, and with None all.
+        10,000 rows are learnt from, or twice ``max_samples``, or five for each column up to 50,000. With
+        None, all are.
     random_state, n_jobs, progress
         The seed; the number of cores (all by default); whether to show a bar (by default, on a terminal).
     batch

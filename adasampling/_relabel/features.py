@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from adasampling._features import Preparation, Projection, column_extremes, column_moments
+from adasampling._features import MOST_ROWS_SAMPLED, Preparation, Projection, column_extremes, column_moments
 from adasampling._inputs import LabelledMatrix
 from adasampling._messages import counted, first_few
 from adasampling._relabel.giveaway import giveaway_notes
@@ -20,6 +20,7 @@ from adasampling.errors import AdaSamplingError
 # Scaled by its deviation alone, a gene seen in two cells would dwarf every other in those cells.
 _LARGEST_SCALED_VALUE = 10
 _MOST_ROWS_LEARNT = 10_000
+_ROWS_FOR_A_COLUMN = 5
 _FEWEST_LEARNT_OF_A_CLASS = 50
 
 
@@ -61,7 +62,9 @@ def prepared_reference(matrix: LabelledMatrix, codes: np.ndarray, options: Label
     """Unlabelled rows play no part: a batch of them would turn the components towards itself."""
     rows = np.flatnonzero(codes >= 0)
     if options.max_samples is not None:
-        most = max(_MOST_ROWS_LEARNT, 2 * options.max_samples)
+        # With few rows for each column, components fit the sample's noise and fail on the other rows.
+        for_components = min(_ROWS_FOR_A_COLUMN * matrix.n_columns, MOST_ROWS_SAMPLED)
+        most = max(_MOST_ROWS_LEARNT, 2 * options.max_samples, for_components)
         rows = rows[sample_of_each(codes[rows], most, _FEWEST_LEARNT_OF_A_CLASS)]
     sample = part_of(matrix, rows).require_finite(allow_missing=True)
     notes = giveaway_notes(sample, codes[rows])

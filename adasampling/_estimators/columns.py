@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from adasampling._inputs import densified
 from adasampling._messages import warn
 
 # Beyond 2 to the power of ± this, the squares in a variance overflow or vanish.
@@ -15,10 +16,7 @@ _MOST_FILLED_SHARE = 0.1
 
 def examine_columns(values: Any, classifier: str) -> np.ndarray | None:
     """Warn of columns that mislead, and return the powers of two that rescue extreme ones, if any are."""
-    lowest, highest = (
-        np.ravel(ends.toarray() if sparse.issparse(ends) else ends)
-        for ends in (values.min(axis=0), values.max(axis=0))
-    )
+    lowest, highest = (np.ravel(densified(ends)) for ends in (values.min(axis=0), values.max(axis=0)))
     if (lowest == highest).all():
         warn("No column of X varies, so there is nothing to learn from: every row gets the same probability.")
     elif classifier.casefold().endswith("rbf-svm") and values.shape[1] >= _FEWEST_SPARSE_COLUMNS:

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from adasampling._features.moments import column_sums
+from adasampling._inputs import densified
 
 ABSENT = -1
 
@@ -71,7 +72,7 @@ class Cleaning:
     def _completed(self, values: Any, absent: np.ndarray) -> np.ndarray:
         complete = np.empty((values.shape[0], len(absent)), dtype=values.dtype)
         complete[:, absent] = self.mean[absent]
-        complete[:, ~absent] = values.toarray() if sparse.issparse(values) else values
+        complete[:, ~absent] = densified(values)
         return complete
 
 

@@ -10,6 +10,7 @@ from scipy.special import ndtri
 from adasampling._features.cleaning import dense_columns
 from adasampling._features.components import principal_components
 from adasampling._features.moments import column_sums
+from adasampling._inputs import densified
 
 _MOST_DEVIATIONS = 4
 _STEPS = 128
@@ -33,7 +34,7 @@ class Evening:
         return cls(knots, levels, np.cumsum([0, *(curve.shape[1] for curve in curves)]))
 
     def apply(self, values: Any) -> np.ndarray:
-        columns = _rounded(np.ascontiguousarray((values.toarray() if sparse.issparse(values) else values).T))
+        columns = _rounded(np.ascontiguousarray(densified(values).T))
         evened = np.empty(columns.shape, dtype=np.float32)
         for place, column in enumerate(columns):
             own = slice(self.ends[place], self.ends[place + 1])
@@ -67,7 +68,7 @@ class Projection:
         return cls(mean, scale, components.loadings / (components.scores.std(axis=0) if whiten else 1))
 
     def standardised(self, values: Any) -> np.ndarray:
-        return ((values.toarray() if sparse.issparse(values) else values) - self.mean) / self.scale
+        return (densified(values) - self.mean) / self.scale
 
     def apply(self, values: Any) -> np.ndarray:
         if self.loadings is None:

@@ -5,7 +5,7 @@ from adasampling._inputs.conversion import as_matrix, is_anndata, stored_under
 from adasampling._inputs.labels import binary_labels, class_labels
 from adasampling._inputs.matrix import LabelledMatrix
 from adasampling._inputs.rows import as_mask, row_values, select_rows
-from adasampling._inputs.source import RowSource, loaded, row_slices, stacked
+from adasampling._inputs.source import RowSource, densified, loaded, row_slices, stacked
 
 __all__ = [
     "LabelledMatrix",
@@ -16,6 +16,7 @@ __all__ = [
     "as_privileged",
     "binary_labels",
     "class_labels",
+    "densified",
     "feature_weights_for",
     "is_anndata",
     "loaded",

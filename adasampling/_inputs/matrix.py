@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from adasampling._inputs.source import RowSource
+from adasampling._inputs.source import RowSource, densified
 from adasampling._messages import counted, quote
 from adasampling._spelling import advice
 from adasampling._types import Axis
@@ -59,8 +59,7 @@ class LabelledMatrix:
 
     def dense(self) -> np.ndarray:
         """Return the values as a float64 array."""
-        values = self.values.toarray() if sparse.issparse(self.values) else self.values
-        return np.asarray(values, dtype=np.float64)
+        return np.asarray(densified(self.values), dtype=np.float64)
 
     def require_finite(self, allow_missing: bool = False) -> Self:
         """Raise an error that names the row and column of the first missing or infinite value."""

@@ -125,6 +125,10 @@ def _stretch(matrix: Any, rows: Any) -> sparse.csr_array:
     return sparse.csr_array(entries, (stop - start, matrix.shape[1]))
 
 
+def densified(values: Any) -> np.ndarray:
+    return values.toarray() if sparse.issparse(values) else values
+
+
 def stacked(blocks: list[Any]) -> Any:
     return sparse.vstack(blocks, "csr") if sparse.issparse(blocks[0]) else np.concatenate(blocks)
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from adasampling._inputs import LabelledMatrix
+from adasampling._inputs import LabelledMatrix, densified
 from adasampling._messages import first_few
 
 GIVES_AWAY = "vouches for wrong labels too"
@@ -21,7 +21,7 @@ def giveaway_notes(matrix: LabelledMatrix, codes: np.ndarray) -> list[str]:
     if sparse.issparse(matrix.values) and matrix.n_columns > _MOST_SPARSE_COLUMNS:
         return []
     rows = np.linspace(0, len(codes) - 1, min(len(codes), _MOST_ROWS)).astype(int)
-    values = matrix.values[rows].toarray() if sparse.issparse(matrix.values) else matrix.values[rows]
+    values = densified(matrix.values[rows])
     codes = np.unique(codes[rows], return_inverse=True)[1]
     if not codes.any() or len(codes) < 2 * _FEWEST_MARKED:
         return []

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from adasampling._features import column_moments
+from adasampling._inputs import densified
 from adasampling.numerics import column_scaling
 
 N_NEIGHBOURS = 20
@@ -130,4 +131,4 @@ def whitening(points: np.ndarray, codes: np.ndarray) -> np.ndarray:
 
 
 def _dense(values: Any) -> np.ndarray:
-    return np.asarray(values.toarray() if sparse.issparse(values) else values, dtype=float)
+    return np.asarray(densified(values), dtype=float)

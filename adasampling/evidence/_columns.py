@@ -6,10 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from adasampling._features import MOST_ROWS_SAMPLED, Evening, Preparation, Projection, Survey, column_moments
-from adasampling._inputs import LabelledMatrix, RowSource
+from adasampling._inputs import LabelledMatrix, RowSource, densified
 from adasampling._messages import first_few
 
 MOST_COLUMNS = 300
@@ -79,17 +78,17 @@ class Columns:
         A column measured for the positives alone holds the other rows in one: the value that filled its gaps.
         """
         others = self._screened[~np.isin(self.survey.sample[self._screened], positives)]
-        known = _dense(self.clean[positives[:: -(-len(positives) // _ROWS_SCREENED)]])
-        few = _dense(self.survey.values[others[:_ROWS_SCREENED]])
+        known = densified(self.clean[positives[:: -(-len(positives) // _ROWS_SCREENED)]])
+        few = densified(self.survey.values[others[:_ROWS_SCREENED]])
         suspects = np.flatnonzero(_separation(known, few)[1] < 0.2)
         if not len(suspects):
             return self.names[:0], self.names[:0]
-        known = _dense(self.clean[positives][:, suspects])
-        unknown = _dense(self.survey.values[:, suspects][others])
+        known = densified(self.clean[positives][:, suspects])
+        unknown = densified(self.survey.values[:, suspects][others])
         exact = (np.ptp(known, axis=0) == 0) & (np.ptp(unknown, axis=0) == 0) & (known[0] != unknown[0])
         # A flag may be set in rows that were not sampled.
         for rows in self.clean.blocks() if exact.any() and len(self.sample) < self.clean.shape[0] else ():
-            n_marked = (_dense(self.clean[rows][:, suspects]) != unknown[0]).sum(axis=0)
+            n_marked = (densified(self.clean[rows][:, suspects]) != unknown[0]).sum(axis=0)
             exact &= n_marked == np.count_nonzero((positives >= rows.start) & (positives < rows.stop))
         found, mistaken, is_flag = _separation(known, unknown[:_MOST_ROWS_COMPARED])
         n_mistaken = mistaken * (self.clean.shape[0] - len(positives))
@@ -102,7 +101,7 @@ class Columns:
 
 def prepared(preparation: Preparation, clean: Any) -> np.ndarray:
     # Single precision halves the memory, and makes float32 and float64 data rank alike.
-    return _dense(preparation.scaled(clean)).astype(np.float32, copy=False)
+    return densified(preparation.scaled(clean)).astype(np.float32, copy=False)
 
 
 def giveaway_note(names: pd.Index, owner: str = "") -> list[str]:
@@ -148,7 +147,3 @@ def _separation(known: np.ndarray, unknown: np.ndarray) -> tuple[np.ndarray, np.
     by_gap = (unusual[0] >= 0.8) & (unusual[1] < banded[1])
     found, mistaken = np.where(by_gap, unusual, banded)
     return found, mistaken, by_gap | (low == high)
-
-
-def _dense(values: Any) -> np.ndarray:
-    return values.toarray() if sparse.issparse(values) else values

@@ -89,5 +89,6 @@ def _similar(scores: pd.DataFrame, residues: pd.Series) -> dict[str, list[str]]:
         correlations = values.T @ values
         np.fill_diagonal(correlations, 0)
         for kinase, own in zip(kinases.index, correlations, strict=True):
-            similar[kinase] = kinases.index[np.argsort(-own)[: (own >= _SIMILAR_SCORES).sum()]].tolist()
+            closest = np.argsort(-own, kind="stable")[: (own >= _SIMILAR_SCORES).sum()]
+            similar[kinase] = kinases.index[closest].tolist()
     return similar

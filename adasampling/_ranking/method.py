@@ -8,7 +8,7 @@ import numpy as np
 from adasampling._engine import Engine, Member, Pool, PUScheme, spawn_seeds
 from adasampling._random import Stream
 from adasampling._ranking.options import Options
-from adasampling._ranking.validation import deal_folds, ranks_among
+from adasampling._ranking.validation import deal_folds, ranks_among, shuffled
 from adasampling._registry.contract import Plugin
 
 BASELINE = "bagging baseline"
@@ -103,9 +103,9 @@ class Method:
         """Compare a fit on uniform draws with one on adapted draws, by positives that both were denied."""
         if len(np.unique(training.groups)) < _FEWEST_GROUPS_FOR_A_TRIAL:
             return 0, np.nan
-        shuffled = np.argsort(Stream(seed).uniforms(training.X.shape[0]))
-        unlabeled = shuffled[~np.isin(shuffled, training.positives)][:_TRIAL_ROWS]
-        tried = np.argsort(Stream(seed).uniforms(len(training.positives)))[:_TRIAL_ROWS]
+        order = shuffled(Stream(seed), training.X.shape[0])
+        unlabeled = order[~np.isin(order, training.positives)][:_TRIAL_ROWS]
+        tried = shuffled(Stream(seed), len(training.positives))[:_TRIAL_ROWS]
         rows = np.r_[training.positives[tried], unlabeled]
         folds = deal_folds(training.groups[tried], _TRIAL_FOLDS, seed)
         privileged = None if training.privileged is None else training.privileged[rows]

@@ -11,6 +11,7 @@ from adasampling._random import Stream
 from adasampling._ranking.design import Design, Matrix, Part
 from adasampling._ranking.method import Ensemble, Method, Training
 from adasampling._ranking.plan import Plan
+from adasampling._ranking.validation import shuffled
 from adasampling._runtime import run_tasks
 
 # Further members steady the order of near neighbours, but no longer move a summary of ranks.
@@ -88,7 +89,7 @@ class Study:
         sets, stream = self._known(fold), Stream(self.seed)
         design = self.design.knowing(np.unique(np.concatenate(sets)))
         usable = np.flatnonzero([len(rows) > 1 for rows in sets])
-        wanted = usable[np.argsort(stream.uniforms(len(usable)))[:_MOST_SETS_THAT_TEACH]].tolist()
+        wanted = usable[shuffled(stream, len(usable))[:_MOST_SETS_THAT_TEACH]].tolist()
         if len(wanted) < _FEWEST_SETS_THAT_SHARE:
             return self.design.context, self.methods[0]
         blocks, labels = [], []

@@ -12,6 +12,7 @@ from adasampling._random import Stream
 COLUMNS = ["auroc", "auroc_low", "auroc_high", "median_rank", "recall_at_100", "recall_at_500"]
 NEVER_HELD_OUT = -1
 FAME = "fame alone"
+_WHOLE_SET = 1 << 44
 
 
 def deal_folds(groups: np.ndarray, n_folds: int, seed: int, sets: Sequence[np.ndarray] = ()) -> np.ndarray:
@@ -26,14 +27,21 @@ def deal_folds(groups: np.ndarray, n_folds: int, seed: int, sets: Sequence[np.nd
     sets = sets or [np.arange(len(groups))]
     lengths = np.array([len(own) for own in sets])
     places = group_of[np.concatenate(sets)], np.repeat(np.arange(len(sets)), lengths)
-    counts = sparse.csr_array((np.ones(lengths.sum()), places), (len(sizes), len(sets)))
-    fold_of, filled = np.empty(len(sizes), dtype=np.intp), np.zeros((len(sets), min(n_folds, len(sizes))))
+    counts = sparse.csr_array((np.ones(lengths.sum(), np.int64), places), (len(sizes), len(sets)))
+    # In whole numbers, because the rounding of a product of floats would break ties by the processor.
+    shares, fold_of = _WHOLE_SET // lengths, np.empty(len(sizes), dtype=np.intp)
+    filled = np.zeros((len(sets), min(n_folds, len(sizes))), dtype=np.int64)
     for group in order:
         own = slice(counts.indptr[group], counts.indptr[group + 1])
         holders = counts.indices[own]
-        fold_of[group] = (1 / lengths[holders] @ filled[holders]).argmin()
+        fold_of[group] = (shares[holders] @ filled[holders]).argmin()
         filled[holders, fold_of[group]] += counts.data[own]
     return fold_of[group_of]
+
+
+def shuffled(stream: Stream, count: int) -> np.ndarray:
+    """Among many draws some are equal, and NumPy's default sort orders those by the processor."""
+    return np.argsort(stream.uniforms(count), kind="stable")
 
 
 def ranks_among(scores: np.ndarray, others: np.ndarray) -> np.ndarray:

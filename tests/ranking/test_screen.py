@@ -1,3 +1,5 @@
+from collections import Counter
+
 import anndata
 import numpy as np
 import pandas as pd
@@ -9,6 +11,7 @@ from sklearn.naive_bayes import GaussianNB
 import adasampling as ada
 from adasampling import AdaSamplingError, AdaSamplingWarning
 from adasampling._ranking.validation import deal_folds
+from adasampling_robust.stack import Stack
 
 IDS = pd.Index([f"G{number}" for number in range(360)])
 MODULES = np.arange(360) // 30
@@ -136,6 +139,37 @@ def test_sets_without_a_row_in_common_are_each_dealt_evenly(chosen, seed):
     sets = [np.array(sorted(own)) + 30 * at for at, own in enumerate([*chosen, {0}])]
     folds = deal_folds(np.arange(150), 3, seed, sets)
     assert all(np.ptp(np.bincount(folds[own], minlength=3)) <= 1 for own in sets)
+
+
+@given(st.lists(st.sets(st.integers(0, 19), min_size=1), min_size=2, max_size=12), st.integers(0, 99))
+def test_folds_do_not_depend_on_the_order_in_which_shares_are_added(chosen, seed):
+    sets = [np.array(sorted(own)) for own in chosen]
+    forward, backward = (deal_folds(np.arange(20), 3, seed, order) for order in (sets, sets[::-1]))
+    np.testing.assert_array_equal(forward, backward)
+
+
+def test_nothing_that_sets_learn_together_has_seen_a_held_out_positive(inputs):
+    folds, taught, n_labelled = {gene: at % 2 for at, gene in enumerate(IDS)}, [], []
+
+    class Spy:
+        name = "spy"
+
+        def prepare(self, ids):
+            pass
+
+        def learn(self, positives):
+            taught.append(frozenset(positives % 2))
+            return np.arange(360) % 7
+
+    class Counting(Stack):
+        def shared_params(self, X, y, samples, feature_weights=None, feature_groups=None):
+            n_labelled.append(y.sum())
+            return super().shared_params(X, y, samples, feature_weights, feature_groups)
+
+    ada.screen(sets=SETS, classifier=Counting(), n_jobs=1, **inputs | {"cv": folds, "evidence": [Spy()]})
+    assert n_labelled == [144, 72, 72]
+    # In each of the three fits: the union of the sets, each set to teach, and each set for itself.
+    assert Counter(taught) == dict.fromkeys(map(frozenset, ([0, 1], [0], [1])), 1 + 2 * len(SETS))
 
 
 def test_tl_stores_a_screen_that_survives_saving(inputs, tmp_path):

@@ -1,12 +1,18 @@
 """Open a saved model of any kind."""
 
-from adasampling import _ranking, _relabel
-from adasampling._features import Cleaning, Evening, Preparation, Projection
+from collections.abc import Callable
+
 from adasampling._model import read_model
-from adasampling._types import FilePath
+from adasampling._ranking import RankingModel
+from adasampling._relabel import LabelModel
+from adasampling._types import FilePath, Record
+
+_BUILDERS: dict[str, Callable[[Record], RankingModel | LabelModel]] = {
+    "ranking": RankingModel._from_record,
+    "labels": LabelModel._from_record,
+}
 
 
-def load_model(path: FilePath) -> _ranking.RankingModel | _relabel.LabelModel:
+def load_model(path: FilePath) -> RankingModel | LabelModel:
     """Open a file that ``save`` wrote, in this release or an earlier one. No code in the file is run."""
-    shared = (Preparation, Cleaning, Evening, Projection)
-    return read_model(path, (*shared, *_ranking.SAVED_CLASSES, *_relabel.SAVED_CLASSES))
+    return read_model(path, _BUILDERS)

@@ -42,5 +42,7 @@ FeatureWeights: TypeAlias = ArrayLike | pd.Series | dict[Any, float]
 """One weight a column, in their order or by name."""
 Seed: TypeAlias = int | np.random.RandomState | np.random.Generator | None
 FilePath: TypeAlias = str | PathLike[str]
+Record: TypeAlias = dict[str, Any]
+"""What a model is saved as: text, numbers, arrays and tables, in lists and dictionaries."""
 Substrates: TypeAlias = pd.DataFrame | Mapping[Any, Iterable[str]] | Iterable[str]
 """A table as ``read_substrates`` gives, each kinase's sites or windows, or those of one kinase."""

@@ -10,10 +10,11 @@ from scipy import sparse
 
 from adasampling._features.cleaning import ABSENT, Cleaning
 from adasampling._features.moments import column_extremes
-from adasampling._features.scaling import Evening, Projection
+from adasampling._features.scaling import Evening, Projection, scaling_from
 from adasampling._inputs import LabelledMatrix, RowSource, stacked
 from adasampling._messages import counted, first_few, warn
 from adasampling._runtime import run_tasks
+from adasampling._types import Record
 from adasampling.errors import AdaSamplingError
 
 # Quantiles and principal components hardly change beyond this many rows.
@@ -87,6 +88,25 @@ class Preparation:
         named, names = matrix.column_ids is not None, matrix.columns[cleaning.places]
         preparation = cls(names, named, matrix.n_columns, cleaning, fit_scaling(seen) if len(names) else None)
         return preparation, Survey(rows, values, left_out, n_filled)
+
+    def to_record(self) -> Record:
+        return {
+            "columns": self.columns,
+            "named": self.named,
+            "n_columns_given": self.n_columns_given,
+            "places": self.cleaning.places,
+            "shift": self.cleaning.shift,
+            "unit": self.cleaning.unit,
+            "median": self.cleaning.median,
+            "mean": self.cleaning.mean,
+            "scaling": None if self.scaling is None else self.scaling.to_record(),
+        }
+
+    @classmethod
+    def from_record(cls, saved: Record) -> Self:
+        cleaning = Cleaning(saved["places"], saved["shift"], saved["unit"], saved["median"], saved["mean"])
+        scaling = None if saved["scaling"] is None else scaling_from(saved["scaling"])
+        return cls(saved["columns"], saved["named"], saved["n_columns_given"], cleaning, scaling)
 
     def transform(self, block: Any) -> Any:
         return self.scaled(self.cleaning.apply(block))

@@ -11,6 +11,7 @@ from adasampling._features.cleaning import dense_columns
 from adasampling._features.components import principal_components
 from adasampling._features.moments import column_sums
 from adasampling._inputs import densified
+from adasampling._types import Record
 
 _MOST_DEVIATIONS = 4
 _STEPS = 128
@@ -40,6 +41,9 @@ class Evening:
             own = slice(self.ends[place], self.ends[place + 1])
             evened[place] = np.interp(column, self.knots[own], self.levels[own])
         return np.ascontiguousarray(evened.T)
+
+    def to_record(self) -> Record:
+        return {"kind": "curves", "knots": self.knots, "levels": self.levels, "ends": self.ends}
 
 
 @dataclass(frozen=True)
@@ -77,6 +81,15 @@ class Projection:
         if sparse.issparse(values):
             return values @ weights - self.mean @ weights
         return (values - self.mean) @ weights
+
+    def to_record(self) -> Record:
+        return {"kind": "linear", "mean": self.mean, "scale": self.scale, "loadings": self.loadings}
+
+
+def scaling_from(saved: Record) -> Evening | Projection:
+    if saved["kind"] == "curves":
+        return Evening(saved["knots"], saved["levels"], saved["ends"])
+    return Projection(saved["mean"], saved["scale"], saved["loadings"])
 
 
 def _rounded(values: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """The base of the models."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,11 +10,12 @@ from adasampling._engine import Member
 from adasampling._features import Preparation
 from adasampling._inputs import LabelledMatrix, as_matrix, is_anndata
 from adasampling._model.file import write_model
-from adasampling._types import Axis, Data, FilePath
+from adasampling._registry.saving import restored, saved
+from adasampling._types import Axis, Data, FilePath, Record
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Model:
+class Model(ABC):
     """A preparation, and the members that were trained on its output."""
 
     preparation: Preparation
@@ -24,7 +26,11 @@ class Model:
 
     def save(self, path: FilePath) -> None:
         """Write the model to one HDF5 file of plain arrays and text, which ``load_model`` opens."""
-        write_model(self, path)
+        write_model(self._to_record(), path)
+
+    @abstractmethod
+    def _to_record(self) -> Record:
+        """Return what is saved. Its keys are the format in ``docs/models.md``, and outlive any renaming."""
 
     def _read(
         self, query: Data, layer: str | None = None, use_rep: str | None = None
@@ -41,3 +47,11 @@ class Model:
                 wanted = query.iloc[:, np.flatnonzero(shared)]
         matrix = as_matrix(wanted, name="query", **options)  # type: ignore[arg-type]
         return replace(matrix, annotations=query) if table else matrix, self.preparation.matched(matrix)
+
+
+def member_records(members: list[Member]) -> list[Record]:
+    return [saved(member.fitted) for member in members]
+
+
+def members_from(records: list[Record]) -> list[Member]:
+    return [Member(restored(record), np.empty(0, dtype=np.intp)) for record in records]

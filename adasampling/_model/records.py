@@ -1,19 +1,16 @@
-"""Turn a model into JSON and a list of plain arrays, and back. No name in a record is ever imported."""
+"""Turn a record into JSON and a list of plain arrays, and back. No name in a record is ever imported."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import fields, is_dataclass
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from adasampling._engine import Member
-from adasampling._registry.saving import restored, saved
 from adasampling.errors import AdaSamplingError
 
 
 def encoded(value: Any, arrays: list[np.ndarray]) -> Any:
-    """Return what JSON can hold, with ``[kind, contents]`` for each container. Arrays join ``arrays``."""
+    """Return what JSON can hold, with ``[kind, contents]`` for what it lacks. Arrays join ``arrays``."""
 
     def each(values: Iterable[Any]) -> list[Any]:
         return [encoded(item, arrays) for item in values]
@@ -23,13 +20,14 @@ def encoded(value: Any, arrays: list[np.ndarray]) -> Any:
             return value.item()
         case None | str() | bool() | int() | float():
             return value
-        case np.ndarray() if value.dtype.kind in "biuf" or _is_text(value):
+        case np.ndarray() if value.dtype.kind in "biuf":
             arrays.append(value)
             return ["array", len(arrays) - 1]
         case np.ndarray() if value.dtype.kind in "mM":
             return ["times", each([value.view(np.int64), str(value.dtype)])]
         case np.ndarray():
-            return ["objects", each(value.tolist())]
+            is_text = pd.api.types.infer_dtype(value, skipna=False) == "string"  # spares a call for each id
+            return ["objects", value.tolist() if is_text else each(value.tolist())]
         case pd.Categorical():
             return ["categorical", each([value.codes, value.categories, value.ordered])]
         case pd.api.extensions.ExtensionArray():
@@ -41,41 +39,35 @@ def encoded(value: Any, arrays: list[np.ndarray]) -> Any:
         case pd.DataFrame():
             columns = [_values(column) for _, column in value.items()]
             return ["table", each([columns, value.index, value.columns, value.attrs])]
-        case Member():
-            return ["member", encoded(saved(value.fitted), arrays)]
+        case Mapping() if all(isinstance(key, str) for key in value):
+            return dict(zip(value, each(value.values()), strict=True))
         case Mapping():
             return ["dict", [each(item) for item in value.items()]]
         case list() | tuple():
             return ["list" if isinstance(value, list) else "tuple", each(value)]
         case _ if value is pd.NA:
             return None
-        case _ if is_dataclass(value):
-            contents = {field.name: encoded(getattr(value, field.name), arrays) for field in fields(value)}
-            return [type(value).__name__, contents]
     raise AdaSamplingError(f"A model cannot be saved with {value!r} in it. Use text or numbers.")
 
 
-def decoded(record: Any, arrays: list[np.ndarray], classes: Mapping[str, type]) -> Any:
-    if not isinstance(record, list):
-        return record
+def decoded(value: Any, array: Callable[[int], np.ndarray], converters: Mapping[str, Any] = {}) -> Any:
+    """``array`` fetches one by its number. ``converters`` read the further kinds of an older format."""
 
-    def each(records: Iterable[Any]) -> list[Any]:
-        return [decoded(item, arrays, classes) for item in records]
+    def plain(item: Any) -> Any:
+        if isinstance(item, dict):
+            return {key: plain(inner) for key, inner in item.items()}
+        if not isinstance(item, list):
+            return item
+        kind, contents = item
+        if kind == "array":
+            return array(contents)
+        if kind == "dict":
+            return {plain(key): plain(inner) for key, inner in contents}
+        if kind in converters:
+            return converters[kind](plain(contents))
+        return _BUILDERS[kind](*map(plain, contents))
 
-    kind, contents = record
-    if kind == "array":
-        return arrays[contents]
-    if kind == "member":
-        return Member(restored(decoded(contents, arrays, classes)), np.empty(0, dtype=np.intp))
-    if kind == "dict":
-        return dict(map(each, contents))
-    if kind in _BUILDERS:
-        return _BUILDERS[kind](*each(contents))
-    return classes[kind](**dict(zip(contents, each(contents.values()), strict=True)))
-
-
-def _is_text(array: np.ndarray) -> bool:
-    return array.ndim == 1 and array.dtype == object and pd.api.types.infer_dtype(array, False) == "string"
+    return plain(value)
 
 
 def _values(column: pd.Series | pd.Index) -> Any:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -11,16 +12,16 @@ from adasampling._features import Preparation
 from adasampling._ids import IdMatcher
 from adasampling._inputs import LabelledMatrix, RowSource, is_anndata, row_values
 from adasampling._messages import counted, first_few, warn
-from adasampling._model import Model
+from adasampling._model import Model, member_records, members_from
 from adasampling._ranking.design import Part, joined
 from adasampling._runtime import one_call, run_tasks
 from adasampling._spelling import argument
-from adasampling._types import Aliases, Data, PerRow
+from adasampling._types import Aliases, Data, PerRow, Record
 from adasampling.errors import AdaSamplingError
 from adasampling.evidence._columns import prepared
 from adasampling.evidence._motif import MotifRule
 from adasampling.evidence._profile import Basis, ProfileRule
-from adasampling.evidence._protocol import Query
+from adasampling.evidence._protocol import Query, Rule
 from adasampling.evidence._signature import SignatureRule
 
 _UNKNOWN = -1
@@ -107,6 +108,38 @@ class RankingModel(Model):
     def __repr__(self) -> str:
         return f"RankingModel: {self.description}"
 
+    def _to_record(self) -> Record:
+        return {
+            "kind": "ranking",
+            "description": self.description,
+            "axis": self.axis,
+            "layer": self.layer,
+            "use_rep": self.use_rep,
+            "sequences": self.sequences,
+            "preparation": self.preparation.to_record(),
+            "uses_table": self.sees_columns,
+            "evidence": [_evidence_record(part) for part in self.evidence],
+            "ids": self.ids,
+            "aliases": self.aliases,
+            "members": member_records(self.members),
+        }
+
+    @classmethod
+    def _from_record(cls, saved: Record) -> Self:
+        return cls(
+            description=saved["description"],
+            axis=saved["axis"],
+            layer=saved["layer"],
+            use_rep=saved["use_rep"],
+            sequences=saved["sequences"],
+            preparation=Preparation.from_record(saved["preparation"]),
+            sees_columns=saved["uses_table"],
+            evidence=[_evidence_from(part, place) for place, part in enumerate(saved["evidence"])],
+            ids=saved["ids"],
+            aliases=saved["aliases"],
+            members=members_from(saved["members"]),
+        )
+
 
 @dataclass(frozen=True)
 class _Job:
@@ -135,4 +168,31 @@ def _score_block(source: RowSource, job: _Job, rows: slice) -> tuple[np.ndarray,
     return scores.copy(), int(job.preparation.cleaning.gaps(given).sum())
 
 
-SAVED_CLASSES = (RankingModel, Part, MotifRule, SignatureRule, ProfileRule, Basis)
+def _evidence_record(part: Part) -> Record:
+    scale = {"mean": part.mean, "spread": part.spread}
+    match part.rule:
+        case None:
+            return {"kind": "by_id", "values": part.values, **scale}
+        case MotifRule(log_odds):
+            return {"kind": "motif", "log_odds": log_odds, **scale}
+        case SignatureRule(weights, offset):
+            return {"kind": "signature", "weights": weights, "offset": offset, **scale}
+        case ProfileRule(Basis(view, landmarks, centre), coefficients):
+            basis = {"view": view, "landmarks": landmarks, "centre": centre}
+            return {"kind": "profile", **basis, "coefficients": coefficients, **scale}
+    raise AdaSamplingError(f"A model cannot be saved with evidence of the type {type(part.rule).__name__}.")
+
+
+def _evidence_from(saved: Record, place: int) -> Part:
+    rule: Rule
+    match saved["kind"]:
+        case "motif":
+            rule = MotifRule(saved["log_odds"])
+        case "signature":
+            rule = SignatureRule(saved["weights"], saved["offset"])
+        case "profile":
+            basis = Basis(saved["view"], saved["landmarks"], saved["centre"])
+            rule = ProfileRule(basis, saved["coefficients"])
+        case _:
+            return Part(place, saved["values"], saved["mean"], saved["spread"])
+    return Part(place, np.empty((len(saved["mean"]), 0)), saved["mean"], saved["spread"], rule)

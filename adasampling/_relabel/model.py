@@ -2,25 +2,28 @@
 
 import textwrap
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
 
 from adasampling._display import as_html
+from adasampling._features import Preparation
 from adasampling._inputs import LabelledMatrix, is_anndata, row_values
 from adasampling._messages import counted, first_few, warn
-from adasampling._model import Model
+from adasampling._model import Model, member_records, members_from
 from adasampling._relabel.batches import Shift, read_batches
 from adasampling._relabel.decision import NO_SIGNAL, blank_note, suggestions
 from adasampling._relabel.giveaway import GIVES_AWAY
 from adasampling._relabel.judge import Judge
 from adasampling._relabel.labels import NO_LABEL, Classes
 from adasampling._relabel.options import Doubt
+from adasampling._relabel.posterior import Pooling
 from adasampling._relabel.query import Assessment, Query, filled_note
 from adasampling._relabel.reading import raw_matrix
+from adasampling._relabel.space import Space
 from adasampling._runtime import one_call
-from adasampling._types import Data, PerRow
+from adasampling._types import Data, PerRow, Record
 
 _MOST_CLASSES_SHOWN = 30
 
@@ -247,6 +250,86 @@ class LabelModel(Model):
         ):
             warn(note)
         return matrix.rows, found
+
+    def _to_record(self) -> Record:
+        labeller, judge, space = self.labeller, self.labeller.judge, self.labeller.judge.space
+        return {
+            "kind": "labels",
+            "reference": {
+                "preparation": self.preparation.to_record(),
+                "classes": labeller.classes.names,
+                "space": {"columns": space.columns, "mean": space.mean, "scale": space.scale},
+                "points": judge.points,
+                "labels": judge.codes,
+                "beliefs": judge.beliefs,
+                "reach": judge.reach,
+            },
+            "class_model": {
+                "members": member_records(self.members),
+                "linear": judge.straight,
+                "landmarks": judge.landmarks,
+                "kernel": judge.curved,
+                "view_weights": judge.pooling.weights,
+                "class_offsets": judge.pooling.offsets,
+                "has_signal": judge.has_signal,
+            },
+            "noise_model": {"confusion": self.confusion},
+            "query_map": {
+                "axis": self.axis,
+                "layer": self.layer,
+                "use_rep": self.use_rep,
+                "use_raw": labeller.use_raw,
+                "is_counts": labeller.is_counts,
+                "centres": judge.centres,
+                "whitening": judge.whitening,
+            },
+            "results": {
+                "table": self.table,
+                "probabilities": self.probabilities,
+                "labels": self.codes,
+                "min_confidence": labeller.doubt.min_confidence,
+                "max_novelty": labeller.doubt.max_novelty,
+                "embedding": self.embedding,
+                "colours": self.colours,
+                "notes": self.notes,
+            },
+        }
+
+    @classmethod
+    def _from_record(cls, saved: Record) -> Self:
+        reference, class_model, query_map = saved["reference"], saved["class_model"], saved["query_map"]
+        space, results = reference["space"], saved["results"]
+        judge = Judge(
+            space=Space(space["columns"], space["mean"], space["scale"]),
+            points=reference["points"],
+            codes=reference["labels"],
+            beliefs=reference["beliefs"],
+            reach=reference["reach"],
+            landmarks=class_model["landmarks"],
+            straight=class_model["linear"],
+            curved=class_model["kernel"],
+            pooling=Pooling(class_model["view_weights"], class_model["class_offsets"]),
+            centres=query_map["centres"],
+            whitening=query_map["whitening"],
+            has_signal=class_model["has_signal"],
+        )
+        classes = Classes(reference["classes"])
+        doubt = Doubt(results["min_confidence"], results["max_novelty"])
+        return cls(
+            preparation=Preparation.from_record(reference["preparation"]),
+            members=members_from(class_model["members"]),
+            axis=query_map["axis"],
+            layer=query_map["layer"],
+            use_rep=query_map["use_rep"],
+            table=results["table"],
+            probabilities=results["probabilities"],
+            confusion=saved["noise_model"]["confusion"],
+            embedding=results["embedding"],
+            notes=results["notes"],
+            colours=results["colours"],
+            codes=results["labels"],
+            labeller=Labeller(classes, judge, doubt, query_map["use_raw"], query_map["is_counts"]),
+        )
 
 
 def transferred(

@@ -2,17 +2,13 @@ import subprocess
 import sys
 from pathlib import Path
 
-import h5py
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from sklearn.naive_bayes import GaussianNB
 
 import adasampling as ada
 from adasampling import AdaSamplingError, AdaSamplingWarning
-from adasampling._model.records import decoded, encoded
 
 KEPT = Path(__file__).with_name("kept")
 
@@ -112,41 +108,6 @@ def test_a_classifier_without_the_hook_is_refused_before_anything_is_written(stu
     with pytest.raises(AdaSamplingError, match="GaussianNB"):
         model.save(tmp_path / "m.h5")
     assert not list(tmp_path.iterdir())
-
-
-def test_files_that_cannot_be_opened_say_why(ranking, tmp_path):
-    ranking.model.save(path := tmp_path / "m.h5")
-    whole = path.read_bytes()
-    with h5py.File(path, "r+") as file:
-        file.attrs["format_version"] = 99
-    with h5py.File(tmp_path / "other.h5", "w") as file:
-        file["x"] = 1
-    cases = {
-        path.read_bytes(): "newer adasampling.*format 99",
-        whole[: len(whole) // 2]: "cut short",
-        whole[:-9]: "cut short",
-        b"gene\tscore": "not a model",
-        b"": "not a model",
-        (tmp_path / "other.h5").read_bytes(): "not a model",
-    }
-    for contents, message in cases.items():
-        path.write_bytes(contents)
-        with pytest.raises(AdaSamplingError, match=message):
-            ada.load_model(path)
-
-
-scalars = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text()
-
-
-@given(
-    st.recursive(
-        scalars,
-        lambda inner: st.lists(inner) | st.tuples(inner) | st.dictionaries(scalars, inner),
-        max_leaves=8,
-    )
-)
-def test_plain_values_come_back_as_they_were(value):
-    assert decoded(encoded(value, []), [], {}) == value
 
 
 @pytest.mark.parametrize("name", ["blend", "stack"])

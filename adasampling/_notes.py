@@ -17,7 +17,12 @@ Kind: TypeAlias = Literal[
     "giveaway",
     "ties",
     # Of labels
+    "classes",
     "no signal",
+    "novelty",
+    "odd rows",
+    "scale",
+    "unknown",  # from a model of format 1
 ]
 
 

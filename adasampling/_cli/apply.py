@@ -34,7 +34,7 @@ def apply(model_file: Path, table: Path, output: Path | None, key_added: str, **
     from adasampling._annotations.labels import check_transfer_key, store_transfer
     from adasampling._annotations.store import store
     from adasampling._cli import files
-    from adasampling._relabel import transferred
+    from adasampling._relabel import QueryOptions, transferred
     from adasampling._runtime import one_call
     from adasampling._spelling import argument
 
@@ -59,7 +59,6 @@ def apply(model_file: Path, table: Path, output: Path | None, key_added: str, **
             scores = model.predict(query, n_jobs=where["n_jobs"], **arguments).to_frame()
             store(target, key_added, model.axis, scores, f"apply_{model.axis}", {"model": model.description})
         else:
-            doubt = flags["min_confidence"], flags["max_novelty"]
-            reading = flags["batch"], flags["layer"], flags["use_rep"], None, where["n_jobs"]
-            store_transfer(target, key_added, model, *one_call(transferred)(model, query, *doubt, *reading))
+            asked = QueryOptions(n_jobs=where["n_jobs"], **arguments)
+            store_transfer(target, key_added, model, *one_call(transferred)(model, query, asked))
     _io.write_anndata(target, output)

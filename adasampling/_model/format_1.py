@@ -65,13 +65,10 @@ def _labels(old: Record) -> Record:
     labeller, judge = old["labeller"], old["labeller"]["judge"]
     return {
         "kind": "labels",
-        "reference": {
-            **_picked(old, "preparation"),
-            **_picked(labeller, "classes"),
-            **_picked(judge, "space", "points", "beliefs", "reach", labels="codes"),
-        },
+        "reference": _picked(old, "preparation", "codes") | _picked(labeller, "classes"),
         "class_model": {
             **_picked(old, "members"),
+            **_picked(judge, "space", "points", "codes", "beliefs", "reach", "centres", "whitening"),
             **_picked(judge, "landmarks", "has_signal", linear="straight", kernel="curved"),
             **_picked(judge["pooling"], view_weights="weights", class_offsets="offsets"),
         },
@@ -79,13 +76,19 @@ def _labels(old: Record) -> Record:
         "query_map": {
             **_picked(old, "axis", "layer", "use_rep"),
             **_picked(labeller, "use_raw", "is_counts"),
-            **_picked(judge, "centres", "whitening"),
-        },
-        "results": {
-            **_picked(old, "table", "probabilities", "embedding", "colours", "notes", labels="codes"),
             **_picked(labeller["doubt"], "min_confidence", "max_novelty"),
         },
+        "results": _picked(old, "table", "probabilities", "embedding", "colours"),
+        "notes": [_label_note(text) for text in old["notes"]],
     }
+
+
+def _label_note(text: str) -> Record:
+    """Format 1 kept only the text, and showed two kinds of note apart by these phrases."""
+    if "vouches for wrong labels too" in text:
+        return {"kind": "giveaway", "level": "caution", "text": text}
+    kind = "no signal" if text.startswith("The features do not tell the classes apart") else "unknown"
+    return {"kind": kind, "level": "warning", "text": text}
 
 
 def _preparation(old: Record) -> Record:

@@ -1,7 +1,8 @@
-"""Find and correct wrong labels, and carry them over to other tables."""
+"""Find and correct wrong labels, and carry them over to other tables. ``fit_labels`` joins four parts."""
 
 from adasampling._relabel.api import fit_labels, relabel
 from adasampling._relabel.model import LabelModel, transferred
-from adasampling._relabel.options import LabelArguments
+from adasampling._relabel.options import QueryOptions
+from adasampling._relabel.query_map.novelty import NOVEL
 
-__all__ = ["LabelArguments", "LabelModel", "fit_labels", "relabel", "transferred"]
+__all__ = ["NOVEL", "LabelModel", "QueryOptions", "fit_labels", "relabel", "transferred"]

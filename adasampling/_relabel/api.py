@@ -1,54 +1,52 @@
 """``fit_labels`` and ``relabel``."""
 
-from collections.abc import Hashable, Iterable
-from typing import Literal
+from collections.abc import Callable
+from inspect import signature
+from typing import Any, ParamSpec, TypeVar
 
-import numpy as np
 import pandas as pd
 
-from adasampling._engine import DEFAULT_MAX_SAMPLES
 from adasampling._inputs import row_values
 from adasampling._messages import warn
-from adasampling._registry.contract import Plugin
-from adasampling._relabel.batches import read_batches
-from adasampling._relabel.decision import confusion_table, decide, result_table
-from adasampling._relabel.features import prepared_reference
-from adasampling._relabel.labels import read_labels
-from adasampling._relabel.learning import assess_table, learn
-from adasampling._relabel.model import Labeller, LabelModel
-from adasampling._relabel.options import Doubt, LabelOptions
-from adasampling._relabel.query import filled_note
-from adasampling._relabel.reading import colours_of, embedding_of, read_matrix, read_probabilities
+from adasampling._relabel.class_model.model import ClassModel
+from adasampling._relabel.class_model.pooling import calibrated
+from adasampling._relabel.model import LabelModel
+from adasampling._relabel.noise_model.correction import corrected
+from adasampling._relabel.options import LabelCall
+from adasampling._relabel.query_map.assessment import assess_table, filled_notes
+from adasampling._relabel.reference.labels import read_labels
+from adasampling._relabel.reference.reading import (
+    colours_of,
+    embedding_of,
+    read_batches,
+    read_matrix,
+    read_probabilities,
+)
+from adasampling._relabel.reference.rows import prepared_reference
+from adasampling._relabel.tables import confusion_table, result_table
 from adasampling._runtime import one_call
 from adasampling._spelling import argument
-from adasampling._types import Axis, ClassifierChoice, Data, Parameters, PerRow, Seed
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def _takes(
+    declared: Callable[Arguments, object],
+) -> Callable[[Callable[..., Result]], Callable[Arguments, Result]]:
+    """Show ``help``, editors and type checkers the arguments of ``declared``."""
+
+    def signed(function: Any) -> Any:
+        returned = signature(function).return_annotation
+        function.__signature__ = signature(declared).replace(return_annotation=returned)
+        return function
+
+    return signed
 
 
 @one_call
-def fit_labels(
-    data: Data,
-    labels: PerRow,
-    *,
-    axis: Axis = "obs",
-    layer: str | None = None,
-    use_rep: str | None = None,
-    n_components: int | None = 30,
-    classifier: ClassifierChoice = "kernel-lda",
-    classifier_params: Parameters | None = None,
-    n_estimators: int = 20,
-    n_rounds: int = 3,
-    max_samples: int | None = DEFAULT_MAX_SAMPLES,
-    random_state: Seed = 0,
-    n_jobs: int | None = None,
-    progress: bool | None = None,
-    batch: PerRow | Literal[False] | None = None,
-    unlabeled: Hashable | Iterable[Hashable] = None,
-    noise_rate: float | None = None,
-    probabilities: pd.DataFrame | np.ndarray | str | None = None,
-    min_confidence: float | None = None,
-    max_novelty: float | None = None,
-    use_raw: bool = False,
-) -> LabelModel:
+@_takes(LabelCall)
+def fit_labels(*arguments: Any, **options: Any) -> LabelModel:
     """Check labels as ``relabel`` does, with the same arguments, and keep what was learnt.
 
     Returns
@@ -56,64 +54,50 @@ def fit_labels(
     A ``LabelModel``. It holds ``relabel``'s table and the evidence behind it, labels other tables with
     ``predict``, and is written to a file with ``save``.
     """
-    plugin, doubt = Plugin(classifier, classifier_params), Doubt(min_confidence, max_novelty)
-    is_embedding, running = use_rep not in (None, "X"), (random_state, n_jobs, progress)
-    options = LabelOptions(
-        plugin, n_components, is_embedding, n_estimators, n_rounds, max_samples, noise_rate, *running
-    )
-    matrix = read_matrix(data, axis, layer, use_rep, use_raw, exclude=[labels, batch])
-    given = read_labels(row_values(matrix, labels, argument("labels")), unlabeled)
-    batches = read_batches(matrix, batch)
-    predictions = read_probabilities(matrix, probabilities, given.classes)
+    call = LabelCall(*arguments, **options)
+    matrix = read_matrix(call)
+    given = row_values(matrix, call.labels, argument("labels"))
+    labels, notes = read_labels(given, call.words_for_none)
+    batches = read_batches(matrix, call.batch)
+    supplied = read_probabilities(matrix, call.probabilities, labels)
 
-    reference = prepared_reference(matrix, given.codes, options)
-    learnt = learn(reference, batches, options)
-    found, remarks = assess_table(matrix, reference, learnt, given.codes, batches, batch is None, n_jobs)
-    decision = decide(given, reference, learnt, found, batches, predictions, options.noise_rate)
+    reference = prepared_reference(matrix, labels, batches, call)
+    class_model, held_out = ClassModel.fit(reference, call)
+    found, query_notes = assess_table(reference, class_model, held_out, call)
+    evidence, noise = found.evidence, held_out.noise
+    if supplied is not None:
+        evidence, noise = calibrated(supplied, reference)
+    correction = corrected(reference, held_out.neighbours, evidence, found.is_blank, noise, call.noise_rate)
 
-    notes = [*given.notes, *reference.notes, *filled_note(found.n_filled), *remarks, *decision.notes]
+    notes += [*reference.notes, *filled_notes(found), *query_notes, *correction.notes]
     for note in notes:
-        warn(note)
-    table = result_table(given, decision, found.novelty, doubt)
-    table.attrs = options.recorded(doubt, reference.n_components, found.n_filled, decision.noise_rate)
+        warn(note.text)
+    table = result_table(given, labels, correction, found, call)
+    table.attrs = call.recorded(reference.n_components, int(found.n_filled.sum()), correction.noise_rate)
     return LabelModel(
-        *(reference.preparation, learnt.members, axis, layer, use_rep),
+        preparation=reference.preparation,
+        members=class_model.members,
+        axis=call.axis,
+        layer=call.layer,
+        use_rep=call.use_rep,
         table=table,
-        probabilities=given.classes.table(decision.probabilities, matrix.rows),
-        confusion=confusion_table(given, decision),
+        probabilities=labels.table(correction.probabilities, matrix.rows),
+        confusion=confusion_table(labels, correction.probabilities),
         embedding=embedding_of(matrix),
-        colours=colours_of(matrix, given.values),
-        notes=notes,
-        codes=given.codes,
-        labeller=Labeller(given.classes, learnt.judge, doubt, use_raw, reference.is_counts),
+        colours=colours_of(matrix, given),
+        remarks=notes,
+        labels=labels,
+        class_model=class_model,
+        is_counts=reference.is_counts,
+        use_raw=call.use_raw,
+        min_confidence=call.min_confidence,
+        max_novelty=call.max_novelty,
     )
 
 
 @one_call
-def relabel(
-    data: Data,
-    labels: PerRow,
-    *,
-    axis: Axis = "obs",
-    layer: str | None = None,
-    use_rep: str | None = None,
-    n_components: int | None = 30,
-    classifier: ClassifierChoice = "kernel-lda",
-    classifier_params: Parameters | None = None,
-    n_estimators: int = 20,
-    n_rounds: int = 3,
-    max_samples: int | None = DEFAULT_MAX_SAMPLES,
-    random_state: Seed = 0,
-    n_jobs: int | None = None,
-    progress: bool | None = None,
-    batch: PerRow | Literal[False] | None = None,
-    unlabeled: Hashable | Iterable[Hashable] = None,
-    noise_rate: float | None = None,
-    probabilities: pd.DataFrame | np.ndarray | str | None = None,
-    min_confidence: float | None = None,
-    max_novelty: float | None = None,
-    use_raw: bool = False,
-) -> pd.DataFrame:
+@_takes(LabelCall)
+def relabel(*arguments: Any, **options: Any) -> pd.DataFrame:
     """Find wrong labels, and suggest a label for every row.
 
     Each row is judged by models that were not trained on it, and their evidence is weighed against its
@@ -161,10 +145,4 @@ def relabel(
     doubtful label, and ``novelty``, which is high for a row unlike every class. ``attrs`` holds the settings
     and the ``noise_rate``.
     """
-    return fit_labels(
-        data, labels, axis=axis, layer=layer, use_rep=use_rep, n_components=n_components,
-        classifier=classifier, classifier_params=classifier_params, n_estimators=n_estimators,
-        n_rounds=n_rounds, max_samples=max_samples, random_state=random_state, n_jobs=n_jobs,
-        progress=progress, batch=batch, unlabeled=unlabeled, noise_rate=noise_rate,
-        probabilities=probabilities, min_confidence=min_confidence, max_novelty=max_novelty, use_raw=use_raw,
-    ).table  # fmt: skip
+    return fit_labels(*arguments, **options).table

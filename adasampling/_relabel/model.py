@@ -2,7 +2,7 @@
 
 import textwrap
 from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -11,32 +11,24 @@ from adasampling._display import as_html
 from adasampling._features import Preparation
 from adasampling._inputs import LabelledMatrix, is_anndata, row_values
 from adasampling._messages import counted, first_few, warn
-from adasampling._model import Model, member_records, members_from
-from adasampling._relabel.batches import Shift, read_batches
-from adasampling._relabel.decision import NO_SIGNAL, blank_note, suggestions
-from adasampling._relabel.giveaway import GIVES_AWAY
-from adasampling._relabel.judge import Judge
-from adasampling._relabel.labels import NO_LABEL, Classes
-from adasampling._relabel.options import Doubt
-from adasampling._relabel.posterior import Pooling
-from adasampling._relabel.query import Assessment, Query, filled_note
-from adasampling._relabel.reading import raw_matrix
-from adasampling._relabel.space import Space
+from adasampling._model import Model
+from adasampling._notes import Note, texts_of
+from adasampling._relabel.class_model.model import ClassModel
+from adasampling._relabel.noise_model.correction import NO_SIGNAL
+from adasampling._relabel.options import QueryOptions
+from adasampling._relabel.query_map.assessment import QueryMap, filled_notes
+from adasampling._relabel.query_map.novelty import NOVEL
+from adasampling._relabel.reference.checks import unmeasured_notes
+from adasampling._relabel.reference.labels import NO_LABEL, Labels
+from adasampling._relabel.reference.reading import raw_matrix, read_batches
+from adasampling._relabel.tables import suggestions
 from adasampling._runtime import one_call
 from adasampling._types import Data, PerRow, Record
 
 _MOST_CLASSES_SHOWN = 30
-
-
-@dataclass(frozen=True)
-class Labeller:
-    """What a model needs for a query, besides the preparation and the members."""
-
-    classes: Classes
-    judge: Judge
-    doubt: Doubt
-    use_raw: bool
-    is_counts: bool
+# Keys of the saved format. A field that is renamed must be mapped to its old key.
+_SAVED_FOR_QUERIES = ("axis", "layer", "use_rep", "use_raw", "is_counts", "min_confidence", "max_novelty")
+_SAVED_RESULTS = ("table", "probabilities", "embedding", "colours")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -55,23 +47,30 @@ class LabelModel(Model):
         Two columns of the AnnData's UMAP, t-SNE or principal components, or None.
     colours
         The colour that each label had in scanpy's plots of the AnnData, if it had any.
-    notes
-        The warnings that fitting gave.
     """
 
     table: pd.DataFrame
     probabilities: pd.DataFrame
     confusion: pd.DataFrame
     embedding: pd.DataFrame | None
-    notes: list[str]
     colours: dict[str, str]
-    codes: np.ndarray
-    labeller: Labeller
+    remarks: list[Note]
+    labels: Labels
+    class_model: ClassModel
+    is_counts: bool
+    use_raw: bool
+    min_confidence: float | None
+    max_novelty: float | None
+
+    @property
+    def notes(self) -> list[str]:
+        """The warnings that fitting gave."""
+        return [note.text for note in self.remarks]
 
     @property
     def classes(self) -> pd.Index:
         """The classes, in the order of the columns of ``probabilities``."""
-        return self.labeller.classes.index
+        return self.labels.classes
 
     @property
     def settings(self) -> dict[str, str | int | float]:
@@ -88,7 +87,7 @@ class LabelModel(Model):
         """The outcome, in a few plain sentences."""
         if not self.has_signal:
             return f"{NO_SIGNAL}, so no label was changed."
-        table, labelled = self.table, self.codes >= 0
+        table, labelled = self.table, self.labels.codes >= 0
         flagged, rate = table[table["flagged"]], table.attrs["noise_rate"]
         source = "as you set it" if "given_noise_rate" in table.attrs else "by estimate"
         sentences = [
@@ -106,9 +105,9 @@ class LabelModel(Model):
             sentences.append(
                 f"Suggested a class for {n_named:,} of {counted(int((~labelled).sum()), 'unlabelled row')}."
             )
-        if n_novel := int((table["novelty"] > 0.5).sum()):
+        if n_novel := int((table["novelty"] > NOVEL).sum()):
             sentences.append(f"Unlike every class: {counted(n_novel, 'row')}.")
-        return " ".join(sentences + [note for note in self.notes if GIVES_AWAY in note])
+        return " ".join(sentences + texts_of(self.remarks, "caution"))
 
     def summary(self, by: PerRow | None = None) -> pd.DataFrame:
         """Sum up the result for each given label, or for each cluster, batch or other group.
@@ -125,7 +124,7 @@ class LabelModel(Model):
         """
         table = self.table.reset_index(drop=True)
         if by is None:
-            groups = pd.Series(self.labeller.classes.named(self.codes), name="label")
+            groups = pd.Series(self.labels.named(self.labels.codes), name="label")
         else:
             rows = LabelledMatrix(table, self.table.index, None, "the model's table", self.table)
             groups = row_values(rows, by, "by").reset_index(drop=True)
@@ -176,9 +175,7 @@ class LabelModel(Model):
         -------
         A DataFrame in the order of ``query``: ``suggested``, ``confidence`` and ``novelty``.
         """
-        doubt = self.labeller.doubt.overridden(min_confidence, max_novelty)
-        rows, found = self._assessed(query, batch, layer, use_rep, use_raw, n_jobs, every_class=False)
-        return self._predictions(rows, found, doubt)
+        return transferred(self, query, QueryOptions.among(locals()), every_class=False)[0]
 
     @one_call
     def predict_proba(
@@ -192,8 +189,7 @@ class LabelModel(Model):
         n_jobs: int | None = None,
     ) -> pd.DataFrame:
         """Return the probability of each class, as rows × classes. The arguments are those of ``predict``."""
-        rows, found = self._assessed(query, batch, layer, use_rep, use_raw, n_jobs, every_class=True)
-        return self.labeller.classes.table(found.evidence, rows)
+        return transferred(self, query, QueryOptions.among(locals()))[1]
 
     def __repr__(self) -> str:
         paragraphs, notes = self._described()
@@ -210,132 +206,74 @@ class LabelModel(Model):
             self.verdict,
             "See .table, .probabilities, .confusion and .summary(); .predict(query) labels other rows.",
         ]
-        return paragraphs, [note for note in self.notes if GIVES_AWAY not in note and NO_SIGNAL not in note]
-
-    def _predictions(self, rows: pd.Index, found: Assessment, doubt: Doubt) -> pd.DataFrame:
-        codes = np.where(np.isnan(found.novelty), NO_LABEL, found.likeliest)
-        columns = suggestions(self.labeller.classes, codes, found.confidence, found.novelty, doubt)
-        return pd.DataFrame({**columns, "novelty": found.novelty}, index=rows.copy())
-
-    def _assessed(
-        self,
-        query: Data,
-        batch: PerRow | Literal[False] | None = None,
-        layer: str | None = None,
-        use_rep: str | None = None,
-        use_raw: bool | None = None,
-        n_jobs: int | None = None,
-        *,
-        every_class: bool,
-    ) -> tuple[pd.Index, Assessment]:
-        if use_raw is None and layer is None and use_rep is None:
-            use_raw = self.labeller.use_raw and is_anndata(query) and getattr(query, "raw", None) is not None
-        if use_raw:
-            matrix = raw_matrix(query, "query", self.axis, layer, use_rep)
-            preparation = self.preparation.matched(matrix)
-        else:
-            matrix, preparation = self._read(query, layer, use_rep)
-        rows, batches = np.arange(matrix.n_rows), read_batches(matrix, batch)
-        known = {0: Shift(np.zeros(len(self.labeller.judge.space.columns)))} if batch is False else {}
-        surveyed = Query.surveyed(
-            preparation, self.members, self.labeller.judge, matrix, rows, batches, known
-        )
-        unlabelled = np.full(len(rows), NO_LABEL)
-        found = surveyed.assess(matrix, rows, batches, unlabelled, every_class=every_class, n_jobs=n_jobs)
-        for note in (
-            *filled_note(found.n_filled),
-            *blank_note(matrix.rows[np.isnan(found.novelty)], "which get no suggestion"),
-            *surveyed.notes(found, "row", self.labeller.is_counts),
-            *[f"{NO_SIGNAL}, so the suggestions are guesses."] * (not self.labeller.judge.has_signal),
-        ):
-            warn(note)
-        return matrix.rows, found
+        # The verdict has said the others.
+        return paragraphs, texts_of((note for note in self.remarks if note.kind != "no signal"), "warning")
 
     def _to_record(self) -> Record:
-        labeller, judge, space = self.labeller, self.labeller.judge, self.labeller.judge.space
         return {
             "kind": "labels",
             "reference": {
                 "preparation": self.preparation.to_record(),
-                "classes": labeller.classes.names,
-                "space": {"columns": space.columns, "mean": space.mean, "scale": space.scale},
-                "points": judge.points,
-                "labels": judge.codes,
-                "beliefs": judge.beliefs,
-                "reach": judge.reach,
+                "codes": self.labels.codes,
+                "classes": self.labels.names,
             },
-            "class_model": {
-                "members": member_records(self.members),
-                "linear": judge.straight,
-                "landmarks": judge.landmarks,
-                "kernel": judge.curved,
-                "view_weights": judge.pooling.weights,
-                "class_offsets": judge.pooling.offsets,
-                "has_signal": judge.has_signal,
-            },
+            "class_model": self.class_model.to_record(),
             "noise_model": {"confusion": self.confusion},
-            "query_map": {
-                "axis": self.axis,
-                "layer": self.layer,
-                "use_rep": self.use_rep,
-                "use_raw": labeller.use_raw,
-                "is_counts": labeller.is_counts,
-                "centres": judge.centres,
-                "whitening": judge.whitening,
-            },
-            "results": {
-                "table": self.table,
-                "probabilities": self.probabilities,
-                "labels": self.codes,
-                "min_confidence": labeller.doubt.min_confidence,
-                "max_novelty": labeller.doubt.max_novelty,
-                "embedding": self.embedding,
-                "colours": self.colours,
-                "notes": self.notes,
-            },
+            "query_map": {key: getattr(self, key) for key in _SAVED_FOR_QUERIES},
+            "results": {key: getattr(self, key) for key in _SAVED_RESULTS},
+            "notes": [{"kind": note.kind, "level": note.level, "text": note.text} for note in self.remarks],
         }
 
     @classmethod
     def _from_record(cls, saved: Record) -> Self:
-        reference, class_model, query_map = saved["reference"], saved["class_model"], saved["query_map"]
-        space, results = reference["space"], saved["results"]
-        judge = Judge(
-            space=Space(space["columns"], space["mean"], space["scale"]),
-            points=reference["points"],
-            codes=reference["labels"],
-            beliefs=reference["beliefs"],
-            reach=reference["reach"],
-            landmarks=class_model["landmarks"],
-            straight=class_model["linear"],
-            curved=class_model["kernel"],
-            pooling=Pooling(class_model["view_weights"], class_model["class_offsets"]),
-            centres=query_map["centres"],
-            whitening=query_map["whitening"],
-            has_signal=class_model["has_signal"],
-        )
-        classes = Classes(reference["classes"])
-        doubt = Doubt(results["min_confidence"], results["max_novelty"])
+        reference, class_model = saved["reference"], ClassModel.from_record(saved["class_model"])
         return cls(
             preparation=Preparation.from_record(reference["preparation"]),
-            members=members_from(class_model["members"]),
-            axis=query_map["axis"],
-            layer=query_map["layer"],
-            use_rep=query_map["use_rep"],
-            table=results["table"],
-            probabilities=results["probabilities"],
+            labels=Labels(reference["codes"], reference["classes"]),
+            class_model=class_model,
+            members=class_model.members,
             confusion=saved["noise_model"]["confusion"],
-            embedding=results["embedding"],
-            notes=results["notes"],
-            colours=results["colours"],
-            codes=results["labels"],
-            labeller=Labeller(classes, judge, doubt, query_map["use_raw"], query_map["is_counts"]),
+            **{key: saved["query_map"][key] for key in _SAVED_FOR_QUERIES},
+            **{key: saved["results"][key] for key in _SAVED_RESULTS},
+            remarks=[Note(note["kind"], note["level"], note["text"]) for note in saved["notes"]],
         )
 
 
 def transferred(
-    model: LabelModel, query: Data, min_confidence: float | None, max_novelty: float | None, *reading: Any
+    model: LabelModel, query: Data, options: QueryOptions, *, every_class: bool = True
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Return what ``predict`` and ``predict_proba`` do, from one reading of the query."""
-    doubt = model.labeller.doubt.overridden(min_confidence, max_novelty)
-    rows, found = model._assessed(query, *reading, every_class=True)
-    return model._predictions(rows, found, doubt), model.labeller.classes.table(found.evidence, rows)
+    """Return what ``predict`` and ``predict_proba`` do, from one reading of the query.
+
+    Without ``every_class`` the second table has no columns, which spares the memory.
+    """
+    use_raw, layer, use_rep = options.use_raw, options.layer, options.use_rep
+    if use_raw is None and layer is None and use_rep is None:
+        use_raw = model.use_raw and is_anndata(query) and getattr(query, "raw", None) is not None
+    if use_raw:
+        matrix = raw_matrix(query, "query", model.axis, layer, use_rep)
+        preparation = model.preparation.matched(matrix)
+    else:
+        matrix, preparation = model._read(query, layer, use_rep)
+
+    rows, batches = np.arange(matrix.n_rows), read_batches(matrix, options.batch)
+    known_shifts = {0: np.zeros(len(model.class_model.space.columns))} if options.batch is False else {}
+    query_map = QueryMap.fit(model.class_model, preparation, matrix, rows, batches, known_shifts)
+    unlabelled = np.full(len(rows), NO_LABEL)
+    found = query_map.assess(
+        matrix, rows, batches, unlabelled, every_class=every_class, n_jobs=options.n_jobs
+    )
+    for note in (
+        *filled_notes(found),
+        *unmeasured_notes(matrix.rows[found.is_blank], "which get no suggestion"),
+        *query_map.notes(found, "row", model.is_counts),
+    ):
+        warn(note.text)
+    if not model.class_model.has_signal:
+        warn(f"{NO_SIGNAL}, so the suggestions are guesses.")
+
+    least = model.min_confidence if options.min_confidence is None else options.min_confidence
+    most = model.max_novelty if options.max_novelty is None else options.max_novelty
+    codes = np.where(found.is_blank, NO_LABEL, found.likeliest)
+    columns = suggestions(model.labels, codes, found.confidence, found.novelty, least, most)
+    table = pd.DataFrame({**columns, "novelty": found.novelty}, index=matrix.rows.copy())
+    return table, model.labels.table(found.evidence, matrix.rows) if every_class else table[[]]

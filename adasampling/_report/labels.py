@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from adasampling._messages import counted
-from adasampling._relabel import LabelModel
-from adasampling._report import methods
+from adasampling._notes import texts_of
+from adasampling._relabel import NOVEL, LabelModel
+from adasampling._report.label_methods import label_methods
 from adasampling._report.page import Page, Verdict
 from adasampling._report.tables import Table, numbers, texts
 
@@ -38,7 +39,7 @@ def labels_page(table: pd.DataFrame, model: LabelModel | None) -> Page:
     given, suggested = _words(table["label"]), _words(table["suggested"])
     # A label may mean none, as "Unknown" can. A row without measurements keeps its label, unjudged.
     labelled = table["label_quality"].notna().to_numpy() | ((given == suggested) & (given != ""))
-    flagged, novel = table["flagged"].to_numpy(bool), (table["novelty"] > 0.5).to_numpy()
+    flagged, novel = table["flagged"].to_numpy(bool), (table["novelty"] > NOVEL).to_numpy()
     status = np.select([flagged, ~labelled, novel], ["flagged", "unlabelled", "novel"], "kept")
     classes = pd.Series(given[labelled]).value_counts().index.union(pd.unique(suggested), sort=False)
     classes = [name for name in classes if name] if model is None else [*map(str, model.classes)]
@@ -76,7 +77,7 @@ def labels_page(table: pd.DataFrame, model: LabelModel | None) -> Page:
         noun="row",
         verdict=_verdict(table, model, int(labelled.sum()), len(classes)),
         cuts=cuts,
-        methods=methods.of_labels(table, int(labelled.sum()), len(classes)),
+        methods=label_methods(table, int(labelled.sum()), len(classes)),
         releases={},
         settings={str(name): value for name, value in table.attrs.items()},
         shown=shown,
@@ -149,6 +150,7 @@ def _verdict(table: pd.DataFrame, model: LabelModel | None, n_labelled: int, n_c
         text = f"Flagged {n_flagged:,} of {counted(n_labelled, 'labelled row')}."
     if model is None:
         return Verdict(headline, text, not np.isnan(rate), [], [], figures)
-    cautions = [note for note in model.notes if note in model.verdict]
-    notes = [note for note in model.notes if note not in cautions]
+    # Without signal the verdict says nothing else, so there is nothing to doubt in it.
+    cautions = texts_of(model.remarks, "caution") if model.has_signal else []
+    notes = texts_of(model.remarks, "warning") if model.has_signal else model.notes
     return Verdict(headline, model.verdict, model.has_signal, cautions, notes, figures)

@@ -1,6 +1,10 @@
 """The labels of the cells of an AnnData."""
 
-from typing import TYPE_CHECKING, Literal, Unpack
+from collections.abc import Hashable, Iterable
+from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
+
+import numpy as np
+import pandas as pd
 
 from adasampling._annotations.labels import (
     check_label_key,
@@ -11,13 +15,37 @@ from adasampling._annotations.labels import (
 from adasampling._annotations.store import check_target, copied
 from adasampling._inputs import stored_under
 from adasampling._messages import one_of
-from adasampling._relabel import LabelArguments, LabelModel, fit_labels, transferred
+from adasampling._relabel import LabelModel, QueryOptions, fit_labels, transferred
 from adasampling._runtime import one_call
-from adasampling._types import PerRow
+from adasampling._types import Axis, ClassifierChoice, Parameters, PerRow, Seed
 from adasampling.errors import AdaSamplingError
 
 if TYPE_CHECKING:
     from anndata import AnnData
+
+
+class LabelArguments(TypedDict, total=False):
+    """The keyword arguments of ``relabel``, which type checkers cannot borrow for ``**options``."""
+
+    axis: Axis
+    layer: str | None
+    use_rep: str | None
+    n_components: int | None
+    classifier: ClassifierChoice
+    classifier_params: Parameters | None
+    n_estimators: int
+    n_rounds: int
+    max_samples: int | None
+    random_state: Seed
+    n_jobs: int | None
+    progress: bool | None
+    batch: PerRow | Literal[False] | None
+    unlabeled: Hashable | Iterable[Hashable]
+    noise_rate: float | None
+    probabilities: pd.DataFrame | np.ndarray | str | None
+    min_confidence: float | None
+    max_novelty: float | None
+    use_raw: bool
 
 
 @one_call
@@ -94,9 +122,7 @@ def transfer(
         raise AdaSamplingError(
             f"model must be a LabelModel, from fit_labels or load_model, not a {type(model).__name__}."
         )
-    result, probabilities = transferred(
-        model, query, min_confidence, max_novelty, batch, layer, use_rep, use_raw, n_jobs
-    )
+    result, probabilities = transferred(model, query, QueryOptions.among(locals()))
     target = copied(query) if copy else query
     store_transfer(target, key_added, model, result, probabilities)
     return target if copy else None

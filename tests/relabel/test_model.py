@@ -13,8 +13,8 @@ from scipy.spatial.distance import cdist
 
 import adasampling as ada
 from adasampling._inputs import RowSource, source
-from adasampling._relabel import features
-from adasampling._relabel.space import Neighbours
+from adasampling._relabel.geometry import Neighbours
+from adasampling._relabel.reference import rows as reference_rows
 
 
 def test_the_evidence_is_shown_by_class_and_by_cluster(cells):
@@ -84,8 +84,8 @@ def test_unlabelled_rows_are_treated_as_a_query(atlas):
 
 def test_a_backed_table_is_learnt_from_a_sample_and_read_in_blocks(atlas, tmp_path, monkeypatch):
     monkeypatch.setattr(source, "_BLOCK_ROWS", 50)
-    monkeypatch.setattr(features, "_MOST_ROWS_LEARNT", 200)
-    monkeypatch.setattr(features, "MOST_ROWS_SAMPLED", 200)
+    monkeypatch.setattr(reference_rows, "_MOST_ROWS_LEARNT", 200)
+    monkeypatch.setattr(reference_rows, "MOST_ROWS_SAMPLED", 200)
     truth = np.r_[atlas.labels, atlas.truth]
     labels = np.where(np.arange(320) % 9, truth, np.roll(truth, 1))
     cells = anndata.AnnData(
@@ -127,6 +127,28 @@ def test_a_saved_model_gives_the_same_results_in_a_new_process(atlas, tmp_path):
     expected = atlas.model.predict(atlas.query + atlas.shift), atlas.model.table, atlas.model.confusion
     for found, table in zip(pd.read_pickle(tmp_path / "out.pkl"), expected, strict=True):
         pd.testing.assert_frame_equal(found, table, check_exact=True)
+
+
+@pytest.mark.filterwarnings("ignore::adasampling.AdaSamplingWarning")
+def test_a_caution_is_known_by_its_level_and_stays_one_when_saved(cells, tmp_path):
+    table = cells.table.assign(copy=pd.factorize(cells.given)[0], **{"vouches for wrong labels too": 1})
+    ada.fit_labels(table, cells.given, n_estimators=2).save(tmp_path / "model.h5")
+    model = ada.load_model(tmp_path / "model.h5")
+    constant, giveaway = model.notes
+    assert "'copy' repeats the labels" in giveaway
+    assert model.verdict.endswith(giveaway)
+    assert constant not in model.verdict
+
+
+def test_a_model_of_format_2_still_opens():
+    """The file is never rewritten. It has the types and genes of format 1's, and a limit on confidence."""
+    model = ada.load_model(Path(__file__).with_name("label_model_2.h5"))
+    query = pd.DataFrame([*5 * np.eye(3, 4), [0, 2.2, 2.8, 0]], columns=["NKG7", "MS4A1", "CD3D", "ACTB"])
+    result = model.predict(query)
+    assert result["suggested"].fillna("none").tolist() == ["NK/T", "B", "T", "none"]
+    np.testing.assert_allclose(result["confidence"], [0.988, 0.988, 0.989, 0.81], atol=1e-3)
+    assert model.summary()["n_flagged"].tolist() == [2, 2, 2]
+    assert model.notes == ["Left out 1 constant column: 'empty'."]
 
 
 def test_a_model_of_format_1_still_opens():

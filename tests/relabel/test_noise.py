@@ -12,7 +12,8 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import scale
 
 import adasampling as ada
-from adasampling._relabel import LabelArguments, Space
+from adasampling._relabel.reference.space import Space
+from adasampling.tl._labels import LabelArguments
 
 
 def two_classes(apart):
@@ -131,9 +132,9 @@ def test_unusable_options(cells, options, message):
         ada.relabel(cells.table, cells.given, **options)
 
 
-def test_relabel_and_fit_labels_take_the_same_arguments():
-    assert inspect.signature(ada.relabel).parameters == inspect.signature(ada.fit_labels).parameters
-    assert [*inspect.signature(ada.relabel).parameters] == ["data", "labels", *LabelArguments.__annotations__]
+def test_tl_relabel_has_the_types_of_the_options_that_it_passes_on():
+    _, _, *options = inspect.signature(ada.relabel).parameters.values()
+    assert {option.name: option.annotation for option in options} == LabelArguments.__annotations__
 
 
 @pytest.mark.filterwarnings("ignore::adasampling.AdaSamplingWarning")

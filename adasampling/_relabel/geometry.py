@@ -1,55 +1,20 @@
-"""The space in which rows are compared, and the neighbours of a row in it."""
+"""Distances between points: a row's neighbours, and the centres and spread of groups."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from scipy import linalg, sparse
 
-from adasampling._features import column_moments
-from adasampling._inputs import densified
-from adasampling.numerics import column_scaling
-
-N_NEIGHBOURS = 20
-_MOST_COLUMNS = 100
-# A column that shows no difference between class means may still matter in combination with others.
-# This is a share of the best column's relevance, since wrong labels shrink all differences alike.
-_LEAST_RELEVANCE = 0.025
+_N_NEIGHBOURS = 20
+N_CLOSEST = 10
+# Of a space whose total variance is 1. It keeps repeated rows from making every other row look far.
+_LEAST_REACH = 0.05
 _SHRINKAGE = 0.05
 _BLOCK_CELLS = 1 << 17
 # Its square fits in single precision.
 _FARTHEST = 1e12
-
-
-@dataclass(frozen=True)
-class Space:
-    """Features weighted by how well they separate the classes, with a total variance of 1."""
-
-    columns: np.ndarray
-    mean: np.ndarray
-    scale: np.ndarray
-
-    @classmethod
-    def fit(cls, features: Any, codes: np.ndarray) -> Self:
-        columns, values = widest_columns(features)
-        mean, spread = column_scaling(values)
-        shares = np.bincount(codes) / len(codes)
-        relevance = shares @ np.square(group_means((values - mean) / spread, codes))
-        by_chance = (len(shares) - 1) / len(codes)
-        relevance += _LEAST_RELEVANCE * relevance.max() + by_chance
-        return cls(columns, mean, spread / np.sqrt(relevance / relevance.sum()))
-
-    def points(self, features: Any) -> np.ndarray:
-        return (_dense(features[:, self.columns]) - self.mean) / self.scale
-
-    def moved(self, features: Any, shifts: np.ndarray) -> Any:
-        """Take shifts, one a row in the units of ``points``, off the features."""
-        if not shifts.any():
-            return features
-        places = sparse.eye_array(features.shape[1], format="csr")[self.columns]
-        steps = shifts * self.scale
-        return features - (sparse.csr_array(steps) if sparse.issparse(features) else steps) @ places
 
 
 @dataclass(frozen=True)
@@ -60,7 +25,7 @@ class Neighbours:
     distances: np.ndarray
 
     @classmethod
-    def among(cls, known: np.ndarray, points: np.ndarray | None = None, count: int = N_NEIGHBOURS) -> Self:
+    def among(cls, known: np.ndarray, points: np.ndarray | None = None, count: int = _N_NEIGHBOURS) -> Self:
         """Without ``points``, find each known row's neighbours among the others.
 
         A row's position replaces the last bits of its squared distance. The bits of positive floats sort as
@@ -93,6 +58,11 @@ class Neighbours:
         return (known_codes[self.rows] == codes[:, None]) @ self._weights
 
     @property
+    def reach(self) -> np.ndarray:
+        """How far each row lies from its closest neighbours."""
+        return self.distances[:, :N_CLOSEST].mean(axis=1) + _LEAST_REACH
+
+    @property
     def _weights(self) -> np.ndarray:
         weights = 1 / (np.arange(self.rows.shape[1]) + 2)
         return weights / weights.sum()
@@ -106,12 +76,6 @@ def squared_distances(points: np.ndarray, known: np.ndarray, real: str) -> Itera
     step = max(16, _BLOCK_CELLS // len(known))
     for start in range(0, len(points), step):
         yield slice(start, start + step), left[start : start + step] @ right
-
-
-def widest_columns(features: Any) -> tuple[np.ndarray, np.ndarray]:
-    """Return the positions and values of all columns or, in a wide table, of those that vary most."""
-    columns = np.sort(np.argsort(-column_moments(features)[1], kind="stable")[:_MOST_COLUMNS])
-    return columns, _dense(features[:, columns])
 
 
 def group_means(points: np.ndarray, codes: np.ndarray) -> np.ndarray:
@@ -128,7 +92,3 @@ def whitening(points: np.ndarray, codes: np.ndarray) -> np.ndarray:
     doubt = max(_SHRINKAGE, points.shape[1] / (points.shape[1] + len(points)))
     covariance = (1 - doubt) * covariance + np.diag(doubt * covariance.diagonal() + 1e-6)
     return linalg.inv(linalg.cholesky(covariance))
-
-
-def _dense(values: Any) -> np.ndarray:
-    return np.asarray(densified(values), dtype=float)

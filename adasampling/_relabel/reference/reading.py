@@ -1,32 +1,33 @@
-"""What ``fit_labels`` and a model read besides the labels: the matrix, other predictions, an embedding."""
+"""What is read besides the labels: the matrix, batches, another model's predictions, an embedding."""
 
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from adasampling._inputs import LabelledMatrix, as_matrix, is_anndata, row_values, stored_under
-from adasampling._messages import first_few, quote
-from adasampling._relabel.labels import Classes
+from adasampling._messages import counted, first_few, quote
+from adasampling._relabel.options import LabelCall
+from adasampling._relabel.reference.labels import Labels, class_order
 from adasampling._spelling import argument
-from adasampling._types import Axis, Data
+from adasampling._types import Axis, Data, PerRow
 from adasampling.errors import AdaSamplingError
 
 _EMBEDDINGS = {"X_umap": "UMAP", "X_tsne": "t-SNE", "X_draw_graph_fa": "FA", "X_pca": "PC"}
+_BATCHES_ALWAYS_ALLOWED = 10
 
 
-def read_matrix(
-    data: Data, axis: Axis, layer: str | None, use_rep: str | None, use_raw: bool, exclude: list[object]
-) -> LabelledMatrix:
-    if use_raw:
-        return raw_matrix(data, "data", axis, layer, use_rep)
+def read_matrix(call: LabelCall) -> LabelledMatrix:
+    if call.use_raw:
+        return raw_matrix(call.data, "data", call.axis, call.layer, call.use_rep)
     return as_matrix(
-        data,
+        call.data,
         name="data",
-        axis=axis,
-        layer=layer,
-        use_rep=use_rep,
-        exclude=exclude,
+        axis=call.axis,
+        layer=call.layer,
+        use_rep=call.use_rep,
+        exclude=[call.labels, call.batch],
         skip_text=True,
         stream=True,
     )
@@ -42,6 +43,24 @@ def raw_matrix(data: Data, name: str, axis: Axis, layer: str | None, use_rep: st
     obs = data.obs  # type: ignore[union-attr]
     matrix = as_matrix(raw.X, name=f"{name}.raw", stream=True)
     return replace(matrix, row_ids=obs.index, column_ids=raw.var_names, annotations=obs, anndata=data)
+
+
+def read_batches(matrix: LabelledMatrix, batch: PerRow | Literal[False] | None) -> np.ndarray:
+    """Return a code for each row."""
+    if batch is None or batch is False:
+        return np.zeros(matrix.n_rows, dtype=np.intp)
+    codes, names = pd.factorize(row_values(matrix, batch, argument("batch")))
+    if (codes < 0).any():
+        lacking = matrix.rows[codes < 0]
+        raise AdaSamplingError(
+            f"{argument('batch')} is missing for {counted(len(lacking), 'row')}: {first_few(lacking)}."
+        )
+    if len(names) > max(_BATCHES_ALWAYS_ALLOWED, matrix.n_rows / 2):
+        raise AdaSamplingError(
+            f"{argument('batch')} has {len(names):,} different values among {counted(matrix.n_rows, 'row')}, "
+            "so they look like ids or measurements, not batches."
+        )
+    return codes
 
 
 def embedding_of(matrix: LabelledMatrix) -> pd.DataFrame | None:
@@ -63,7 +82,7 @@ def colours_of(matrix: LabelledMatrix, labels: pd.Series) -> dict[str, str]:
 
 
 def read_probabilities(
-    matrix: LabelledMatrix, given: pd.DataFrame | np.ndarray | str | None, classes: Classes
+    matrix: LabelledMatrix, given: pd.DataFrame | np.ndarray | str | None, labels: Labels
 ) -> np.ndarray | None:
     """Return rows × class codes."""
     if given is None:
@@ -79,7 +98,7 @@ def read_probabilities(
     places = pd.Series(np.arange(table.n_rows), table.row_ids)
     values = table.dense()[row_values(matrix, places, name).to_numpy()]
     off = (values < 0).any(axis=1) | (np.abs(values.sum(axis=1) - 1) > 0.02)
-    values = values[:, _class_columns(table, classes)]
+    values = values[:, _class_columns(table, labels)]
     if off.any():
         raise AdaSamplingError(
             f"Each row of {name} must be at least 0 and sum to 1, and row "
@@ -88,8 +107,8 @@ def read_probabilities(
     return values
 
 
-def _class_columns(table: LabelledMatrix, classes: Classes) -> np.ndarray:
-    wanted = pd.Index(classes.names.tolist(), tupleize_cols=False)
+def _class_columns(table: LabelledMatrix, labels: Labels) -> np.ndarray:
+    wanted = pd.Index(labels.names.tolist(), tupleize_cols=False)
     if table.columns.is_unique and table.column_ids is not None:
         for places in (
             table.columns.get_indexer(wanted),
@@ -97,10 +116,10 @@ def _class_columns(table: LabelledMatrix, classes: Classes) -> np.ndarray:
         ):
             if (places >= 0).all():
                 return places
-    if isinstance(table.columns, pd.RangeIndex) and table.n_columns == len(classes):
+    if isinstance(table.columns, pd.RangeIndex) and table.n_columns == len(wanted):
         # Sorted by name even where categories have an order of their own, as scikit-learn does.
-        return np.argsort(Classes(pd.Series(wanted)).order)
+        return np.argsort(class_order(pd.Series(wanted)))
     raise AdaSamplingError(
-        f"{table.name} needs one column for each of the {len(classes)} classes, named like it or in sorted "
-        f"order: {first_few(classes.index)}. It has {table.n_columns}: {first_few(table.columns)}."
+        f"{table.name} needs one column for each of the {len(wanted)} classes, named like it or in sorted "
+        f"order: {first_few(labels.classes)}. It has {table.n_columns}: {first_few(table.columns)}."
     )

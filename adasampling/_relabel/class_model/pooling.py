@@ -1,4 +1,4 @@
-"""Pool several views of a row, and weigh them against the label that it was given."""
+"""Pool several views of a row into one probability for each class."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -7,9 +7,10 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
-from adasampling._relabel.noise import Noise, estimate_noise
+from adasampling._relabel.class_model.signal import predicts
+from adasampling._relabel.noise_model.transitions import LEAST_PROBABILITY, Noise, estimate_noise
+from adasampling._relabel.reference.rows import Reference
 
-LEAST_PROBABILITY = 1e-12
 # Members are overconfident, having been trained on easy rows. This brings them to the other views' scale.
 _LOG_UNIT = 10
 _WEIGHT_BOUNDS = (0.01, 100)
@@ -55,9 +56,11 @@ def as_view(probabilities: np.ndarray) -> np.ndarray:
 
 def pooled(views: np.ndarray, codes: np.ndarray, start: Pooling | None = None) -> tuple[Pooling, Noise]:
     noise = estimate_noise(views.sum(axis=0), codes)
-    return Pooling.fit(views, noise.transitions.T[codes], start), noise
+    return Pooling.fit(views, noise.label_chances(codes), start), noise
 
 
-def posterior(evidence: np.ndarray, label_chances: np.ndarray) -> np.ndarray:
-    joint = (evidence + LEAST_PROBABILITY) * label_chances
-    return joint / joint.sum(axis=1, keepdims=True)
+def calibrated(supplied: np.ndarray, reference: Reference) -> tuple[np.ndarray, Noise | None]:
+    """With another model's probabilities as the only view, return evidence and, if they predict, noise."""
+    views = as_view(supplied)[None]
+    pooling, noise = pooled(views[:, reference.rows], reference.codes)
+    return pooling.evidence(views), noise if predicts(views[0, reference.rows], reference.codes) else None

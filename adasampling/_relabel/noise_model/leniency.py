@@ -12,9 +12,9 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.special import ndtr
 
-from adasampling._relabel.judge import HeldOut
-from adasampling._relabel.posterior import LEAST_PROBABILITY
-from adasampling._relabel.space import group_means, whitening
+from adasampling._relabel.geometry import Neighbours, group_means, whitening
+from adasampling._relabel.noise_model.transitions import LEAST_PROBABILITY, Noise
+from adasampling._relabel.reference.rows import Reference
 
 # Up to this multiple of the mixing, disagreement among clear rows is put down to overlap.
 _CLEAR_OVERLAP = 0.62
@@ -36,42 +36,47 @@ _PRIOR_DISPUTES = 2
 
 
 @dataclass(frozen=True)
-class Strictness:
+class Leniency:
     rate: float
     """The share of wrong labels."""
-    leniency: float
+    favour: float
     """The log of the factor by which a given label is favoured beyond the noise model."""
     least_flagged: float
 
     @classmethod
-    def estimated(cls, held_out: HeldOut, codes: np.ndarray) -> Self:
-        evidence, rate = held_out.evidence, held_out.noise.rate
+    def estimated(
+        cls, reference: Reference, neighbours: Neighbours, evidence: np.ndarray, noise: Noise
+    ) -> Self:
+        """``neighbours`` and ``evidence`` are of the reference's rows."""
+        codes, rate = reference.codes, noise.rate
         predicted = evidence.argmax(axis=1)
         disputed = predicted != codes
-        mixing = _mixing(held_out, predicted)[codes, predicted][disputed].mean() if disputed.any() else 0
+        mixing = _mixing(neighbours, predicted, codes)[disputed].mean() if disputed.any() else 0
         overlap = _CLEAR_OVERLAP * mixing * min(1, mixing / _SLIGHT_MIXING)
-        leniency = min(_MOST_LENIENCY, (overlap / rate) ** 6)
-        unexplained = _disputed_across_gaps(held_out, predicted, codes) - _BOUNDARY_OVERLAP * mixing**2
+        favour = min(_MOST_LENIENCY, (overlap / rate) ** 6)
+        unexplained = (
+            _disputed_across_gaps(reference.points, predicted, codes) - _BOUNDARY_OVERLAP * mixing**2
+        )
         unexplained = min(unexplained + _BOUNDARY_GAIN * max(0, unexplained - rate), disputed.mean())
-        without_leniency = (evidence * held_out.noise.transitions.T[codes]).argmax(axis=1) != codes
+        without_leniency = (evidence * noise.label_chances(codes)).argmax(axis=1) != codes
         blatant = min(_BLATANT_SHARE, float(without_leniency.mean()))
-        return cls(max(rate, unexplained), leniency, max(blatant, unexplained))
+        return cls(max(rate, unexplained), favour, max(blatant, unexplained))
 
     @classmethod
     def given(cls, rate: float) -> Self:
         return cls(rate, _BOUNDLESS_LENIENCY, rate)
 
     def label_chances(
-        self, evidence: np.ndarray, codes: np.ndarray, chances: np.ndarray, by_batch: np.ndarray
+        self, evidence: np.ndarray, codes: np.ndarray, batches: np.ndarray, noise: Noise
     ) -> np.ndarray:
         """Rescale each row's chances of its label under each class, of which its own becomes 1.
 
         At the strictest a label counts for nothing, so no row is flagged whose label the features favour.
         """
-        rows = np.arange(len(codes))
+        rows, chances = np.arange(len(codes)), noise.label_chances(codes)
         chances = chances / chances[rows, codes, None]
         ceiling = np.maximum(chances, 1)
-        chances *= by_batch[:, None] * np.exp(-self.leniency)
+        chances *= _batch_factors(evidence, codes, batches)[:, None] * np.exp(-self.favour)
         own = evidence[rows, codes, None] + LEAST_PROBABILITY
         odds = np.where(evidence > own, evidence * chances / own, 0).max(axis=1)
         if wanted := min(round(self.least_flagged * len(codes)), int(np.count_nonzero(odds))):
@@ -80,34 +85,32 @@ class Strictness:
         return np.minimum(chances, ceiling)
 
 
-def batch_factors(evidence: np.ndarray, codes: np.ndarray, batches: np.ndarray) -> np.ndarray:
+def _batch_factors(evidence: np.ndarray, codes: np.ndarray, batches: np.ndarray) -> np.ndarray:
     """Return for each row how much likelier than usual a wrong label is in its batch."""
     top = evidence.max(axis=1)
     clear = top >= np.median(top)
     disputed = clear & (evidence.argmax(axis=1) != codes)
-    found, expected = (
-        np.bincount(batches, disputed),
-        np.bincount(batches, clear) * disputed.sum() / clear.sum(),
-    )
+    found = np.bincount(batches, disputed)
+    expected = np.bincount(batches, clear) * disputed.sum() / clear.sum()
     return ((found + _PRIOR_DISPUTES) / (expected + _PRIOR_DISPUTES))[batches]
 
 
-def _mixing(held_out: HeldOut, predicted: np.ndarray) -> np.ndarray:
-    """For each two predicted classes, the share of the smaller one's neighbours that lie in the other."""
-    members = np.eye(held_out.evidence.shape[1])[predicted]
-    links, sizes = members.T @ held_out.neighbours.vote(members), members.sum(axis=0)
-    return (links + links.T + 1) / (2 * np.minimum.outer(sizes, sizes) + 1)
+def _mixing(neighbours: Neighbours, predicted: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """Of each row's given and predicted class, the share of the smaller one's neighbours in the other."""
+    members = np.eye(codes.max() + 1)[predicted]
+    links, sizes = members.T @ neighbours.vote(members), members.sum(axis=0)
+    return ((links + links.T + 1) / (2 * np.minimum.outer(sizes, sizes) + 1))[codes, predicted]
 
 
-def _disputed_across_gaps(held_out: HeldOut, predicted: np.ndarray, codes: np.ndarray) -> float:
+def _disputed_across_gaps(points: np.ndarray, predicted: np.ndarray, codes: np.ndarray) -> float:
     """Return the share of rows disputed between classes far apart, less what their tails account for.
 
     With few columns, neighbours hardly mix even where classes overlap, so the mixing alone would not do.
     """
-    sizes = np.bincount(predicted, minlength=held_out.evidence.shape[1])
-    centres = np.zeros((len(sizes), held_out.points.shape[1]))
-    centres[: predicted.max() + 1] = group_means(held_out.points, predicted)
-    centres = centres @ whitening(held_out.points, predicted)
+    sizes = np.bincount(predicted, minlength=codes.max() + 1)
+    centres = np.zeros((len(sizes), points.shape[1]))
+    centres[: predicted.max() + 1] = group_means(points, predicted)
+    centres = centres @ whitening(points, predicted)
     deviations = cdist(centres, centres)
     apart = (deviations >= _LEAST_DEVIATIONS_APART) & (np.outer(sizes, sizes) > 0)
     tails = sizes @ (apart * ndtr(-deviations / 2)).sum(axis=1)

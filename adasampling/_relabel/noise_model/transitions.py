@@ -7,6 +7,7 @@ from scipy.optimize import minimize_scalar
 from scipy.special import gammaln
 from scipy.stats import rankdata
 
+LEAST_PROBABILITY = 1e-12
 # The range of how many rows' worth of belief stands behind errors being spread evenly, as powers of ten.
 _LOG_STRENGTHS = (1, 4)
 _FADE = 0.3
@@ -17,6 +18,15 @@ class Noise:
     rate: float
     transitions: np.ndarray
     """The chance that a row of one class (down) is given each label (across)."""
+
+    def label_chances(self, codes: np.ndarray) -> np.ndarray:
+        """Return rows × classes: the chance of the row's label, if the row were of that class."""
+        return self.transitions.T[codes]
+
+
+def posterior(evidence: np.ndarray, label_chances: np.ndarray) -> np.ndarray:
+    joint = (evidence + LEAST_PROBABILITY) * label_chances
+    return joint / joint.sum(axis=1, keepdims=True)
 
 
 def estimate_noise(log_evidence: np.ndarray, codes: np.ndarray) -> Noise:

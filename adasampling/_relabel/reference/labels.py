@@ -1,6 +1,6 @@
 """Read labels of any type as class codes, and write codes back in that type."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,10 +8,11 @@ import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
 from adasampling._messages import counted, first_few, quote
+from adasampling._notes import Note
 from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
 
-MOST_CLASSES = 500
+_MOST_CLASSES = 500
 NO_LABEL = -1
 _WORDS_FOR_NONE = {
     *("unknown", "unassigned", "unlabeled", "unlabelled", "unclassified", "unannotated", "undetermined"),
@@ -20,13 +21,12 @@ _WORDS_FOR_NONE = {
 
 
 @dataclass(frozen=True)
-class Classes:
+class Labels:
     """Classes are numbered as they first appear, so their names cannot affect a result."""
 
+    codes: np.ndarray
+    """The class that each row was given, or ``NO_LABEL``."""
     names: pd.Series
-
-    def __len__(self) -> int:
-        return len(self.names)
 
     def named(self, codes: np.ndarray) -> ExtensionArray:
         """``NO_LABEL`` becomes a missing value, and whole numbers stay whole beside it."""
@@ -35,35 +35,34 @@ class Classes:
         return names.array.take(codes, allow_fill=has_gaps)
 
     @property
-    def order(self) -> np.ndarray:
-        """The codes in the order in which classes are shown: that of the categories, or else sorted."""
-        try:
-            return np.asarray(self.names.array.argsort())
-        except TypeError:
-            return np.asarray(self.names.astype(str).array.argsort())
+    def classes(self) -> pd.Index:
+        return pd.Index(self.names.iloc[class_order(self.names)].tolist(), tupleize_cols=False)
 
     @property
-    def index(self) -> pd.Index:
-        return pd.Index(self.names.iloc[self.order].tolist(), tupleize_cols=False)
+    def placeholders(self) -> np.ndarray:
+        """The classes with names such as "Unknown"."""
+        spelt = [_spelling(name).lower() for name in self.names]
+        # Beside a single other class, these are the opposite of that class. Beside −2, a −1 is a level.
+        doubtful = {"none", "null"} | ({"-1"} if sum(text.startswith("-") for text in spelt) == 1 else set())
+        return np.flatnonzero(
+            [text in _WORDS_FOR_NONE or (text in doubtful and len(spelt) > 2) for text in spelt]
+        )
 
     def table(self, by_code: np.ndarray, rows: pd.Index) -> pd.DataFrame:
-        return pd.DataFrame(by_code[:, self.order], index=rows.copy(), columns=self.index)
+        return pd.DataFrame(by_code[:, class_order(self.names)], index=rows.copy(), columns=self.classes)
 
 
-@dataclass(frozen=True)
-class GivenLabels:
-    values: pd.Series
-    codes: np.ndarray
-    classes: Classes
-    placeholders: np.ndarray
-    """The classes with names such as "Unknown"."""
-    notes: list[str]
+def class_order(names: pd.Series) -> np.ndarray:
+    """Return the codes in the order in which classes are shown: that of the categories, or else sorted."""
+    try:
+        return np.asarray(names.array.argsort())
+    except TypeError:
+        return np.asarray(names.astype(str).array.argsort())
 
 
-def read_labels(values: pd.Series, unlabeled: Hashable | Iterable[Hashable]) -> GivenLabels:
+def read_labels(values: pd.Series, words_for_none: list[Hashable]) -> tuple[Labels, list[Note]]:
     codes, found = pd.factorize(values)
-    words = [] if unlabeled is None else unlabeled if pd.api.types.is_list_like(unlabeled) else [unlabeled]
-    meaning_none = {_spelling(word): word for word in words if not pd.isna(word)}  # type: ignore[union-attr]
+    meaning_none = {_spelling(word): word for word in words_for_none}
     spelt = [_spelling(label) for label in found]
     blank = [code for code, text in enumerate(spelt) if not text or text in meaning_none]
     labelled = (codes >= 0) & ~np.isin(codes, blank)
@@ -72,29 +71,20 @@ def read_labels(values: pd.Series, unlabeled: Hashable | Iterable[Hashable]) -> 
     codes[labelled] = inverse
     names = values.iloc[np.flatnonzero(labelled)[first]]
     _require_classes(names, int(labelled.sum()))
-    placeholders = _placeholders(names)
-    notes = [
+    labels = Labels(codes, names.reset_index(drop=True))
+    texts = [
         f"The label {quote(name)} counts as a class, though no label is changed to it. If it means that a "
         f"row has no label, set {argument('unlabeled', name)}."
-        for name in names.iloc[placeholders].tolist()
+        for name in names.iloc[labels.placeholders].tolist()
     ]
     if unused := [word for text, word in meaning_none.items() if text and text not in spelt]:
-        notes.append(f"No row has the label {first_few(unused)}, which {argument('unlabeled')} names.")
-    return GivenLabels(values, codes, Classes(names.reset_index(drop=True)), placeholders, notes)
+        texts.append(f"No row has the label {first_few(unused)}, which {argument('unlabeled')} names.")
+    return labels, [Note("classes", "warning", text) for text in texts]
 
 
 def _spelling(label: object) -> str:
     """A command gives −1 as text, and a column with gaps holds it as −1.0."""
     return str(int(label) if isinstance(label, float) and label.is_integer() else label).strip()
-
-
-def _placeholders(names: pd.Series) -> np.ndarray:
-    spelt = [_spelling(name).lower() for name in names]
-    # Beside a single other class, these are the opposite of that class. Beside −2, a −1 is a level.
-    doubtful = {"none", "null"} | ({"-1"} if sum(text.startswith("-") for text in spelt) == 1 else set())
-    return np.flatnonzero(
-        [text in _WORDS_FOR_NONE or (text in doubtful and len(spelt) > 2) for text in spelt]
-    )
 
 
 def _require_classes(classes: pd.Series, n_labelled: int) -> None:
@@ -111,8 +101,8 @@ def _require_classes(classes: pd.Series, n_labelled: int) -> None:
     )
     if len(classes) == n_labelled or len(classes) > max(20, n_labelled / 2):
         raise AdaSamplingError(f"{many}, so they look like ids or measurements, not classes.")
-    if len(classes) > MOST_CLASSES:
+    if len(classes) > _MOST_CLASSES:
         raise AdaSamplingError(
-            f"{many}, and the limit is {MOST_CLASSES} classes. If they are ids, name another column. "
+            f"{many}, and the limit is {_MOST_CLASSES} classes. If they are ids, name another column. "
             "If they are classes, check one group of them at a time."
         )

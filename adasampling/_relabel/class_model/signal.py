@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import chdtrc
 from scipy.stats import rankdata
 
-from adasampling._relabel.space import group_means
+from adasampling._relabel.geometry import group_means
 from adasampling.numerics import column_scaling, rbf_kernel
 
 _LANDMARKS = 100

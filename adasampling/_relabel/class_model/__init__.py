@@ -1,0 +1,1 @@
+"""The class model: the probability of each class, from a row's features alone."""

@@ -1,0 +1,186 @@
+"""Four views of a row's class: the members', the neighbours', and a straight and a curved regression's."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from adasampling._engine import Engine, Member, out_of_bag_probabilities, spawn_seeds
+from adasampling._model import member_records, members_from
+from adasampling._relabel.class_model.held_out import HeldOutScheme, Ridge
+from adasampling._relabel.class_model.pooling import Pooling, as_view, pooled
+from adasampling._relabel.class_model.signal import classes_differ, predicts
+from adasampling._relabel.geometry import Neighbours, group_means, squared_distances, whitening
+from adasampling._relabel.noise_model.transitions import Noise, posterior
+from adasampling._relabel.options import LabelCall
+from adasampling._relabel.reference.rows import Reference, sample_of_each
+from adasampling._relabel.reference.space import Space
+from adasampling._runtime import progress_bar
+from adasampling._types import Record
+from adasampling.numerics import rbf_kernel
+
+_PASSES = 5
+_LEAST_VOTE = 0.02
+# Turns a regression on class indicators into about the log odds.
+_REGRESSION_SCALE = 6
+_LINEAR_PENALTY = 2
+_MOST_LANDMARKS = 700
+_MOST_ROWS_KEPT = 2000
+_FEWEST_KEPT_OF_A_CLASS = 20
+# For a new row, more members add much time and little to the other views.
+_MEMBERS_KEPT = 2
+# The members may see what the tests of the class means do not. Chance gives them far less than this.
+_PLAIN_LIFT = 0.6
+# Keys of the saved format. A field that is renamed must be mapped to its old key.
+_SAVED_ARRAYS = (
+    "points",
+    "codes",
+    "beliefs",
+    "reach",
+    "landmarks",
+    "linear",
+    "kernel",
+    "centres",
+    "whitening",
+)
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """What is known of the rows that were learnt from. No view of a row has seen its label."""
+
+    neighbours: Neighbours
+    claims: np.ndarray
+    evidence: np.ndarray
+    noise: Noise | None
+    """None without signal."""
+
+
+@dataclass(frozen=True)
+class ClassModel:
+    members: list[Member]
+    space: Space
+    points: np.ndarray
+    """Some of the reference's rows, which the next three arrays describe."""
+    codes: np.ndarray
+    beliefs: np.ndarray
+    reach: np.ndarray
+    landmarks: np.ndarray
+    linear: np.ndarray
+    kernel: np.ndarray
+    """The coefficients of the straight regression, and of the curved one on the landmarks."""
+    pooling: Pooling
+    centres: np.ndarray
+    whitening: np.ndarray
+    has_signal: bool
+
+    @classmethod
+    def fit(cls, reference: Reference, call: LabelCall) -> tuple[Self, HeldOut]:
+        """Start from the members' held-out votes. Each pass learns the other views from the last one's
+        corrected labels, so that wrong labels stop vouching for each other.
+        """
+        points, codes = reference.points, reference.codes
+        members, votes = _ensemble(reference, call)
+        signal = classes_differ(reference.unscaled_points, codes) or predicts(
+            as_view(votes), codes, _PLAIN_LIFT
+        )
+        neighbours = Neighbours.among(points)
+        landmarks = points[sample_of_each(codes, _MOST_LANDMARKS, 2)]
+        straight = Ridge(points, _LINEAR_PENALTY * np.eye(points.shape[1]))
+        curved = Ridge(rbf_kernel(points, landmarks, 1), rbf_kernel(landmarks, landmarks, 1))
+
+        def views_of(beliefs: np.ndarray) -> np.ndarray:
+            return _views(
+                votes, neighbours.vote(beliefs), straight.held_out(beliefs), curved.held_out(beliefs)
+            )
+
+        views, beliefs = as_view(votes)[None], np.eye(votes.shape[1])[codes]
+        pooling, noise = pooled(views, codes)
+        if signal:
+            for number in range(_PASSES):
+                beliefs = posterior(pooling.evidence(views), noise.label_chances(codes))
+                views = views_of(beliefs)
+                pooling, noise = pooled(views, codes, pooling if number else None)
+        else:
+            views = views_of(beliefs)
+            pooling = Pooling(np.zeros(len(views)), np.log(beliefs.mean(axis=0)))
+
+        kept = sample_of_each(codes, _MOST_ROWS_KEPT, _FEWEST_KEPT_OF_A_CLASS)
+        among_kept = neighbours if len(kept) == len(codes) else Neighbours.among(points[kept])
+        likeliest = np.unique(beliefs.argmax(axis=1), return_inverse=True)[1]
+        model = cls(
+            members=members[:_MEMBERS_KEPT],
+            space=reference.space,
+            points=points[kept],
+            codes=codes[kept],
+            beliefs=beliefs[kept],
+            reach=among_kept.reach,
+            landmarks=landmarks,
+            linear=straight.coefficients(beliefs),
+            kernel=curved.coefficients(beliefs),
+            pooling=pooling,
+            centres=group_means(points, likeliest),
+            whitening=whitening(points, likeliest),
+            has_signal=signal,
+        )
+        claims, evidence = curved.held_out(beliefs), pooling.evidence(views)
+        return model, HeldOut(neighbours, claims, evidence, noise if signal else None)
+
+    def surroundings(self, points: np.ndarray) -> tuple[Neighbours, np.ndarray]:
+        """Return the neighbours of new rows, and each class's claim on them.
+
+        A claim is the curved regression's value. Far from all rows, none is near 1.
+        """
+        claims = np.empty((len(points), self.kernel.shape[1]))
+        # The exponential is several times as fast in single precision.
+        for rows, squares in squared_distances(points, self.landmarks, "float32"):
+            claims[rows] = np.exp(-np.abs(squares)) @ self.kernel[:-1]
+        return Neighbours.among(self.points, points), claims + self.kernel[-1]
+
+    def evidence(
+        self, features: Any, points: np.ndarray, neighbours: Neighbours, claims: np.ndarray
+    ) -> np.ndarray:
+        """Return the probability of each class for new rows."""
+        prepared = self.members[0].fitted.prepared(features)
+        votes = np.mean([member.fitted.probabilities(prepared) for member in self.members], axis=0)
+        straight = points @ self.linear[:-1] + self.linear[-1]
+        evidence = self.pooling.evidence(_views(votes, neighbours.vote(self.beliefs), straight, claims))
+        # No error among so many rows does not show that there will never be one.
+        return (len(self.points) * evidence + 1 / evidence.shape[1]) / (len(self.points) + 1)
+
+    def to_record(self) -> Record:
+        return {
+            **{key: getattr(self, key) for key in _SAVED_ARRAYS},
+            "members": member_records(self.members),
+            "space": {"columns": self.space.columns, "mean": self.space.mean, "scale": self.space.scale},
+            "view_weights": self.pooling.weights,
+            "class_offsets": self.pooling.offsets,
+            "has_signal": self.has_signal,
+        }
+
+    @classmethod
+    def from_record(cls, saved: Record) -> Self:
+        return cls(
+            **{key: saved[key] for key in _SAVED_ARRAYS},
+            members=members_from(saved["members"]),
+            space=Space(saved["space"]["columns"], saved["space"]["mean"], saved["space"]["scale"]),
+            pooling=Pooling(saved["view_weights"], saved["class_offsets"]),
+            has_signal=saved["has_signal"],
+        )
+
+
+def _ensemble(reference: Reference, call: LabelCall) -> tuple[list[Member], np.ndarray]:
+    """Return the members, and each row's votes from those that left it out."""
+    round_seed, member_seed = spawn_seeds(call.random_state, 2)
+    with progress_bar(call.progress, call.n_rounds + call.n_estimators, "fit") as bar:
+        _, members = Engine(call.plugin, reference.features, n_jobs=call.n_jobs, bar=bar).run(
+            HeldOutScheme(reference.codes, call.max_samples),
+            spawn_seeds(round_seed, call.n_rounds),
+            spawn_seeds(member_seed, call.n_estimators),
+        )
+        return members, out_of_bag_probabilities(members, reference.features, n_jobs=call.n_jobs)
+
+
+def _views(votes: np.ndarray, nearby: np.ndarray, straight: np.ndarray, curved: np.ndarray) -> np.ndarray:
+    regressions = _REGRESSION_SCALE * straight, _REGRESSION_SCALE * curved
+    return np.array([as_view(votes), np.log(nearby + _LEAST_VOTE), *regressions])

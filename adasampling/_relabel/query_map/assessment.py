@@ -1,0 +1,170 @@
+"""Assess rows that were not learnt from: fit a map on a sample of them, then score them block by block."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self
+
+import numpy as np
+
+from adasampling._features import Preparation, Survey
+from adasampling._features.cleaning import ABSENT
+from adasampling._inputs import LabelledMatrix, RowSource
+from adasampling._notes import Note
+from adasampling._relabel.class_model.model import ClassModel, HeldOut
+from adasampling._relabel.options import LabelCall
+from adasampling._relabel.query_map.batches import unlabelled_shift
+from adasampling._relabel.query_map.novelty import Peers, damped, held_out_novelty, novelty_notes
+from adasampling._relabel.query_map.scale import making_up_for_absent, scale_notes
+from adasampling._relabel.reference.checks import looks_like_counts, unmeasured
+from adasampling._relabel.reference.rows import Reference, part_of, sample_of_each
+from adasampling._runtime import run_tasks
+
+_ROWS_SURVEYED = 2000
+_SURVEYED_OF_A_BATCH = 200
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """One entry a row. A row without measurements has NaN for novelty, and favours no class."""
+
+    evidence: np.ndarray
+    """The probability of each class, or no columns if only the likeliest was asked for."""
+    likeliest: np.ndarray
+    confidence: np.ndarray
+    novelty: np.ndarray
+    support: np.ndarray
+    """The share of the neighbours that were given the row's own label."""
+    n_filled: np.ndarray
+
+    @classmethod
+    def of(cls, evidence: np.ndarray, novelty: np.ndarray, support: np.ndarray, n_filled: np.ndarray) -> Self:
+        return cls(evidence, evidence.argmax(axis=1), evidence.max(axis=1), novelty, support, n_filled)
+
+    @classmethod
+    def joined(cls, parts: list[Self], order: np.ndarray | slice = slice(None)) -> Self:
+        return cls(*(np.concatenate([getattr(part, at.name) for part in parts])[order] for at in fields(cls)))
+
+    @property
+    def is_blank(self) -> np.ndarray:
+        return np.isnan(self.novelty)
+
+
+@dataclass(frozen=True)
+class QueryMap:
+    """What lays a query over the class model's rows. Arrays of shifts have a row for each batch."""
+
+    model: ClassModel
+    preparation: Preparation
+    shifts: np.ndarray
+    certain_shifts: np.ndarray
+    """Novelty is measured after these alone."""
+    peers: Peers
+    is_counts: bool
+
+    @classmethod
+    def fit(
+        cls,
+        model: ClassModel,
+        preparation: Preparation,
+        matrix: LabelledMatrix,
+        rows: np.ndarray,
+        batches: np.ndarray,
+        known_shifts: dict[int, np.ndarray],
+    ) -> Self:
+        """``preparation`` is matched to the matrix's columns, and ``batches`` has a code for all its rows."""
+        preparation = making_up_for_absent(preparation)
+        rows = rows[sample_of_each(batches[rows], _ROWS_SURVEYED, _SURVEYED_OF_A_BATCH)]
+        values = part_of(matrix, rows).require_finite(allow_missing=True).values
+        if len(measured := np.flatnonzero(~unmeasured(values))):
+            values, rows = values[measured], rows[measured]
+        points, groups = model.space.points(preparation.transform(values)), batches[rows]
+        shifts = np.zeros((batches.max() + 1, points.shape[1]))
+        certain = np.ones((len(shifts), 1), dtype=bool)
+        for batch in np.unique(groups):
+            if batch in known_shifts:
+                shifts[batch] = known_shifts[batch]
+            else:
+                shifts[batch], certain[batch] = unlabelled_shift(points[groups == batch], model)
+        certain_shifts = shifts * certain
+        peers = Peers.fit(model, preparation, values, points - certain_shifts[groups], groups, len(shifts))
+        return cls(model, preparation, shifts, certain_shifts, peers, looks_like_counts(values))
+
+    def assess(
+        self,
+        matrix: LabelledMatrix,
+        rows: np.ndarray,
+        batches: np.ndarray,
+        codes: np.ndarray,
+        *,
+        every_class: bool,
+        n_jobs: int | None,
+    ) -> Assessment:
+        """``batches`` and ``codes`` have an entry for each row of the matrix, and ``rows`` is sorted."""
+        parts = np.split(rows, np.searchsorted(rows, [block.start for block in matrix.source.blocks()[1:]]))
+        tasks = [(part, matrix.rows[part], batches[part], codes[part]) for part in parts if len(part)]
+        names = LabelledMatrix(None, None, matrix.column_ids, matrix.name)
+        job = (self, names, every_class)
+        return Assessment.joined(run_tasks(_assessed, tasks, matrix.source, job, n_jobs=n_jobs))
+
+    def notes(self, found: Assessment, noun: str, reference_is_counts: bool) -> list[Note]:
+        return [
+            *scale_notes(self.is_counts, reference_is_counts, noun),
+            *novelty_notes(found.novelty, noun, (self.shifts != self.certain_shifts).any()),
+        ]
+
+    def of_block(self, values: Any, batches: np.ndarray, codes: np.ndarray) -> Assessment:
+        model, cleaning = self.model, self.preparation.cleaning
+        clean, shifts, certain_shifts = (
+            cleaning.apply(values),
+            self.shifts[batches],
+            self.certain_shifts[batches],
+        )
+        features = self.preparation.scaled(clean)
+        points = model.space.points(features)
+        neighbours, claims = model.surroundings(points - shifts)
+        evidence = model.evidence(model.space.moved(features, shifts), points - shifts, neighbours, claims)
+        support = neighbours.support(model.codes, codes)
+
+        if (shifts != certain_shifts).any():
+            neighbours, claims = model.surroundings(points - certain_shifts)
+        novelties = self.peers.novelty(clean, points - certain_shifts, batches, neighbours, claims)
+        evidence = damped(evidence, novelties)
+
+        gaps = cleaning.gaps(values)
+        blank = unmeasured(values) | (gaps == np.count_nonzero(cleaning.places != ABSENT))
+        evidence[blank], novelties[blank] = 1 / evidence.shape[1], np.nan
+        return Assessment.of(evidence, novelties, support, gaps)
+
+
+def assess_table(
+    reference: Reference, model: ClassModel, held_out: HeldOut, call: LabelCall
+) -> tuple[Assessment, list[Note]]:
+    """Rows that were learnt from have held-out evidence. The others are read as a query would be."""
+    matrix, batches, codes = reference.matrix, reference.batches, reference.labels.codes
+    novelties = np.where(reference.is_blank, np.nan, held_out_novelty(held_out))
+    support = held_out.neighbours.support(reference.codes, reference.codes)
+    rows, parts = [reference.rows], [Assessment.of(held_out.evidence, novelties, support, reference.n_filled)]
+    left, notes = np.ones(len(codes), dtype=bool), []
+    left[reference.rows] = False
+    for labelled in (True, False):
+        if len(chosen := np.flatnonzero(left & ((codes >= 0) == labelled))):
+            known_shifts = {} if call.batch is None and not labelled else reference.shifts
+            query = QueryMap.fit(model, reference.preparation, matrix, chosen, batches, known_shifts)
+            rows.append(chosen)
+            parts.append(query.assess(matrix, chosen, batches, codes, every_class=True, n_jobs=call.n_jobs))
+            notes += [] if labelled else query.notes(parts[-1], "unlabelled row", reference.is_counts)
+    return Assessment.joined(parts, np.argsort(np.concatenate(rows))), notes
+
+
+def filled_notes(found: Assessment) -> list[Note]:
+    return [Note("columns", "warning", text) for text in Survey(np.empty(0), None, {}, found.n_filled).notes]
+
+
+def _assessed(
+    source: RowSource, job: tuple[QueryMap, LabelledMatrix, bool], task: tuple[Any, ...]
+) -> Assessment:
+    (query, names, every_class), (rows, ids, batches, codes) = job, task
+    values = source[slice(rows[0], rows[-1] + 1)]
+    values = values if values.shape[0] == len(rows) else values[rows - rows[0]]
+    replace(names, values=values, row_ids=ids).require_finite(allow_missing=True)
+    assessment = query.of_block(values, batches, codes)
+    return assessment if every_class else replace(assessment, evidence=np.empty((len(rows), 0)))

@@ -1,0 +1,187 @@
+"""How unlike every class a row is.
+
+A row of a new class is far from the reference by the standard of the reference's rows there, and by that
+of its own neighbours in the query, which are far from it too.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import expit
+
+from adasampling._features import Preparation, Projection, principal_components
+from adasampling._messages import counted
+from adasampling._notes import Note
+from adasampling._relabel.class_model.model import ClassModel, HeldOut
+from adasampling._relabel.geometry import N_CLOSEST, Neighbours
+from adasampling._relabel.reference.rows import loadings_of, sample_of_each
+from adasampling._spelling import advice, argument
+
+# Above this novelty, a row is unlike every class.
+NOVEL = 0.5
+_SHARE_WORTH_A_WARNING = 0.05
+_MOST_PEERS = 1000
+# A query does not become new by repeating its rows.
+_DENSEST = 0.6
+_WEIGHT_OF_PEERS = 0.65
+_OWN_SHARE = 0.2
+# A new class often lies between known ones.
+_WEIGHT_OF_AMBIGUITY = 0.3
+_REMOTENESS_OF_ONE_HALF = 1.5
+# One wild row must not make its neighbours look new.
+_MOST_FROM_A_PEER = 3
+_FARTHEST_PEER = 1.5
+# A row that has no peers like it is new if it lies this many times as far out as usual.
+_LONE_REACH_OF_ONE_HALF = 2.7
+_STEEPNESS = 8
+_FEWEST_ROWS_FOR_UNSEEN = 20
+_UNSEEN_DIRECTIONS = 5
+_UNSEEN_WEIGHT = 2
+_MOST_DEVIATIONS = 10
+
+
+@dataclass(frozen=True)
+class Peers:
+    """A sample of a query, against which the novelty of all its rows is measured."""
+
+    model: ClassModel
+    unseen: Projection | None
+    """Onto the directions in which the query varies most beyond the reference's components."""
+    origins: np.ndarray
+    """Of each batch, along those directions."""
+    places: np.ndarray
+    remoteness: np.ndarray
+
+    @classmethod
+    def fit(
+        cls,
+        model: ClassModel,
+        preparation: Preparation,
+        values: Any,
+        points: np.ndarray,
+        batches: np.ndarray,
+        n_batches: int,
+    ) -> Self:
+        outlook = _Outlook.of(*model.surroundings(points), model.reach)
+        # More peers than reference rows would lie closer together by their number alone.
+        chosen = sample_of_each(batches, min(_MOST_PEERS, len(model.points)), 0)
+        unseen = _unseen_directions(preparation, values[chosen], batches[chosen])
+        beyond = _projected(unseen, preparation.cleaning.apply(values))
+        origins, strangeness = np.zeros((n_batches, beyond.shape[1])), outlook.strangeness
+        for batch in np.unique(batches):
+            # Each batch is centred on its most familiar rows, since half of it may be of a new class.
+            own = np.flatnonzero(batches == batch)
+            origins[batch] = np.median(beyond[own[strangeness[own] <= np.median(strangeness[own])]], axis=0)
+        beyond = _excess(beyond - origins[batches], model)
+        places = np.hstack([points, beyond])
+        remoteness = outlook.widened(beyond).remoteness(_nearest_peers(places, places[chosen]))
+        return cls(model, unseen, origins, places[chosen], remoteness[chosen])
+
+    def novelty(
+        self, clean: Any, points: np.ndarray, batches: np.ndarray, neighbours: Neighbours, claims: np.ndarray
+    ) -> np.ndarray:
+        beyond = _excess(_projected(self.unseen, clean) - self.origins[batches], self.model)
+        outlook = _Outlook.of(neighbours, claims, self.model.reach).widened(beyond)
+        return outlook.novelty(_nearest_peers(np.hstack([points, beyond]), self.places), self.remoteness)
+
+
+def held_out_novelty(held_out: HeldOut) -> np.ndarray:
+    """The rows that were learnt from are each other's peers."""
+    outlook = _Outlook.of(held_out.neighbours, held_out.claims, held_out.neighbours.reach)
+    return outlook.novelty(held_out.neighbours, outlook.remoteness(held_out.neighbours))
+
+
+def damped(evidence: np.ndarray, novelties: np.ndarray) -> np.ndarray:
+    """Beyond a novelty of one half, what was learnt says less and less about a row."""
+    doubt = 0.99 * np.clip(2 * novelties - 1, 0, 1)[:, None]
+    return (1 - doubt) * evidence + doubt / evidence.shape[1]
+
+
+def novelty_notes(novelties: np.ndarray, noun: str, has_uncertain_shifts: bool) -> list[Note]:
+    novel = novelties > NOVEL
+    text = (
+        f"{int(novel.sum()):,} of {counted(len(novel), noun)} are unlike every class, with a novelty above "
+        f"{NOVEL}, so their suggestions mean little. {argument('max_novelty', NOVEL)} leaves them unassigned."
+    )
+    if has_uncertain_shifts:
+        text += (
+            " A batch of one class cannot be told from a new class, and looks like this too. So does one "
+            "on another scale, such as ln for log2: normalise it as the reference was"
+            f"{advice(', or try batch=False', '')}."
+        )
+    return [Note("novelty", "warning", text)] if novel.mean() > _SHARE_WORTH_A_WARNING else []
+
+
+@dataclass(frozen=True)
+class _Outlook:
+    """How rows see the reference."""
+
+    reach: np.ndarray
+    usual_reach: np.ndarray
+    ambiguity: np.ndarray
+
+    @classmethod
+    def of(cls, neighbours: Neighbours, claims: np.ndarray, known_reach: np.ndarray) -> Self:
+        """``claims`` says, from about 0 to 1, how strongly each class claims each row."""
+        usual = known_reach[neighbours.rows[:, :N_CLOSEST]].mean(axis=1)
+        return cls(neighbours.reach, usual, 1 - claims.max(axis=1).clip(0, 1))
+
+    @property
+    def strangeness(self) -> np.ndarray:
+        """The remoteness, as far as it can be told without the query's other rows."""
+        return self.reach / self.usual_reach + _WEIGHT_OF_AMBIGUITY * self.ambiguity
+
+    def widened(self, unseen: np.ndarray) -> Self:
+        """Count each row's distance along directions in which the reference does not vary."""
+        return replace(self, reach=np.hypot(self.reach, np.linalg.norm(unseen, axis=1)))
+
+    def remoteness(self, peers: Neighbours) -> np.ndarray:
+        """About 1 for an ordinary row."""
+        among_peers = np.maximum(peers.reach, _DENSEST * self.usual_reach) if peers.rows.size else self.reach
+        standard = np.minimum(among_peers, self.reach) ** _WEIGHT_OF_PEERS
+        standard *= self.usual_reach ** (1 - _WEIGHT_OF_PEERS)
+        return self.reach / standard + _WEIGHT_OF_AMBIGUITY * self.ambiguity
+
+    def novelty(self, peers: Neighbours, of_peers: np.ndarray) -> np.ndarray:
+        """Average the remoteness of a row and of its peers, and bring it between 0 and 1."""
+        remoteness = self.remoteness(peers)
+        if peers.rows.size:
+            # In a small query even the nearest peers may be of another class.
+            close = peers.distances[:, :N_CLOSEST] <= _FARTHEST_PEER * self.reach[:, None]
+            theirs = np.minimum(of_peers, _MOST_FROM_A_PEER)[peers.rows[:, :N_CLOSEST]]
+            around = np.where(close, theirs, remoteness[:, None]).mean(axis=1)
+            remoteness = _OWN_SHARE * remoteness + (1 - _OWN_SHARE) * around
+        alone = self.reach / self.usual_reach / _LONE_REACH_OF_ONE_HALF
+        return expit(_STEEPNESS * np.log(np.maximum(remoteness / _REMOTENESS_OF_ONE_HALF, alone)))
+
+
+def _nearest_peers(placed: np.ndarray, peers: np.ndarray) -> Neighbours:
+    """The nearest peer is left out, since it may be the row itself."""
+    found = Neighbours.among(peers, placed, N_CLOSEST + 1)
+    return Neighbours(found.rows[:, 1:], found.distances[:, 1:])
+
+
+def _unseen_directions(preparation: Preparation, values: Any, batches: np.ndarray) -> Projection | None:
+    """The markers of a class that the reference lacks have next to no weight in its components."""
+    scaling: Any = preparation.scaling
+    if loadings_of(preparation) is None or values.shape[0] <= _FEWEST_ROWS_FOR_UNSEEN:
+        return None
+    seen = np.linalg.qr(scaling.loadings)[0]
+    rest = scaling.standardised(preparation.cleaning.apply(values))
+    for batch in np.unique(batches):
+        rest[batches == batch] -= np.median(rest[batches == batch], axis=0)
+    rest = rest.clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS, out=rest)
+    rest -= rest @ seen @ seen.T
+    directions = principal_components(rest, _UNSEEN_DIRECTIONS).loadings
+    return replace(scaling, loadings=directions)
+
+
+def _excess(unseen: np.ndarray, model: ClassModel) -> np.ndarray:
+    """The reference varies along unseen directions too, but no more than along its last component."""
+    usual = model.points[:, -1].std() * model.space.scale[-1]
+    return (unseen - unseen.clip(-usual, usual)) * _UNSEEN_WEIGHT / np.median(model.space.scale)
+
+
+def _projected(projection: Projection | None, clean: Any) -> np.ndarray:
+    return np.empty((clean.shape[0], 0)) if projection is None else projection.apply(clean)

@@ -1,0 +1,1 @@
+"""The reference: the labels, and the prepared rows that are learnt from."""

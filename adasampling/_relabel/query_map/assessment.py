@@ -113,11 +113,8 @@ class QueryMap:
 
     def of_block(self, values: Any, batches: np.ndarray, codes: np.ndarray) -> Assessment:
         model, cleaning = self.model, self.preparation.cleaning
-        clean, shifts, certain_shifts = (
-            cleaning.apply(values),
-            self.shifts[batches],
-            self.certain_shifts[batches],
-        )
+        shifts, certain_shifts = self.shifts[batches], self.certain_shifts[batches]
+        clean = cleaning.apply(values)
         features = self.preparation.scaled(clean)
         points = model.space.points(features)
         neighbours, claims = model.surroundings(points - shifts)

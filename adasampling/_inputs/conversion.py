@@ -10,6 +10,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.utils import check_array
 
+from adasampling._inputs.locations import anchored
 from adasampling._inputs.matrix import LabelledMatrix
 from adasampling._inputs.source import RowSource, is_on_disk, loaded
 from adasampling._messages import first_few, one_of, quote
@@ -176,7 +177,7 @@ def _numeric_values(data: Any, name: str, stream: bool = False) -> Any:
             and all(data.shape)
             and data.dtype.kind in "biuf"
         ):
-            return RowSource(data)
+            return RowSource(anchored(data))
         data = loaded(data)
     if isinstance(data, str) or data is None or hasattr(data, "__fspath__"):
         raise AdaSamplingError(

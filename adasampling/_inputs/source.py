@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from adasampling._inputs.locations import Hdf5Matrix, in_hdf5
+
 _BLOCK_ROWS = 4096
 _BLOCK_CELLS = 1 << 22
 # A compressed file is read in chunks, which blocks much smaller than a chunk would unpack again and again.
@@ -24,11 +26,9 @@ def row_slices(n_rows: int, n_columns: int, most_rows: int = _BLOCK_ROWS) -> lis
 
 def is_on_disk(stored: object) -> bool:
     """Whether this is an HDF5, Zarr or Dask array, or one of anndata's sparse datasets."""
-    return type(stored).__module__.partition(".")[0] in ("h5py", "zarr", "dask") or _is_dataset(stored)
-
-
-def _is_dataset(stored: object) -> bool:
-    return type(stored).__module__.startswith("anndata") and hasattr(stored, "group")
+    library = type(stored).__module__.partition(".")[0]
+    is_dataset = library == "anndata" and hasattr(stored, "group")
+    return library in ("h5py", "zarr", "dask") or is_dataset or isinstance(stored, Hdf5Matrix)
 
 
 def loaded(stored: Any) -> Any:
@@ -78,10 +78,7 @@ class RowSource:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """An open HDF5 file cannot travel, so a worker is told where it is and reads its own blocks."""
-        element = getattr(self._stored, "group", self._stored)
-        if type(element).__module__.startswith("h5py"):
-            return _reopened, (element.file.filename, element.name)
-        return RowSource, (self._stored,)
+        return RowSource, (self._stored if in_hdf5(self._stored) is None else Hdf5Matrix.of(self._stored),)
 
 
 class _Derived(RowSource):
@@ -131,11 +128,3 @@ def densified(values: Any) -> np.ndarray:
 
 def stacked(blocks: list[Any]) -> Any:
     return sparse.vstack(blocks, "csr") if sparse.issparse(blocks[0]) else np.concatenate(blocks)
-
-
-def _reopened(path: str, name: str) -> RowSource:
-    import h5py
-    from anndata.io import sparse_dataset
-
-    element = h5py.File(path, "r")[name]
-    return RowSource(sparse_dataset(element) if isinstance(element, h5py.Group) else element)

@@ -4,18 +4,24 @@ The data travels as a worker plugin. Scattered data dies with the worker that ho
 scheduler keeps a plugin and gives it to every worker that joins or restarts.
 """
 
-from dataclasses import dataclass
 from typing import Any
 from uuid import uuid4
 
 from adasampling._runtime.scope import Scope
 
 
-@dataclass(frozen=True)
 class Ticket:
-    """Stands in a task for a value that the workers already hold."""
+    """Stands in a task for a value that the workers already hold.
 
-    name: str
+    The value stays behind when the ticket travels. It serves the tasks that joblib runs in the client, as it
+    does whenever the cluster has just one thread.
+    """
+
+    def __init__(self, name: str, *at_home: Any) -> None:
+        self.name, self.at_home = name, at_home
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Ticket, (self.name,)
 
 
 def is_dask(backend: object) -> bool:
@@ -40,17 +46,19 @@ def send(client: Any, value: Any, scope: Scope) -> Ticket:
             self.contents = contents
 
     if id(value) not in scope.sent_to_cluster:
-        ticket = Ticket(f"adasampling-{uuid4().hex}")
+        ticket = Ticket(f"adasampling-{uuid4().hex}", value)
         client.register_plugin(Parcel(value), name=ticket.name)
         scope.cleanup.callback(client.unregister_worker_plugin, ticket.name)
-        # Holding the value keeps its id from being reused.
-        scope.sent_to_cluster[id(value)] = (ticket, value)
-    return scope.sent_to_cluster[id(value)][0]
+        # The ticket holds the value, which keeps its id from being reused.
+        scope.sent_to_cluster[id(value)] = ticket
+    return scope.sent_to_cluster[id(value)]
 
 
 def receive(value: Any) -> Any:
     if not isinstance(value, Ticket):
         return value
+    if value.at_home:
+        return value.at_home[0]
     from distributed import get_worker
 
     return get_worker().plugins[value.name].contents  # type: ignore[attr-defined]

@@ -130,3 +130,11 @@ def test_a_worker_that_dies_in_mid_run_loses_nothing(client, study, tmp_path):
         survived = ada.adaSample(*arguments, Fatal(), C=12)
     assert not fuse.exists()
     assert survived.equals(ada.adaSample(*arguments, GaussianNB(), C=12, n_jobs=1))
+
+
+def test_a_cluster_of_one_thread_gives_the_serial_result(study):
+    arguments = (study.known, study.rest, study.table, study.table, "lda")
+    settings = {"n_workers": 1, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with distributed.Client(**settings), joblib.parallel_config(backend="dask"):
+        spread = ada.adaSample(*arguments, C=4)
+    assert spread.equals(ada.adaSample(*arguments, C=4, n_jobs=1))

@@ -6,7 +6,6 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import fields
-from itertools import permutations
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +13,12 @@ import click
 
 from adasampling import _io
 from adasampling._annotations.store import annotatable, check_target
+from adasampling._bundled import DATA
 from adasampling._cli.options import kept
 from adasampling._inputs import is_anndata
 from adasampling._io.account import LOGGER, announce
 from adasampling._io.options import Options
+from adasampling._io.output import planned_output, protect_input, would_replace
 from adasampling._io.writers import SHEET_ROWS
 from adasampling._messages import counted, first_few, warn
 from adasampling._spelling import argument, spelt_as
@@ -31,22 +32,27 @@ _UNFLAGGED = {field.name: f"{field.name} (in Python: no flag reaches this file)"
 def check_outputs(output: Path | None, suffixes: tuple[str, ...] = RESULT_SUFFIXES) -> None:
     """Refuse, before the work, a path that cannot be written, or would replace an input or another output."""
     _io.check_output(output, suffixes)
-    parameters = click.get_current_context().params
-    paths = [
-        (name, Path(os.path.realpath(os.path.expanduser(value))))  # noqa: PTH111
-        for name, values in parameters.items()
-        for value in (values if isinstance(values, tuple | list) else [values])
-        if isinstance(value, Path) or (isinstance(value, str) and os.path.isfile(os.path.expanduser(value)))  # noqa: PTH111, PTH113
-    ]
-    for (name, written), (other, path) in permutations(paths, 2):
-        if name in _OUTPUTS and _is_within(written, path):
-            cause = f"{argument(other)} names it too" if other in _OUTPUTS else "it is one of the inputs"
-            raise AdaSamplingError(f"Cannot write {parameters[name]}: {cause}. Choose another name.")
+    if output is None:
+        return
+    context = click.get_current_context()
+    # The readers report each file as they open it, which is before anything is written.
+    context.with_resource(planned_output(output))
+    protect_input(DATA)
+    for name, values in context.params.items():
+        for value in values if isinstance(values, tuple | list) else [values]:
+            if value is output or not (isinstance(value, Path) or _is_file(value)):
+                continue
+            if name not in _OUTPUTS:
+                protect_input(value)
+            elif would_replace(output, value):
+                raise AdaSamplingError(
+                    f"Cannot write {output}: {argument(name)} names it too. Choose another name."
+                )
 
 
-def _is_within(written: Path, path: Path) -> bool:
-    """Links, and file systems that ignore case, give one file several names. A Zarr store is a folder."""
-    return written.is_relative_to(path) or (written.exists() and path.exists() and written.samefile(path))
+def _is_file(value: Any) -> bool:
+    """Some flags take either a file or a key of an AnnData."""
+    return isinstance(value, str) and os.path.isfile(os.path.expanduser(value))  # noqa: PTH111, PTH113
 
 
 def table(path: Path, *text_columns: str | None, lazy: bool = False) -> Any:
@@ -86,7 +92,7 @@ def features(data: Any) -> Any:
 
 
 def privileged(source: str | None, data: Any) -> Any:
-    if source is None or (is_anndata(data) and not os.path.isfile(os.path.expanduser(source))):  # noqa: PTH111, PTH113
+    if source is None or (is_anndata(data) and not _is_file(source)):
         return source
     with unflagged():
         return _io.read_data(source)

@@ -12,7 +12,9 @@ import pandas as pd
 from adasampling._io import limits
 from adasampling._io.account import announce
 from adasampling._io.filters import failing_rows
+from adasampling._io.h5ad_output import COMPRESSION
 from adasampling._io.options import Options, locate
+from adasampling._io.output import protect_input
 from adasampling._io.source import parsing
 from adasampling._io.values import TEXT
 from adasampling._messages import counted, first_few, quote
@@ -37,7 +39,7 @@ def read_anndata(
     lazy = lazy and axis == "obs" and not options.transpose and not options.where
     origin, skipped = f"{axis}_names", []
     with parsing("AnnData file"), quietly():  # Repeated names bring a warning, but are kept by position.
-        adata = _opened(path, lazy, as_table)
+        adata, compression = _opened(path, lazy, as_table)
         for table in (adata.obs, adata.var, *([] if adata.raw is None else [adata.raw.var])):
             # SeuratDisk leaves a column under this name, which anndata reads but will not write.
             table.rename(columns={"_index": _free_name("index", table)}, inplace=True)
@@ -54,6 +56,7 @@ def read_anndata(
             origin = f"column {quote(_rename(adata, axis, options.id_column))}"
     size = f"{counted(adata.n_obs, 'row')} × {counted(adata.n_vars, 'column')}"
     announce(path, f"{size}, ids from {origin}", skipped)
+    setattr(adata, COMPRESSION, compression)
     return adata
 
 
@@ -78,7 +81,7 @@ def read_anndata_table(path: Path, options: Options) -> pd.DataFrame:
     return frame
 
 
-def _opened(path: Path, lazy: bool, as_table: bool) -> "AnnData":
+def _opened(path: Path, lazy: bool, as_table: bool) -> tuple["AnnData", dict[str, Any]]:
     import anndata
     import h5py
     import zarr
@@ -90,24 +93,41 @@ def _opened(path: Path, lazy: bool, as_table: bool) -> "AnnData":
             raise AdaSamplingError(f"it is {kind}, but not AnnData. Convert it to .h5ad with scanpy.")
         if as_table and (matrix := store.get("X")) is not None:
             limits.check_shape(*map(int, getattr(matrix, "shape", None) or matrix.attrs.get("shape", (0, 0))))
-        size = sum(_sizes(store))
+        arrays = list(_arrays(store))
+        size, compression = sum(map(_bytes, arrays)), _compression(max(arrays, key=_bytes))
         # Files from before anndata 0.8 do not say how their parts are stored.
         if lazy and size > LAZY_BYTES and store.attrs.get("encoding-type") == "anndata":
             parts, store = {name: _on_disk(store[name]) for name in _PARTS if name in store}, None
-            return anndata.AnnData(**parts)
+            return anndata.AnnData(**parts), compression
         limits.check(size, limits.H5AD_BYTES, "unpacked bytes", "Open it in Python, with backed='r'.")
     finally:
         with suppress(AttributeError):  # Only an HDF5 file that is no longer needed is closed.
             store.close()
-    return anndata.read_zarr(path) if path.is_dir() else anndata.read_h5ad(path)
+    return (anndata.read_zarr(path) if path.is_dir() else anndata.read_h5ad(path)), compression
 
 
-def _sizes(node: Any) -> Iterator[int]:
+def _arrays(node: Any) -> Iterator[Any]:
+    if hasattr(node, "file"):  # An HDF5 link may lead into another file.
+        protect_input(node.file.filename)
     if hasattr(node, "dtype"):
-        yield math.prod(node.shape or ()) * node.dtype.itemsize
+        yield node
     else:
         for name in node:
-            yield from _sizes(node[name])
+            yield from _arrays(node[name])
+
+
+def _bytes(array: Any) -> int:
+    return math.prod(array.shape or ()) * array.dtype.itemsize
+
+
+def _compression(array: Any) -> dict[str, Any]:
+    """Return h5py's settings for packing as this array is packed. gzip stands in for Zarr's codecs."""
+    if not hasattr(array, "compression"):
+        is_packed = array.compressors if hasattr(array, "compressors") else array.compressor
+        return {"compression": "gzip"} if is_packed else {}
+    if array.compression in ("gzip", "lzf"):
+        return {"compression": array.compression, "compression_opts": array.compression_opts}
+    return {"compression": "gzip"} if array.compression else {}
 
 
 def _on_disk(node: Any) -> Any:

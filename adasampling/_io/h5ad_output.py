@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from adasampling._inputs.locations import in_hdf5
 from adasampling._io.output import atomic_output, check_output
 from adasampling._types import FilePath
 from adasampling.errors import AdaSamplingError
@@ -13,9 +14,15 @@ from adasampling.errors import AdaSamplingError
 if TYPE_CHECKING:
     from anndata import AnnData
 
+# The attribute in which an AnnData that we read keeps its file's compression. In uns, it would be saved.
+COMPRESSION = "_adasampling_compression"
+
 
 def write_anndata(adata: "AnnData", path: FilePath) -> None:
-    """Write an .h5ad file, whole or not at all. A matrix that is on disk is copied without being loaded."""
+    """Write an .h5ad file, whole or not at all, and compressed as the file that it came from was.
+
+    A matrix that is on disk is copied without being loaded.
+    """
     import h5py
     from anndata.experimental import write_dispatched
 
@@ -24,7 +31,7 @@ def write_anndata(adata: "AnnData", path: FilePath) -> None:
         for table in _tables(adata).values():
             adata.strings_to_categoricals(table)
         with h5py.File(stream, "w") as file:
-            write_dispatched(file, "/", adata, _write_part)
+            write_dispatched(file, "/", adata, _write_part, dataset_kwargs=getattr(adata, COMPRESSION, {}))
 
 
 def check_writable(adata: "AnnData", path: FilePath) -> None:
@@ -63,8 +70,7 @@ def _storing(path: FilePath) -> Iterator[None]:
 
 
 def _write_part(write: Any, group: Any, key: str, part: Any, *, dataset_kwargs: Any, **_: Any) -> None:
-    stored = part.group if type(part).__module__.startswith("anndata") and hasattr(part, "group") else part
-    if type(stored).__module__.startswith("h5py"):
+    if (stored := in_hdf5(part)) is not None:
         group.copy(stored, key)
     elif part is not None or key.strip("/") != "raw":  # Older releases cannot read a null there.
         write(group, key, part, dataset_kwargs=dataset_kwargs)

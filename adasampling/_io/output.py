@@ -5,12 +5,47 @@ import secrets
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
-from adasampling._io.source import FilePath
+from adasampling._types import FilePath
 from adasampling.errors import AdaSamplingError
 
 TABLE_SUFFIXES = (".tsv", ".txt", ".csv", ".tsv.gz", ".txt.gz", ".csv.gz", ".xlsx", ".parquet")
+_planned: ContextVar[tuple[FilePath, ...]] = ContextVar("planned_outputs", default=())
+
+
+class InputAsOutputError(AdaSamplingError):
+    """The fault is the output's, whichever file was being read."""
+
+
+@contextmanager
+def planned_output(path: FilePath) -> Iterator[None]:
+    """Within the block, `protect_input` refuses a file that writing `path` would replace."""
+    token = _planned.set((*_planned.get(), path))
+    try:
+        yield
+    finally:
+        _planned.reset(token)
+
+
+def protect_input(path: FilePath) -> None:
+    """Called for each file or folder that is read, whether the user named it or a reader found it."""
+    for output in _planned.get():
+        if would_replace(output, path):
+            raise InputAsOutputError(
+                f"Cannot write {os.fspath(output)}: it is one of the inputs. Choose another name."
+            )
+
+
+def would_replace(output: FilePath, path: FilePath) -> bool:
+    """Links, and file systems that ignore case, give one file several names. A Zarr store is a folder."""
+    written, other = _real(output), _real(path)
+    return written.is_relative_to(other) or (written.exists() and other.exists() and written.samefile(other))
+
+
+def _real(path: FilePath) -> Path:
+    return Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
 
 
 def check_output(path: FilePath | None, suffixes: Sequence[str] = TABLE_SUFFIXES) -> None:
@@ -37,7 +72,7 @@ def atomic_output(path: FilePath) -> Iterator[Path]:
 def _draft(path: FilePath) -> Iterator[tuple[Path, Path]]:
     try:
         # A link is written through, as open() would do.
-        target = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
+        target = _real(path)
         if not target.parent.is_dir():
             raise OSError(f"there is no folder {target.parent}")
         if target.exists() and not target.is_file():

@@ -15,6 +15,7 @@ from typing import Any
 import pyarrow as pa
 
 from adasampling._io import limits
+from adasampling._io.output import InputAsOutputError, protect_input
 from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError, AdaSamplingWarning
 
@@ -40,6 +41,7 @@ class Source:
     """An input file. Its content gives the format, because extensions are often wrong."""
 
     def __init__(self, path: Path) -> None:
+        protect_input(path)
         self.path = path
         if any((path / name).exists() for name in (".zgroup", "zarr.json")):
             self.data, self.format = b"", "zarr"
@@ -103,6 +105,8 @@ def naming(path: FilePath) -> Iterator[None]:
     """Put a file's name before whatever goes wrong with it."""
     try:
         yield
+    except InputAsOutputError:
+        raise
     except (AdaSamplingError, OSError, MemoryError) as error:
         cause = f"{error.strerror or error}." if isinstance(error, OSError) else str(error)
         cause = "it does not fit in memory." if isinstance(error, MemoryError) else cause

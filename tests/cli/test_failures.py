@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import anndata
+import h5py
 import pytest
 
 import adasampling as ada
@@ -125,3 +127,33 @@ def test_the_file_of_a_repeated_flag_is_an_input_too(run):
     Path("edges.tsv").write_text("G0\tG1\n")
     command = "rank genes.csv --positives known.txt --network genes.csv --network edges.tsv -o edges.tsv"
     assert "one of the inputs" in run(command, status=1).stderr
+
+
+def test_a_file_that_a_reader_finds_by_itself_is_an_input_too(run):
+    names, info = (
+        "#string_protein_id\tpreferred_name\n9606.A\tG0\n9606.B\tG1\n",
+        "9606.protein.info.v12.0.txt",
+    )
+    Path(info).write_text(names)
+    Path("9606.protein.links.v12.0.txt").write_text("protein1 protein2 combined_score\n9606.A 9606.B 900\n")
+    before = set(Path().iterdir())
+    command = "rank genes.csv --positives known.txt --network 9606.protein.links.v12.0.txt --report a.html"
+    for outputs in (f"-o {info}", f"--save-model {info}"):
+        error = said(run(f"{command} {outputs}", status=1).stderr)[-1]
+        assert error == f"Error: Cannot write {info}: it is one of the inputs. Choose another name."
+    assert (Path(info).read_text(), set(Path().iterdir())) == (names, before)
+
+
+def test_a_file_behind_an_hdf5_link_is_an_input_too(run, study):
+    for name in ("linking.h5ad", "linked.h5ad"):
+        anndata.AnnData(study.table).write_h5ad(name)
+    with h5py.File("linking.h5ad", "r+") as file:
+        del file["X"]
+        file["X"] = h5py.ExternalLink("linked.h5ad", "X")
+    assert "one of the inputs" in run("rank linking.h5ad --positives known.txt -o linked.h5ad", 1).stderr
+
+
+def test_the_bundled_data_is_an_input_of_every_command(run, monkeypatch):
+    Path("data").mkdir()
+    monkeypatch.setattr("adasampling._cli.files.DATA", Path("data").absolute())
+    assert "one of the inputs" in run("benchmark --dataset Sonar -o data/sonar.csv", status=1).stderr

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from adasampling._benchmark.tables import Table
+from adasampling._benchmark.tables import LabelledRows
 from adasampling._engine import spawn_seeds, stratified_folds
 from adasampling._messages import counted, quote
 from adasampling._random import Stream
@@ -36,7 +36,7 @@ class Protocol:
     n_folds: int
     seed: int
 
-    def repeats(self, table: Table, scenario: str) -> list[Repeat]:
+    def repeats(self, table: LabelledRows, scenario: str) -> list[Repeat]:
         self._require_full_folds(table)
         repeats = []
         for number, seed in enumerate(spawn_seeds(self.seed, self.n_labellings)):
@@ -51,7 +51,7 @@ class Protocol:
 
     def _labelled(self, truth: np.ndarray, scenario: str, number: int, seed: int) -> np.ndarray:
         positives = np.flatnonzero(truth)
-        # Rounding halves to even gives the counts of the paper's Table 1.
+        # Rounding halves to even gives the counts of the paper's LabelledRows 1.
         n_hidden = round(len(positives) * _HIDDEN_SHARE[scenario])
         if self.labelling == "random":
             order = np.argsort(Stream(seed).uniforms(len(positives)), kind="stable")
@@ -63,7 +63,7 @@ class Protocol:
         labelled[positives[order[: len(positives) - n_hidden]]] = True
         return labelled
 
-    def _require_full_folds(self, table: Table) -> None:
+    def _require_full_folds(self, table: LabelledRows) -> None:
         n_negatives, n_positives = np.bincount(table.truth)
         if min(n_negatives, n_positives) < self.n_folds:
             raise AdaSamplingError(
@@ -73,7 +73,7 @@ class Protocol:
 
 
 def _require_labelled_rows(
-    table: Table, scenario: str, labelled: np.ndarray, folds: list[np.ndarray]
+    table: LabelledRows, scenario: str, labelled: np.ndarray, folds: list[np.ndarray]
 ) -> None:
     fewest = labelled.sum() - max(labelled[fold].sum() for fold in folds)
     if fewest < _LEAST_LABELLED:

@@ -17,7 +17,7 @@ from adasampling._benchmark.methods import (
     methods_by_name,
 )
 from adasampling._benchmark.protocol import LABELLINGS, SCENARIOS, Protocol, Repeat
-from adasampling._benchmark.tables import DATASETS, Table, bundled_table, labelled_table
+from adasampling._benchmark.tables import DATASETS, LabelledRows, bundled_table, labelled_table
 from adasampling._engine import Engine, spawn_seeds
 from adasampling._messages import first_few, one_of, whole_number
 from adasampling._registry.contract import Plugin
@@ -33,11 +33,11 @@ class Cell(NamedTuple):
     method: str
 
 
-class Study(NamedTuple):
+class Comparison(NamedTuple):
     """All that the tasks share. A cell's names look its parts up."""
 
     plugins: dict[str, Plugin]
-    tables: dict[str, Table]
+    tables: dict[str, LabelledRows]
     repeats: dict[tuple[str, str], list[Repeat]]
     methods: dict[str, Method]
 
@@ -119,7 +119,7 @@ def run_benchmark(
             if dataset in tables:
                 raise AdaSamplingError(f"name is {name!r}, which is also among datasets. Choose another.")
             tables[dataset] = bundled_table(dataset)
-    study = Study(
+    comparison = Comparison(
         _plugins(classifiers),
         tables,
         {
@@ -130,7 +130,7 @@ def run_benchmark(
         methods_by_name(whole_number("n_estimators", n_estimators), whole_number("n_rounds", n_rounds, 0)),
     )
 
-    cells = [Cell(*names) for names in product(study.plugins, tables, scenarios, methods)]
+    cells = [Cell(*names) for names in product(comparison.plugins, tables, scenarios, methods)]
     # With the true labels nothing is hidden, so one scenario's work serves both.
     source = {
         cell: cell._replace(scenario=scenarios[0]) if cell.method == GIVEN_TRUE_LABELS else cell
@@ -139,7 +139,7 @@ def run_benchmark(
     numbers = range(protocol.n_labellings * protocol.n_splits)
     tasks = list(product(dict.fromkeys(source.values()), numbers))
     with progress_bar(progress, len(tasks), "cross-validation") as bar:
-        results = run_tasks(_cross_validate, tasks, study, n_jobs=n_jobs, prefer="processes", bar=bar)
+        results = run_tasks(_cross_validate, tasks, comparison, n_jobs=n_jobs, prefer="processes", bar=bar)
     outcome = dict(zip(tasks, results, strict=True))
     scores = pd.DataFrame(
         [(*cell, *score) for cell in cells for n in numbers for score in outcome[source[cell], n].items()],
@@ -149,15 +149,15 @@ def run_benchmark(
     return by_row.agg(mean="mean", se="sem").reset_index()
 
 
-def _cross_validate(study: Study, task: tuple[Cell, int]) -> dict[str, float]:
+def _cross_validate(comparison: Comparison, task: tuple[Cell, int]) -> dict[str, float]:
     cell, number = task
-    table, repeat = study.tables[cell.dataset], study.repeats[cell.dataset, cell.scenario][number]
+    table, repeat = comparison.tables[cell.dataset], comparison.repeats[cell.dataset, cell.scenario][number]
     codes = (table.truth if cell.method == GIVEN_TRUE_LABELS else repeat.labelled).astype(np.intp)
     by_fold = []
     for tested, seed in zip(repeat.folds, repeat.seeds, strict=True):
         trained = np.delete(np.arange(len(codes)), tested)
-        engine = Engine(study.plugins[cell.classifier], table.values[trained])
-        called = study.methods[cell.method](engine, codes[trained], seed, table.values[tested])
+        engine = Engine(comparison.plugins[cell.classifier], table.values[trained])
+        called = comparison.methods[cell.method](engine, codes[trained], seed, table.values[tested])
         by_fold.append(metrics.scores(table.truth[tested], called))
     return (100 * pd.DataFrame(by_fold).mean()).to_dict()
 

@@ -22,7 +22,7 @@ DATASETS = tuple(_BUNDLED)
 
 
 @dataclass(frozen=True)
-class Table:
+class LabelledRows:
     """Features, and which rows are truly positive."""
 
     values: Any
@@ -30,14 +30,14 @@ class Table:
     pos_label: Any
 
 
-def bundled_table(name: str) -> Table:
+def bundled_table(name: str) -> LabelledRows:
     load, pos_label = _BUNDLED[name]
     return labelled_table(load(), "cla", pos_label)
 
 
 def labelled_table(
     data: Any, labels: Any, pos_label: Any, layer: str | None = None, use_rep: str | None = None
-) -> Table:
+) -> LabelledRows:
     """With ``pos_label``, every other class is negative."""
     if labels is None:
         raise AdaSamplingError("data needs labels: a column's name, or the true class of each row.")
@@ -56,4 +56,4 @@ def labelled_table(
         pos_label = classes[binary_labels(values)[1]]
     elif pos_label not in classes.tolist():
         raise AdaSamplingError(f"pos_label is {quote(pos_label)}, but labels holds {first_few(classes)}.")
-    return Table(matrix.values, codes == classes.tolist().index(pos_label), pos_label)
+    return LabelledRows(matrix.values, codes == classes.tolist().index(pos_label), pos_label)

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from adasampling._benchmark import LABELLINGS, SCENARIOS
+from adasampling._benchmark.protocol import LABELLINGS, SCENARIOS
 from adasampling._benchmark.protocol import Protocol
-from adasampling._benchmark.tables import Table, bundled_table
+from adasampling._benchmark.tables import LabelledRows, bundled_table
 
 TABLE_1 = {
     "Breast": (239, 444, 119, 80),
@@ -24,7 +24,7 @@ def test_the_counts_are_those_of_the_papers_table_1(name):
 
 
 def test_contiguous_runs_slide_from_the_first_positive_to_the_last():
-    table = Table(None, np.arange(48) % 2 == 0, 1)
+    table = LabelledRows(None, np.arange(48) % 2 == 0, 1)
     runs = [
         np.flatnonzero(r.labelled) // 2 for r in Protocol("contiguous", 5, 1, 5, 0).repeats(table, "easy")
     ]
@@ -34,7 +34,7 @@ def test_contiguous_runs_slide_from_the_first_positive_to_the_last():
 @settings(max_examples=20, deadline=None, derandomize=True, database=None)
 @given(st.integers(30, 60), st.integers(2, 6), st.sampled_from(LABELLINGS), st.integers(0, 1000))
 def test_only_positives_are_labelled_and_folds_part_the_rows(n_positives, n_folds, labelling, seed):
-    table = Table(None, np.arange(80) < n_positives, 1)
+    table = LabelledRows(None, np.arange(80) < n_positives, 1)
     repeats = Protocol(labelling, 2, 3, n_folds, seed).repeats(table, "easy")
     assert len({repeat.labelled.tobytes() for repeat in repeats}) == 2
     assert len({repeat.folds[0].tobytes() for repeat in repeats}) == 6

@@ -1,7 +1,5 @@
 """``adasampling rank``."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -59,23 +57,24 @@ def rank(
     is_h5ad = output is not None and output.suffix.lower() == ".h5ad"
     if top and is_h5ad:
         raise click.UsageError("--top shortens a table, and an .h5ad file holds every row.")
-    with _pointing_to_kinases(table, positives):
-        sets = positives and files.gene_sets(positives)
-        if sets and save_model:
-            raise click.UsageError("--save-model saves one model. Choose one set with --list-column.")
-        known = sets or (files.ids(positives) if positives else positives_column)
-        whole = files.table(table, flags["groups"], *shown, lazy=flags["axis"] == "obs")
-        data, copied = files.features(whole), _columns_to_copy(whole, shown, flags["axis"])
-        keys = set_keys(key_added, sets) if sets and is_h5ad else {None: key_added}
-        target = files.annotation_target(output, whole, keys.values(), positives_column)
-        if target is not None and flags["axis"] == "var" and is_anndata(data) and data.n_vars < target.n_vars:
-            raise click.UsageError("--drop-column would leave columns of the .h5ad file without a rank.")
-        arguments = ranking_inputs.ranking_arguments(flags, data)
-        with running() as where:
-            if sets:
-                rankings = ada.prioritize_sets(data, sets, **arguments | where)
-            else:
-                rankings = {None: ada.prioritize(data, known, **arguments | where)}  # type: ignore[arg-type]
+    sets = positives and files.gene_sets(positives)
+    if sets and save_model:
+        raise click.UsageError("--save-model saves one model. Choose one set with --list-column.")
+    known = sets or (files.ids(positives) if positives else positives_column)
+    whole = files.table(table, flags["groups"], *shown, lazy=flags["axis"] == "obs")
+    if not is_anndata(whole):
+        _point_to_kinases(table, whole)
+    data, copied = files.features(whole), _columns_to_copy(whole, shown, flags["axis"])
+    keys = set_keys(key_added, sets) if sets and is_h5ad else {None: key_added}
+    target = files.annotation_target(output, whole, keys.values(), positives_column)
+    if target is not None and flags["axis"] == "var" and is_anndata(data) and data.n_vars < target.n_vars:
+        raise click.UsageError("--drop-column would leave columns of the .h5ad file without a rank.")
+    arguments = ranking_inputs.ranking_arguments(flags, data)
+    with running() as where:
+        if sets:
+            rankings = ada.prioritize_sets(data, sets, **arguments | where)
+        else:
+            rankings = {None: ada.prioritize(data, known, **arguments | where)}  # type: ignore[arg-type]
 
     lost = [f"The set {name} could not be ranked." for name in sets or () if name not in rankings]
     ranking_outputs.show_rankings(rankings, f"Ranking of {table.name}", report, save_model, lost)
@@ -87,19 +86,16 @@ def rank(
         _io.write_anndata(target, output)
 
 
-@contextmanager
-def _pointing_to_kinases(table: Path, positives: Path | None) -> Iterator[None]:
+def _point_to_kinases(table: Path, data: Any) -> None:
     """A search engine's site table has a command of its own, whether or not this one copes with it."""
-    from adasampling._io.site_hints import site_table_hint, substrates_hint
+    from adasampling._io.site_layouts import PLAIN, layout_of
     from adasampling._messages import warn
 
-    try:
-        yield
-    except ada.AdaSamplingError as error:
-        hint = site_table_hint(table) or (substrates_hint(positives) if positives else "")
-        raise type(error)(f"{error}{hint}") from None
-    if hint := site_table_hint(table):
-        warn(hint.strip())
+    if (layout := layout_of(map(str, [data.index.name, *data.columns]))) is not PLAIN:
+        warn(
+            f"{table.name} is a site table of {layout.name}. 'adasampling kinases SITES --substrates FILE' "
+            "reads it as it is: it builds the ids, leaves out decoys and bookkeeping, and takes logarithms."
+        )
 
 
 def _columns_to_copy(data: Any, names: tuple[str, ...], axis: str) -> list[Any]:

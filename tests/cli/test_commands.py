@@ -176,3 +176,12 @@ def test_a_matrix_left_on_disk_ranks_like_one_in_memory(run, study, monkeypatch,
     ranked = anndata.read_h5ad("ranked.h5ad")
     np.testing.assert_array_equal(ranked.X, study.table)
     np.testing.assert_allclose(ranked.obs["adasampling_score"], run(RANK).table["score"][ranked.obs_names])
+
+
+def test_rank_points_a_search_engines_site_table_to_kinases(run):
+    Path("sites.tsv").write_text("Proteins\tAmino acid\tLocalization prob\nP1\tS\t1\nP2\tT\t0.9\n")
+    assert (
+        "site table of MaxQuant. 'adasampling kinases"
+        in run("rank sites.tsv --positives known.txt", 1).stderr
+    )
+    assert "kinases" not in run("rank genes.csv --positives known.txt --cv 0 --ensemble 1 --rounds 0").stderr

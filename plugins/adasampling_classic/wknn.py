@@ -4,14 +4,14 @@ from typing import Self
 
 import numpy as np
 from scipy.spatial.distance import cdist
-from sklearn.base import BaseEstimator, ClassifierMixin
 
 from adasampling import AdaSamplingError
-from adasampling.numerics import SavedAsArrays, distance_blocks
+from adasampling.numerics import distance_blocks
+from adasampling_classic.base import BundledClassifier
 from adasampling_classic.neighbours import take_smallest
 
 
-class WeightedKNN(SavedAsArrays, ClassifierMixin, BaseEstimator):
+class WeightedKNN(BundledClassifier):
     def __init__(self, k: int = 3) -> None:
         self.k = k
 
@@ -29,9 +29,6 @@ class WeightedKNN(SavedAsArrays, ClassifierMixin, BaseEstimator):
         cells = np.arange(len(X))[:, None] * n_classes + labels
         votes = np.bincount(cells.ravel(), minlength=len(X) * n_classes)
         return votes.reshape(-1, n_classes) / labels.shape[1]
-
-    def predict(self, X: np.ndarray) -> np.ndarray:
-        return self.classes_[self.predict_proba(X).argmax(axis=1)]
 
     def _neighbours(self, X: np.ndarray) -> np.ndarray:
         k = min(self.k, len(self.rows_))

@@ -1,15 +1,15 @@
 """``blend``: the default for ranking. A linear model, a kernel model and trees, averaged."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from scipy.special import expit
 from sklearn import config_context
-from sklearn.base import BaseEstimator, ClassifierMixin
 
 from adasampling import AdaSamplingError, RRandom
-from adasampling.numerics import SavedAsArrays, column_scaling, two_columns
+from adasampling.numerics import column_scaling
+from adasampling_classic.base import TwoClassPlugin
 from adasampling_robust.penalty import ridge_logistic
 from adasampling_robust.pooling import MOST_MEMBERS, pooled_logistic, pooled_ridge, sample_weights
 from adasampling_robust.shrubs import shrubs
@@ -28,7 +28,7 @@ _CACHED_ROWS = 512
 _FARTHEST = 1e6
 
 
-class Blend(SavedAsArrays, ClassifierMixin, BaseEstimator):
+class Blend(TwoClassPlugin):
     """Ridge logistic regression, RBF kernel ridge regression and randomised trees, weighted 2 : 4 : 1.
 
     Both classes carry the same total weight, however many rows each has. Columns are standardised and
@@ -105,17 +105,6 @@ class Blend(SavedAsArrays, ClassifierMixin, BaseEstimator):
 
     def decision_function(self, X: np.ndarray) -> np.ndarray:
         return self._parts(self._view(X)) @ self.part_weights_ + self.intercept_
-
-    def predict_proba(self, X: np.ndarray) -> np.ndarray:
-        return two_columns(expit(self.decision_function(X)))
-
-    def predict(self, X: np.ndarray) -> np.ndarray:
-        return self.classes_[self.predict_proba(X).argmax(axis=1)]
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags
 
     def _start(self, rng: RRandom | None) -> np.random.RandomState:
         if not (self.C > 0 and self.gamma > 0 and self.n_trees >= 0):

@@ -5,10 +5,10 @@ from typing import Self
 
 import numpy as np
 from scipy.special import expit, softmax
-from sklearn.base import BaseEstimator, ClassifierMixin
 
 from adasampling import AdaSamplingError
-from adasampling.numerics import SavedAsArrays, column_scaling, two_columns
+from adasampling.numerics import column_scaling, two_columns
+from adasampling_classic.base import BundledClassifier
 from adasampling_robust.penalty import ridge_logistic
 from adasampling_robust.pooling import MOST_MEMBERS, pooled_logistic, sample_weights
 
@@ -16,7 +16,7 @@ from adasampling_robust.pooling import MOST_MEMBERS, pooled_logistic, sample_wei
 _MOST_COEFFICIENTS_FOR_NEWTON = 300
 
 
-class RidgeLogit(SavedAsArrays, ClassifierMixin, BaseEstimator):
+class RidgeLogit(BundledClassifier):
     """``C`` is the inverse strength of the penalty, as in scikit-learn."""
 
     def __init__(self, C: float = 0.1) -> None:
@@ -54,6 +54,3 @@ class RidgeLogit(SavedAsArrays, ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         decisions = self.decision_function(X)
         return two_columns(expit(decisions)) if decisions.ndim == 1 else softmax(decisions, axis=1)
-
-    def predict(self, X: np.ndarray) -> np.ndarray:
-        return self.classes_[self.predict_proba(X).argmax(axis=1)]

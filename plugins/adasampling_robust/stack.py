@@ -5,10 +5,10 @@ from typing import Any, Self
 
 import numpy as np
 from scipy.special import expit
-from sklearn.base import BaseEstimator, ClassifierMixin
 
 from adasampling import AdaSamplingError
-from adasampling.numerics import SavedAsArrays, column_scaling, two_columns
+from adasampling.numerics import column_scaling
+from adasampling_classic.base import TwoClassPlugin
 from adasampling_robust.pooling import pooled_logistic, sample_weights
 
 _LOG_ODDS_OF_A_FEATURE_WEIGHT = 1 / 8
@@ -23,7 +23,7 @@ _FEWEST_POSITIVES_TO_DOUBT = 10
 _SOFT_LIMIT = 8.0
 
 
-class Stack(SavedAsArrays, ClassifierMixin, BaseEstimator):
+class Stack(TwoClassPlugin):
     """Logistic regression on columns of evidence, shrunk towards what such columns are usually worth.
 
     Sources are judged as wholes: one whose positives do not stand out keeps little of its usual weight, and
@@ -95,17 +95,6 @@ class Stack(SavedAsArrays, ClassifierMixin, BaseEstimator):
     def member_probabilities(self, X: np.ndarray) -> np.ndarray:
         """After ``fit_ensemble``, return the probability of class 1 from single members, a column each."""
         return expit(_softened(X @ self.coefficients_[1:].T + self.intercepts_[1:]))
-
-    def predict_proba(self, X: np.ndarray) -> np.ndarray:
-        return two_columns(expit(self.decision_function(X)))
-
-    def predict(self, X: np.ndarray) -> np.ndarray:
-        return self.classes_[self.predict_proba(X).argmax(axis=1)]
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags
 
 
 def _usual(

@@ -5,11 +5,9 @@ from typing import Self
 
 import numpy as np
 from scipy.special import expit, logit
-from sklearn.base import BaseEstimator, ClassifierMixin
 
 from adasampling import AdaSamplingError, RRandom
 from adasampling.numerics import (
-    SavedAsArrays,
     SvmSolver,
     column_scaling,
     fit_sigmoid,
@@ -17,13 +15,14 @@ from adasampling.numerics import (
     rbf_expansion,
     two_columns,
 )
+from adasampling_classic.base import BundledClassifier
 
 _FOLDS = 5
 # Where held-out rows show no signal, probabilities stay near the prior but keep the SVM's order.
 _LEAST_SLOPE = 0.1
 
 
-class RbfSVM(SavedAsArrays, ClassifierMixin, BaseEstimator):
+class RbfSVM(BundledClassifier):
     """An RBF SVM on standardised columns. ``gamma=None`` means 1 / columns.
 
     Each pair of classes gets a machine, and a sigmoid fitted on stratified held-out folds.
@@ -76,9 +75,6 @@ class RbfSVM(SavedAsArrays, ClassifierMixin, BaseEstimator):
         first, second = np.eye(len(self.classes_))[self.pairs_.T]
         shares = 1 / (1 + odds @ first + (1 / odds) @ second)
         return shares / shares.sum(axis=1, keepdims=True)
-
-    def predict(self, X: np.ndarray) -> np.ndarray:
-        return self.classes_[self.predict_proba(X).argmax(axis=1)]
 
     def _pair_decisions(self, X: np.ndarray) -> np.ndarray:
         scaled = (X - self.mean_) / self.scale_

@@ -161,12 +161,7 @@ def _sharing_between_sets(plugin: Plugin) -> None:
     if not plugin.shares_strength:
         return
     engine, y = _problem(plugin)
-    extras = {
-        "X_privileged": engine.privileged,
-        "feature_weights": engine.feature_weights,
-        "feature_groups": engine.feature_groups,
-    }
-    informed = plugin.sharing(engine.X, y, np.split(np.arange(_ROWS), 3), **extras)
+    informed = plugin.sharing(engine.X, y, np.split(np.arange(_ROWS), 3), **engine.extras)
     _require_learning(informed, 2)
     _require_same_after_saving(_fitted(replace(engine, plugin=informed), y)[0], engine.X)
 

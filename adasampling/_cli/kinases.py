@@ -31,7 +31,7 @@ _OF_ASSIGNMENT = ("profiles", "kinases", "min_positives", "equal_priors", "cv", 
 @click.option("--min-positives", type=COUNT, default=5, help="Skip a kinase with fewer usable substrates.")
 @click.option("--profiles/--no-profiles", default=True, help="Use the measurements, besides the motifs.")
 @click.option("--equal-priors", is_flag=True, help="Do not favour kinases with many known substrates.")
-@click.option("--cv", type=click.IntRange(min=0), default=5, help="Folds of validation; 0 for none.")
+@options.cv_option
 @click.option("--top", type=COUNT, help="List this many candidates of each kinase, instead of every site.")
 @ranking_outputs.screen_output_options
 @click.option("--drop-decoys/--keep-decoys", default=True, help="Leave out decoys and contaminants.")
@@ -48,12 +48,7 @@ _OF_ASSIGNMENT = ("profiles", "kinases", "min_positives", "equal_priors", "cv", 
 @click.option("--residue-column", metavar="NAME", help="The column of S, T and Y.")
 @click.option("--position-column", metavar="NAME", help="The column of positions, such as 473 or S473.")
 @click.option("--window-column", "--sequence-column", metavar="NAME", help="The column of windows, or none.")
-@click.option("--sep", help="The table's separator: a character, tab, comma, semicolon or space.")
-@click.option("--decimal", type=click.Choice([".", ","]), help="The table's decimal mark.")
-@click.option("--sheet", help="A workbook's sheet, by name or number.")
-@click.option("--object", "object_name", help="The object to take from an R file.")
-@click.option("--header-row", type=int, help="The line of the column names; 0 for none.")
-@click.option("--encoding", help="If not UTF-8, UTF-16 or Windows-1252.")
+@options.format_options
 @options.seed_option
 @options.running_options
 def kinases(
@@ -83,6 +78,7 @@ def kinases(
     files.check_outputs(output, _io.TABLE_SUFFIXES)
     ranking_outputs.check_extra_outputs(report, matrix, validation)
     arguments = given(**{name: flags.pop(name) for name in _OF_ASSIGNMENT})
+    flags |= options.kept("table")
     table_flags = {name: argument(name) for name in flags}
     with files.unflagged(), spelt_as(table_flags):
         table = ada.read_sites(sites, **given(**flags))

@@ -68,17 +68,24 @@ def _parameters(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -
     return parameters or None
 
 
-table_options = _together(
+_marks = _together(
     _kept(
         "table", "sep", "--sep", help="The table's separator: a character, tab, comma, semicolon or space."
     ),
     _kept("table", "decimal", "--decimal", type=click.Choice([".", ","]), help="The table's decimal mark."),
-    _kept("table", "id_column", "--id-column", help="The column of ids: a name, a number from 1, or none."),
-    _kept("table", "transpose", "--transpose", is_flag=True, help="The ids run along the header."),
+)
+_whereabouts = _together(
     _kept("table", "sheet", "--sheet", help="A workbook's sheet, by name or number."),
     _kept("table", "object_name", "--object", help="The object to take from an R file."),
     _kept("table", "header_row", "--header-row", type=int, help="The line of the column names; 0 for none."),
     _kept("table", "encoding", "--encoding", help="If not UTF-8, UTF-16 or Windows-1252."),
+)
+format_options = _together(_marks, _whereabouts)
+table_options = _together(
+    _marks,
+    _kept("table", "id_column", "--id-column", help="The column of ids: a name, a number from 1, or none."),
+    _kept("table", "transpose", "--transpose", is_flag=True, help="The ids run along the header."),
+    _whereabouts,
     _kept("table", "text_columns", "--text-column", multiple=True, help="A column that stays text."),
     _kept(
         "table",
@@ -128,6 +135,9 @@ ensemble_options = _together(
 )
 axis_option = click.option(
     "--axis", type=click.Choice(["obs", "var"]), default="obs", help="Work on rows (obs) or columns (var)."
+)
+cv_option = click.option(
+    "--cv", type=click.IntRange(min=0), default=5, help="Folds of validation; 0 for none."
 )
 seed_option = click.option("--seed", "random_state", type=int, default=0, help="The random seed.")
 key_option = click.option("--key-added", default="adasampling", help="For -o .h5ad: the results' prefix.")

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import adasampling as ada
-from adasampling._cli.options import FILE, _together, given
+from adasampling._cli.options import FILE, _together, cv_option, given
 
 evidence_options = _together(
     click.option("--network", multiple=True, type=FILE, help="Evidence: a file of edges. May be repeated."),
@@ -19,7 +19,7 @@ role_options = _together(
     click.option("--candidates", type=FILE, help="List only these ids, after training on everything."),
     click.option("--candidates-column", metavar="NAME", help="Its column of ids, in place of --list-column."),
     click.option("--background", type=FILE, help="Compare held-out positives with these ids only."),
-    click.option("--cv", type=click.IntRange(min=0), default=5, help="Folds of validation; 0 for none."),
+    cv_option,
 )
 row_options = _together(
     click.option(

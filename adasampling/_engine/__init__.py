@@ -1,6 +1,6 @@
 """The resampling engine. It works on arrays and CSR matrices, and knows nothing of names."""
 
-from adasampling._engine.loop import Adaptation, Engine
+from adasampling._engine.loop import Engine
 from adasampling._engine.prediction import (
     Member,
     block_scores,
@@ -23,7 +23,6 @@ from adasampling._engine.seeds import spawn_seeds, stratified_folds
 
 __all__ = [
     "DEFAULT_MAX_SAMPLES",
-    "Adaptation",
     "Engine",
     "Member",
     "NoiseScheme",

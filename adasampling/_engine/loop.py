@@ -67,6 +67,15 @@ class Engine:
                 break
         return course, self.fit(scheme.pools(course.weights), member_seeds)
 
+    @property
+    def extras(self) -> dict[str, Any]:
+        """What a classifier may ask for, under the names that its ``fit`` uses."""
+        return {
+            "X_privileged": self.privileged,
+            "feature_weights": self.feature_weights,
+            "feature_groups": self.feature_groups,
+        }
+
     def without_matrix(self) -> Self:
         """Return what a task needs besides the matrix, which travels to a cluster on its own, once."""
         return replace(self, X=None, bar=None)
@@ -84,12 +93,7 @@ class Engine:
             feature_weights=self.feature_weights is not None,
             feature_groups=self.feature_groups is not None,
         )
-        extras = {
-            "X_privileged": self.privileged,
-            "feature_weights": self.feature_weights,
-            "feature_groups": self.feature_groups,
-        }
-        job, size = (self.plugin, pools, extras), sum(pool.size or len(pool.rows) for pool in pools)
+        job, size = (self.plugin, pools, self.extras), sum(pool.size or len(pool.rows) for pool in pools)
         if self.shortcuts and self.plugin.fits_ensembles and n_classes == 2 and len(seeds):
             return [_fit_ensemble(self.X, job, seeds[: max(MOST_SINGLE_MEMBERS, _MOST_DRAWS // size)])]
         return run_tasks(

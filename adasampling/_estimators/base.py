@@ -1,7 +1,7 @@
 """What the estimators share: reading their input, choosing a threshold, and predicting."""
 
 import copy
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from numbers import Real
@@ -29,7 +29,7 @@ from adasampling._inputs.labels import for_rows_of
 from adasampling._messages import checked_weights, counted, quote, whole_number
 from adasampling._registry.contract import Plugin
 from adasampling._runtime import one_call, run_tasks
-from adasampling._types import ClassifierChoice, Data, Parameters, PerRow, Seed
+from adasampling._types import ClassifierChoice, Data, FeatureWeights, Parameters, PerRow, Seed
 from adasampling.errors import AdaSamplingError, PluginError
 from adasampling.metrics import _Tails
 from adasampling.numerics import two_columns
@@ -42,7 +42,6 @@ _TINY = np.finfo(float).tiny
 _PRIOR_ROUNDING = 0.95
 
 Share = float | Literal["auto"]
-FeatureWeights = Iterable[float] | Mapping[Any, float]
 
 
 class PluginClassifier(ClassifierMixin, BaseEstimator):

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, Self
 
 import cloudpickle
-import numpy as np
 
 from adasampling.errors import AdaSamplingError
 
@@ -91,40 +90,22 @@ def anchored(stored: Any) -> Any:
     """
     if in_hdf5(stored) is not None:
         return stored
-    pickler = _Anchoring(image := io.BytesIO())
+    arrays: list[pickle.PickleBuffer] = []  # Set aside, so that they are not copied.
+    pickler = _Anchoring(image := io.BytesIO(), protocol=5, buffer_callback=arrays.append)
     try:
         pickler.dump(stored)
     except Exception:  # A graph may hold anything, such as an open file. Then it cannot travel either.
         return stored
-    if not pickler.found_relative:
-        return stored
-    return _Rebuilding(image, pickler.parts).load()
+    return pickle.loads(image.getvalue(), buffers=arrays) if pickler.found_relative else stored
 
 
 class _Anchoring(cloudpickle.Pickler):
-    """Sets paths aside, made full, and with them what must not be copied."""
+    found_relative = False
 
-    def __init__(self, image: io.BytesIO) -> None:
-        super().__init__(image)
-        self.parts: list[Any] = []
-        self.found_relative = False
-
-    def persistent_id(self, part: Any) -> int | None:
-        if isinstance(part, Path):
-            self.found_relative |= not part.is_absolute()
-            part = part.absolute()
-        # A copy of a zipped store that is being written would empty its file.
-        elif not (isinstance(part, np.ndarray) or (type(part).__name__ == "ZipStore" and part.mode != "r")):
-            return None
-        self.parts.append(part)
-        return len(self.parts) - 1
-
-
-class _Rebuilding(pickle.Unpickler):
-    def __init__(self, image: io.BytesIO, parts: list[Any]) -> None:
-        image.seek(0)
-        super().__init__(image)
-        self._parts = parts
-
-    def persistent_load(self, place: int) -> Any:
-        return self._parts[place]
+    def reducer_override(self, part: Any) -> Any:
+        if type(part).__name__ == "ZipStore" and part.mode != "r":
+            raise pickle.PicklingError("A copy of a zipped store that is being written would empty its file.")
+        if isinstance(part, Path) and not part.is_absolute():
+            self.found_relative = True
+            return Path, (str(part.absolute()),)
+        return super().reducer_override(part)

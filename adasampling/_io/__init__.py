@@ -6,23 +6,18 @@ from adasampling._io.h5ad_output import check_writable, write_anndata
 from adasampling._io.lists import read_ids
 from adasampling._io.networks import read_network
 from adasampling._io.output import TABLE_SUFFIXES, atomic_output, check_output
-from adasampling._io.readers import as_numbers, read_columns, read_data, read_table
-from adasampling._io.source import naming, read_lines
+from adasampling._io.readers import read_data, read_table
 from adasampling._io.writers import write_table
 
 __all__ = [
     "TABLE_SUFFIXES",
-    "as_numbers",
     "atomic_output",
     "check_output",
     "check_writable",
-    "naming",
     "read_aliases",
-    "read_columns",
     "read_data",
     "read_gene_sets",
     "read_ids",
-    "read_lines",
     "read_network",
     "read_table",
     "write_anndata",

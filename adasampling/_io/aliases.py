@@ -6,10 +6,11 @@ import pandas as pd
 
 from adasampling._io.options import Options
 from adasampling._io.records import first_of_each_name, text_records
-from adasampling._io.source import FilePath, opened
+from adasampling._io.source import opened
 from adasampling._io.values import TEXT, unquoted
 from adasampling._io.vocabulary import names_ids
 from adasampling._messages import first_few
+from adasampling._types import FilePath
 from adasampling.errors import AdaSamplingError
 
 _ALIAS_HEADING = re.compile("alias|synonym|^prev|^old", re.IGNORECASE)

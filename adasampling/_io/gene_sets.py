@@ -18,11 +18,12 @@ from adasampling._io.records import (
     require_cells,
     text_records,
 )
-from adasampling._io.source import FilePath, Source, opened
+from adasampling._io.source import Source, opened
 from adasampling._io.values import unquoted
 from adasampling._io.vocabulary import is_number, names_ids
 from adasampling._messages import counted, first_few, quote, warn
 from adasampling._spelling import advice, argument
+from adasampling._types import FilePath
 from adasampling.errors import AdaSamplingError
 
 _SET_HEADING = re.compile(

@@ -18,6 +18,7 @@ from adasampling._io.output import protect_input
 from adasampling._io.source import parsing
 from adasampling._io.values import TEXT
 from adasampling._messages import counted, first_few, quote
+from adasampling._runtime import quietly
 from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
 
@@ -33,8 +34,6 @@ def read_anndata(
     path: Path, options: Options, *, axis: str = "obs", lazy: bool = False, as_table: bool = False
 ) -> "AnnData":
     """Read the file. ``id_column`` and ``where`` apply along ``axis``."""
-    from adasampling._runtime import quietly
-
     # Blocks are read by rows, so a matrix that is used by columns or in part comes into memory.
     lazy = lazy and axis == "obs" and not options.transpose and not options.where
     origin, skipped = f"{axis}_names", []

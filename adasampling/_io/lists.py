@@ -8,11 +8,12 @@ from adasampling._io.gene_sets import gene_sets_in, holds_sets
 from adasampling._io.id_column import take_ids
 from adasampling._io.options import Options, locate
 from adasampling._io.readers import grid_of
-from adasampling._io.source import FilePath, opened
+from adasampling._io.source import opened
 from adasampling._io.summaries import leave_out_summaries
 from adasampling._io.vocabulary import affirmative
 from adasampling._messages import counted, first_few, quote, warn
 from adasampling._spelling import argument, respelt
+from adasampling._types import FilePath
 from adasampling.errors import AdaSamplingError
 
 

@@ -19,10 +19,11 @@ from adasampling._io.records import (
     require_cells,
     text_records,
 )
-from adasampling._io.source import FilePath, Source, opened
+from adasampling._io.source import Source, opened
 from adasampling._io.values import TEXT, unquoted
 from adasampling._messages import counted, first_few, positive_number, quote, warn
 from adasampling._spelling import argument
+from adasampling._types import FilePath
 from adasampling.errors import AdaSamplingError
 
 _STRING = ["protein1", "protein2", "combined_score"]

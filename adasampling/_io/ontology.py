@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from adasampling._io.source import FilePath, opened
+from adasampling._io.source import opened
+from adasampling._types import FilePath
 from adasampling.errors import AdaSamplingError
 
 # obonet keeps every tag, and takes ten times as long: longer than a whole ranking.

@@ -17,10 +17,11 @@ from adasampling._io.options import Options
 from adasampling._io.parquet import parquet_grid
 from adasampling._io.pasted import split_list
 from adasampling._io.rfiles import r_grid
-from adasampling._io.source import FilePath, Source, opened
+from adasampling._io.source import Source, opened
 from adasampling._io.values import TEXT, find_decimal, numbers_of, tidy
 from adasampling._io.workbook import sheet_rows
 from adasampling._messages import counted
+from adasampling._types import FilePath
 from adasampling.errors import AdaSamplingError
 
 if TYPE_CHECKING:

@@ -17,9 +17,8 @@ import pyarrow as pa
 from adasampling._io import limits
 from adasampling._io.output import InputAsOutputError, protect_input
 from adasampling._spelling import argument
+from adasampling._types import FilePath
 from adasampling.errors import AdaSamplingError, AdaSamplingWarning
-
-FilePath = str | os.PathLike[str]
 
 _UNPACKERS: dict[tuple[bytes, ...], Callable[..., Any]] = {
     (b"\x1f\x8b",): gzip.open,
@@ -92,12 +91,6 @@ def opened(path: FilePath) -> Iterator[Source]:
         raise AdaSamplingError(f"Expected the path of a file, not a {type(path).__name__}.")
     with naming(path):
         yield Source(Path(os.path.expanduser(path)))  # noqa: PTH111 (Path's raises for a name like ~$a.xlsx)
-
-
-def read_lines(path: FilePath, encoding: str | None = None) -> list[str]:
-    """Read a text file, packed or not, as lines without their ends."""
-    with opened(path) as source:
-        return source.take_lines(encoding)
 
 
 @contextmanager

@@ -15,8 +15,8 @@ import pandas as pd
 
 from adasampling._io.output import atomic_output, check_output
 from adasampling._io.parquet import write_parquet
-from adasampling._io.source import FilePath
 from adasampling._messages import first_few, quote, warn
+from adasampling._types import FilePath
 from adasampling.errors import AdaSamplingError
 
 SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 1_048_576, 16_384, 32_767

@@ -3,8 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from adasampling._benchmark.protocol import LABELLINGS, SCENARIOS
-from adasampling._benchmark.protocol import Protocol
+from adasampling._benchmark.protocol import LABELLINGS, SCENARIOS, Protocol
 from adasampling._benchmark.tables import LabelledRows, bundled_table
 
 TABLE_1 = {

@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Real
 
 import numpy as np
@@ -25,6 +25,12 @@ def first_few(values: Iterable[object], limit: int = 5) -> str:
     items = list(values)
     shown = ", ".join(quote(item) for item in items[:limit])
     return f"{shown} and {len(items) - limit:,} more" if len(items) > limit else shown
+
+
+def listed(names: Sequence[object], limit: int = 3) -> str:
+    """Join names as in ``A, B and 4 more``."""
+    words = [*map(str, names[:limit]), *([f"{len(names) - limit:,} more"] if len(names) > limit else [])]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def counted(count: int, noun: str) -> str:

@@ -15,6 +15,8 @@ Kind: TypeAlias = Literal[
     "evidence",
     "folds",
     "giveaway",
+    "recipe",
+    "skipped",
     "ties",
     # Of labels
     "classes",

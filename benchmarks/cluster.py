@@ -20,13 +20,13 @@ from tables import report
 from timing import median_seconds
 
 import adasampling as ada
-from adasampling._genes import human_defaults
+from adasampling._genes import screen_genes
 
 
 def phenome(n_sets):
     sets = [item for item in ada.datasets.phenotypes().items() if 10 <= len(item[1]) <= 500]
-    chosen, inputs = dict(sets[:: max(1, len(sets) // n_sets)][:n_sets]), human_defaults()
-    return lambda **options: ada.screen(sets=chosen, **inputs, **options).scores
+    chosen = dict(sets[:: max(1, len(sets) // n_sets)][:n_sets])
+    return lambda **options: screen_genes(chosen, **options).scores
 
 
 def applying(n_rows, folder):

@@ -217,12 +217,10 @@ def random_sets(data: Data) -> None:
 
 def whole_phenome(data: Data) -> None:
     """Run this section alone, since the peak memory is that of the process."""
-    from adasampling._genes import human_defaults
+    from adasampling._genes import screen_genes
 
     start = time.perf_counter()
-    found = ada.screen(
-        sets=ada.datasets.phenotypes(), min_positives=10, max_positives=500, **human_defaults()
-    )
+    found = screen_genes(ada.datasets.phenotypes(), min_positives=10, max_positives=500)
     seconds, peak = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
     row = {"sets": len(found), "seconds": f"{seconds:.0f}", "ms a set": f"{1000 * seconds / len(found):.1f}"}
     row |= {"peak, GB": f"{peak:.2f}", "median AUROC": f"{found.validation['auroc'].median():.3f}"}

@@ -1,6 +1,5 @@
 """``adasampling screen``."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -49,24 +48,20 @@ def screen(
     from adasampling import _io
     from adasampling._annotations.ranking import check_screen_options, set_keys, store_screen
     from adasampling._cli import files
-    from adasampling._genes import OPTIMISM, human_defaults
+    from adasampling._genes import screen_genes
 
     files.check_outputs(output, files.RESULT_SUFFIXES if table else _io.TABLE_SUFFIXES)
     ranking_outputs.check_extra_outputs(report, matrix, validation)
     known = ranking_inputs.read_sets(sets, options.kept("list")["encoding"])
     whole = table and files.table(table, flags["groups"], lazy=flags["axis"] == "obs")
     data = None if table is None else files.features(whole)
-    arguments: dict[str, Any] = {"data": data} | ranking_inputs.ranking_arguments(flags, data)
-    if table is None:
-        human = human_defaults()
-        sources = [*human["evidence"], *arguments.get("evidence", ())]
-        arguments = human | arguments | {"data": human["data"], "evidence": sources}
+    arguments = ranking_inputs.ranking_arguments(flags, data)
     if (target := files.annotation_target(output, whole, [key_added])) is not None:
         check_screen_options(arguments)
         set_keys(key_added, known)
     with running() as where:
-        result = ada.screen(sets=known, **arguments | where)
-    result = result if table else replace(result, cautions=[OPTIMISM])
+        arguments |= where
+        result = screen_genes(known, **arguments) if data is None else ada.screen(data, known, **arguments)
 
     ranking_outputs.show_screen(result, f"Screen of {sets.name}", report, matrix, validation)
     if output is None or target is None:

@@ -1,7 +1,6 @@
 """``prioritize_genes``."""
 
-from collections.abc import Hashable, Iterable
-from dataclasses import replace
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, Unpack
 
 import pandas as pd
@@ -12,16 +11,25 @@ from adasampling._genes.regions import genes_in, positions
 from adasampling._ids import IdMatcher, hgnc, hpo
 from adasampling._io.gene_sets import under_names
 from adasampling._messages import counted, first_few, quote
-from adasampling._ranking import Ranking, prioritize
-from adasampling._ranking.options import Options, RankingArguments
+from adasampling._notes import Note
+from adasampling._ranking import Options, Ranking, Screen
+from adasampling._ranking.api import completed, screen_run
+from adasampling._ranking.driver import run_sets
+from adasampling._ranking.options import Screening, listed_sources
+from adasampling._ranking.ranking_result import ranking_of
+from adasampling._ranking.run import Recipe, Run
 from adasampling._runtime import one_call
 from adasampling._spelling import argument
+from adasampling._types import Rows
 from adasampling.errors import AdaSamplingError
 
 _LARGEST_PHENOTYPE = 2000
-_UNJUDGED = (
+_GAPS = {"gaps": "Values that gnomAD or GTEx lack were filled with the column's median."}
+_UNJUDGED = Note(
+    "recipe",
+    "caution",
     "Cross-validation cannot judge other phenotypes, and is far too kind to them: they come from the same "
-    "disease record as a gene's label. They say nothing of a gene that has no disease yet."
+    "disease record as a gene's label. They say nothing of a gene that has no disease yet.",
 )
 
 
@@ -33,7 +41,7 @@ def prioritize_genes(
     region: str | None = None,
     first_time: bool = False,
     other_phenotypes: bool = False,
-    **options: Unpack[RankingArguments],
+    **options: Unpack[Options],
 ) -> Ranking:
     """Rank all human protein-coding genes from a few known ones, on the bundled table and evidence.
 
@@ -63,40 +71,71 @@ def prioritize_genes(
     if isinstance(positives, str) and phenotype is None:
         positives, phenotype = None, positives
     term = None if phenotype is None else hpo.find_term(phenotype)
-    known, notes = _known_genes(positives, term)
+    known, remarks = _known_genes(positives, term)
     arguments: dict[str, Any] = {"aliases": "hgnc", **options}
+    methods = dict(_GAPS)
     if region is not None:
         if options.get("candidates") is not None:
             raise AdaSamplingError(f"Give either {argument('candidates')} or {argument('region')}.")
         arguments["candidates"] = genes_in(region)
-        notes.append(_region_note(region, len(arguments["candidates"])))
+        remarks.append(_region_note(region, len(arguments["candidates"])))
+        methods["region"] = f"Only genes in {region} (GRCh38) were listed."
     rows, diseases = human_rows(), hpo.diseases()
     if first_time:
         arguments["candidates"] = _without_disease(rows.index, arguments, diseases)
-        notes.append(f"Listed only genes with no disease in {hpo.RELEASE}.")
+        remarks.append(f"Listed only genes with no disease in {hpo.RELEASE}.")
+        methods["first_time"] = "Only genes with no known disease were listed."
     if "evidence" not in options:
         arguments["evidence"] = evidence.human()
     if other_phenotypes:
-        arguments["evidence"] = [*Options(evidence=arguments["evidence"]).sources, _other_phenotypes(term)]
+        arguments["evidence"] = [*listed_sources(arguments["evidence"]), _other_phenotypes(term)]
 
-    ranking = prioritize(filled(rows), known, **arguments)
-    n_missing = rows.isna().sum(axis=1)
-    notes.append(f"Used medians where gnomAD or GTEx lack a value, for {(n_missing > 0).sum():,} genes.")
-    cautions = [OPTIMISM] * (not ranking.validation.empty) + [_UNJUDGED] * bool(other_phenotypes)
-    recipe = {
+    run = run_sets(filled(rows), {None: known}, completed(arguments))
+    about = _described(rows, diseases)
+    remarks.append(
+        f"Used medians where gnomAD or GTEx lack a value, for {(about['n_missing'] > 0).sum():,} genes."
+    )
+    cautions = [OPTIMISM] * run.sets[None].validated + [_UNJUDGED] * bool(other_phenotypes)
+    settings = {
         "phenotype": term and _named(term),
         "region": region,
         "first_time": bool(first_time),
         "other_phenotypes": bool(other_phenotypes),
         "releases": f"gnomAD 2.1, GTEx v7, {hgnc.RELEASE}, {hpo.RELEASE}",
     }
-    return replace(
-        ranking,
-        table=_described(ranking.table, n_missing, diseases),
-        notes=[*notes, *ranking.notes],
-        cautions=[*ranking.cautions, *cautions],
-        settings=ranking.settings | {name: value for name, value in recipe.items() if value is not None},
+    recipe = Recipe(
+        noun="gene",
+        known=_origin(run, term),
+        methods=methods,
+        settings={name: value for name, value in settings.items() if value is not None},
+        notes=[*(Note("recipe", "remark", text) for text in remarks), *cautions],
+        row_columns=about,
+        division=("disease_gene", "has a disease", "first-time"),
     )
+    return ranking_of(run.adding(recipe))
+
+
+@one_call
+def screen_genes(
+    sets: Mapping[Any, Rows],
+    min_positives: int = 5,
+    max_positives: int | None = None,
+    **options: Unpack[Options],
+) -> Screen:
+    """Screen all human genes. ``evidence`` is added to the bundled sources."""
+    sources = [*evidence.human(), *listed_sources(options.get("evidence"))]
+    arguments: Options = {"aliases": "hgnc", **options, "evidence": sources}
+    run = screen_run(filled(human_rows()), sets, Screening(min_positives, max_positives), arguments)
+    return Screen(run.adding(Recipe(noun="gene", methods=_GAPS, notes=[OPTIMISM])))
+
+
+def _origin(run: Run, term: str | None) -> str:
+    if term is None:
+        return ""
+    known = run.rows.ids[run.sets[None].rows]
+    n_own = len(known.difference(hpo.genes_of(term)))
+    of_the_term = f"{counted(len(known) - n_own, 'known gene')} for {_named(term)}"
+    return of_the_term + f" and {n_own:,} more from a list of our own" * bool(n_own)
 
 
 def _known_genes(positives: Any, term: str | None) -> tuple[Any, list[str]]:
@@ -156,12 +195,13 @@ def _other_phenotypes(term: str | None) -> "evidence.Annotations":
     return evidence.Annotations(under_names(sets, ontology.names), name="phenotypes", release=hpo.RELEASE)
 
 
-def _described(table: pd.DataFrame, n_missing: pd.Series, diseases: dict[str, list[str]]) -> pd.DataFrame:
-    genes, names = table.index, hgnc.gene_table().set_index("symbol")["name"]
-    return table.drop(columns="symbol", errors="ignore").assign(
-        n_missing=n_missing.reindex(genes).to_numpy(),
-        name=names.reindex(genes).to_numpy(),
-        position=positions().reindex(genes, fill_value="").to_numpy(),
-        disease_gene=genes.isin(list(diseases)),
-        diseases=[" ".join(diseases.get(gene, ())) for gene in genes],
-    )
+def _described(rows: pd.DataFrame, diseases: dict[str, list[str]]) -> pd.DataFrame:
+    genes = rows.index
+    columns = {
+        "n_missing": rows.isna().sum(axis=1),
+        "name": hgnc.gene_table().set_index("symbol")["name"].reindex(genes),
+        "position": positions().reindex(genes, fill_value=""),
+        "disease_gene": genes.isin(list(diseases)),
+        "diseases": [" ".join(diseases.get(gene, ())) for gene in genes],
+    }
+    return pd.DataFrame(columns, genes)

@@ -1,22 +1,18 @@
 """What the recipe brings, so that the user need not."""
 
-from typing import Any
-
 import pandas as pd
 
-from adasampling import datasets, evidence
+from adasampling import datasets
 from adasampling._ids import IdMatcher
 from adasampling._ids.hgnc import gene_table
+from adasampling._notes import Note
 
-OPTIMISM = (
+OPTIMISM = Note(
+    "recipe",
+    "caution",
     "Held-out figures on today's evidence are optimistic: some of a gene's terms and links were written "
-    "after its disease was found. New genes will rank lower."
+    "after its disease was found. New genes will rank lower.",
 )
-
-
-def human_defaults() -> dict[str, Any]:
-    """Return the ``data``, ``evidence`` and ``aliases`` of `prioritize` or `screen` for human genes."""
-    return {"data": filled(human_rows()), "evidence": evidence.human(), "aliases": "hgnc"}
 
 
 def human_rows() -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""Scoring every phosphosite for every kinase: a recipe over ``screen``."""
+"""Scoring every phosphosite for every kinase: a recipe on the driver of ``screen``."""
 
 from adasampling._kinases.api import assign_kinases
 

@@ -1,21 +1,23 @@
 """``assign_kinases``."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit
 
 from adasampling._io.substrates import as_pairs
-from adasampling._kinases.distinctness import with_distinctness
+from adasampling._kinases.distinctness import distinctness
 from adasampling._kinases.matching import match_substrates
 from adasampling._kinases.residues import by_residue
 from adasampling._kinases.response import Response
 from adasampling._kinases.sites import measured_sites
 from adasampling._messages import counted, first_few, warn
-from adasampling._ranking import Screen, screen
-from adasampling._ranking.plan import FEWEST_TO_VALIDATE
+from adasampling._notes import Note
+from adasampling._ranking import Options, Screen
+from adasampling._ranking.api import screen_run
+from adasampling._ranking.options import Screening
+from adasampling._ranking.positives import FEWEST_TO_VALIDATE
+from adasampling._ranking.run import Recipe, Run
 from adasampling._runtime import one_call
 from adasampling._types import Seed, Substrates
 from adasampling.errors import AdaSamplingError
@@ -23,6 +25,13 @@ from adasampling.evidence._windows import CORE, Relatives, middle_part
 
 # Counts of substrates also measure fame. At 1, held-out sites are right no more often, and fewer kinases win.
 _TRUST_IN_COUNTS = 0.75
+_MOTIFS = "Motifs were learnt from each kinase's known substrates, measured or not, and from similar kinases."
+_METHODS = {
+    "candidates": "",
+    "background": "Held-out substrates were compared with the measured sites.",
+    "eligible": "A site was scored only for the kinases that take its residue.",
+}
+_PRIOR = "A prior favoured kinases with more known substrates."
 
 
 @one_call
@@ -85,74 +94,69 @@ def assign_kinases(
     found = by_residue(matched, is_measured)
     groups = len(rows) + np.arange(len(rows))
     groups[found.known] = Relatives(rows.index, cores).groups(found.known)
-    notes = list(matched.notes)
-    if found.skipped:
-        skipped = counted(len(found.skipped), "kinase")
-        notes.append(f"Skipped {skipped} with no site to learn from or to score: {first_few(found.skipped)}.")
-    for note in notes:
-        warn(note)
-
-    result = screen(
-        # Without windows there are no outside rows, and the measurements are all that there is to go by.
-        rows if has_windows else measurements,
-        found.sets,
+    odds = {kinase: members.sum() / found.eligible[kinase].sum() for kinase, members in found.sets.items()}
+    priors = {kinase: _TRUST_IN_COUNTS * np.log(own, dtype=np.float32) for kinase, own in odds.items()}
+    options = Options(
         sequences="window" if has_windows else None,
         evidence=[Response(measurements, groups)] if has_windows and has_profiles else [],
-        eligible=found.eligible,
         candidates=is_measured,
         background=is_measured,
         groups=groups,
-        min_positives=min_positives,
         cv=cv,
         random_state=random_state,
         n_jobs=n_jobs,
         progress=progress,
     )
-    scores = result.scores.set_axis(ids)
-    if not equal_priors:
-        odds = [found.sets[kinase].sum() / found.eligible[kinase].sum() for kinase in result]
-        scores = expit(logit(scores) + _TRUST_IN_COUNTS * np.log(odds, dtype=np.float32))
-    n_measured = [int(found.sets[kinase][is_measured].sum()) for kinase in result]
-    result = replace(
-        result,
-        scores=scores,
-        validation=result.validation.assign(residues=pd.Series(found.residues), n_measured=n_measured),
-        skipped=result.skipped | found.skipped,
-        notes=[*notes, *result.notes],
-        settings=result.settings | {"equal_priors": equal_priors},
-        matching=pd.DataFrame(
-            [("substrates", *way) for way in matched.ways], columns=result.matching.columns, dtype=object
-        ),
+    screening = Screening(min_positives, None, found.eligible, {} if equal_priors else priors)
+    # Without windows there are no outside rows, and the measurements are all that there is to go by.
+    run = screen_run(rows if has_windows else measurements, found.sets, screening, options)
+
+    methods = _METHODS | {"sequences": _MOTIFS * has_windows, "prior": _PRIOR * (not equal_priors)}
+    if kinases is not None:
+        methods["kinases"] = (
+            f"Of {counted(len(run.outcomes), 'kinase')} that were learnt, only these were kept."
+        )
+        run = run.reporting(_wanted(run, kinases))
+    notes = [Note("ids", "warning", text) for text in matched.notes]
+    if found.skipped:
+        skipped = f"{counted(len(found.skipped), 'kinase')} with no site to learn from or to score"
+        notes.append(Note("skipped", "warning", f"Skipped {skipped}: {first_few(found.skipped)}."))
+    if cv and (untested := [kinase for kinase in run.outcomes if not run.sets[kinase].validated]):
+        text = (
+            f"The substrates of {counted(len(untested), 'kinase')} lie on fewer than {FEWEST_TO_VALIDATE} "
+            f"proteins, too few to validate: {first_few(untested, 3)}."
+        )
+        notes.append(Note("folds", "caution", text))
+    distinct, cautions, of_each = distinctness(run, rows["window"], found, groups)
+    about = {
+        kinase: (found.residues[kinase], found.sets[kinase][is_measured].sum()) for kinase in run.outcomes
+    }
+    recipe = Recipe(
+        noun="site",
+        set_noun="kinase",
+        methods=methods,
+        settings={"equal_priors": equal_priors},
+        notes=[*notes, *cautions],
+        set_columns=pd.DataFrame(about.values(), list(about), ["residues", "n_measured"]).join(distinct),
+        set_notes=of_each,
+        skipped=found.skipped,
+        matching=[("substrates", *way) for way in matched.ways],
     )
-    result = _only(result, kinases)
-    return with_distinctness(_with_untested(result) if cv else result, rows["window"], found, groups)
+    result = Screen(run.adding(recipe))
+    result.scores.index = ids  # in the caller's own type
+    return result
 
 
-def _with_untested(result: Screen) -> Screen:
-    untested = result.validation.index[result.validation["auroc"].isna()]
-    caution = (
-        f"The substrates of {counted(len(untested), 'kinase')} lie on fewer than {FEWEST_TO_VALIDATE} "
-        f"proteins, too few to validate: {first_few(untested, 3)}."
+def _wanted(run: Run, kinases: Iterable[str]) -> list[str]:
+    names = {kinase.upper(): kinase for kinase in run.outcomes}
+    wanted = dict.fromkeys(str(name).upper() for name in ([kinases] if isinstance(kinases, str) else kinases))
+    kept, lost = (
+        [names[name] for name in wanted if name in names],
+        [name for name in wanted if name not in names],
     )
-    return replace(result, cautions=[*result.cautions, caution]) if len(untested) else result
-
-
-def _only(result: Screen, kinases: Iterable[str] | None) -> Screen:
-    if kinases is None:
-        return result
-    names = {kinase.upper(): kinase for kinase in result}
-    wanted = list(
-        dict.fromkeys(str(name).upper() for name in ([kinases] if isinstance(kinases, str) else kinases))
-    )
-    kept = [names[name] for name in wanted if name in names]
-    lost = (
-        f"{first_few(name for name in wanted if name not in names)}, which were skipped or have no substrates"
-    )
+    message = f"There are no scores for {first_few(lost)}, which were skipped or have no substrates."
     if not kept:
-        raise AdaSamplingError(f"There are no scores for {lost}.")
-    if len(kept) < len(wanted):
-        warn(f"There are no scores for {lost}.")
-    positives = result.positives[result.positives["set"].isin(kept)]
-    return replace(
-        result, scores=result.scores[kept], validation=result.validation.loc[kept], positives=positives
-    )
+        raise AdaSamplingError(message)
+    if lost:
+        warn(message)
+    return kept

@@ -1,6 +1,5 @@
 """Whether a kinase's scores are its own: against all other kinases' substrates, and against each kinase's."""
 
-from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -9,7 +8,8 @@ from scipy.special import logit
 
 from adasampling._kinases.residues import Kinases
 from adasampling._messages import counted
-from adasampling._ranking import Screen
+from adasampling._notes import Note
+from adasampling._ranking.run import Run
 from adasampling._ranking.validation import figures, ranks_among
 from adasampling.evidence._motif import Motif
 
@@ -18,38 +18,46 @@ _SIMILAR_SCORES, _USEFUL_AUROC = 0.8, 0.7
 _MOST_NAMED = 5
 
 
-def with_distinctness(result: Screen, windows: pd.Series, kinases: Kinases, groups: np.ndarray) -> Screen:
-    known = _KnownSites(windows, kinases, list(result))
-    tested = {}
-    for kinase in result.validation.index[result.validation["auroc"].notna()] if any(windows) else ():
+def distinctness(
+    run: Run, windows: pd.Series, kinases: Kinases, groups: np.ndarray
+) -> tuple[pd.DataFrame, list[Note], dict[str, list[Note]]]:
+    """Return columns for the validation, cautions for the whole kinome, and notes on each kinase."""
+    names = list(run.outcomes)
+    known, notes = _KnownSites(windows, kinases, names), {kinase: list[Note]() for kinase in names}
+    aurocs, n_good = pd.Series(np.nan, names), 0
+    for kinase in (kinase for kinase in names if run.sets[kinase].validated) if any(windows) else ():
         own, others = known.members[kinase], kinases.eligible[kinase][known.rows] & ~known.members[kinase]
         if others.sum() >= _FEWEST_OTHERS:
             ranks = ranks_among(known.scores[kinase][own], known.scores[kinase][others])
-            tested[kinase] = figures(ranks, groups[known.rows][own], others.sum())
-    aurocs, lows = (pd.Series({k: found[at] for k, found in tested.items()}, dtype=float) for at in (0, 1))
-    resembles = {
-        kinase: list(
-            islice((other for other in similar if not known.tells_apart(kinase, other)), _MOST_NAMED)
-        )
-        for kinase, similar in _similar(result.scores, result.validation["residues"]).items()
-    }
-    cautions = list(result.cautions)
-    if tested:
+            aurocs[kinase], low, *_ = figures(ranks, groups[known.rows][own], others.sum())
+            n_good += low > 0.5
+            text = f"Against other kinases' substrates, its motif reaches {aurocs[kinase]:.3f}."
+            notes[kinase].append(Note("recipe", "remark", text))
+    similar, resembles = _similar(run.scores(), pd.Series(kinases.residues)[names]), {}
+    for kinase in names:
+        alike = (other for other in similar[kinase] if not known.tells_apart(kinase, other))
+        if found := list(islice(alike, _MOST_NAMED)):
+            resembles[kinase] = found
+            text = f"Its scores cannot be told apart from those of {', '.join(found)}."
+            notes[kinase].append(Note("recipe", "caution", text))
+    cautions = []
+    if aurocs.count():
         cautions.append(
             "Known substrates differ from measured sites whatever their kinase. Among other kinases' "
-            f"substrates, the motif beats chance for {(lows > 0.5).sum():,} of {len(tested):,}, "
+            f"substrates, the motif beats chance for {n_good:,} of {aurocs.count():,}, "
             f"with a median AUROC of {aurocs.median():.3f}."
         )
-    if alike := [kinase for kinase in result if resembles[kinase]]:
-        largest = result.validation["n_positives"][alike].idxmax()
+    if resembles:
+        largest = max(resembles, key=lambda kinase: len(run.sets[kinase].rows))
         cautions.append(
-            f"{counted(len(alike), 'kinase')} cannot be told apart from another, such as {largest} from "
+            f"{counted(len(resembles), 'kinase')} cannot be told apart from another, such as {largest} from "
             f"{resembles[largest][0]}: see the column 'resembles'."
         )
-    validation = result.validation.assign(
-        auroc_among_known=aurocs, resembles=[", ".join(resembles[kinase]) for kinase in result]
-    )
-    return replace(result, validation=validation, cautions=cautions)
+    columns = {
+        "auroc_among_known": aurocs,
+        "resembles": [", ".join(resembles.get(name, ())) for name in names],
+    }
+    return pd.DataFrame(columns), [Note("recipe", "caution", text) for text in cautions], notes
 
 
 class _KnownSites:

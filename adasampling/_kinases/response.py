@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.special import logsumexp
 
 from adasampling._inputs import as_matrix
-from adasampling.evidence._columns import Columns, strongest_columns
+from adasampling.evidence._table import PreparedTable, strongest_columns
 
 _RIDGE = 1.0
 _USUAL_SQUARED_SEPARATION = 0.3
@@ -27,9 +27,9 @@ class Response:
         self._groups = groups
 
     def prepare(self, ids: pd.Index) -> None:
-        self._n_rows, self._columns = len(ids), Columns.of(self._matrix, n_jobs=None)
-        self.notes = self._columns.survey.notes
-        values = self._columns.prepared[np.arange(self._matrix.n_rows)].astype(float)
+        self._n_rows, self._table = len(ids), PreparedTable.of(self._matrix, n_jobs=None)
+        self.notes = self._table.survey.notes
+        values = self._table.prepared[np.arange(self._matrix.n_rows)].astype(float)
         values -= values.mean(axis=0)
         variances, axes = np.linalg.eigh(values.T @ values / len(values))
         self._whitening = axes / np.sqrt(variances + _RIDGE)
@@ -53,9 +53,9 @@ class Response:
         return column
 
     def reasons(self, positives: np.ndarray, rows: np.ndarray) -> list[str]:
-        weights = self._columns.by_name(self._whitening @ self._by_protein(positives)[2].sum(axis=0))
-        terms = self._columns.terms(rows.clip(max=len(self._points) - 1)) * self.covered()[rows, None]
-        return strongest_columns(self._columns.names, terms * weights, terms)
+        weights = self._table.by_name(self._whitening @ self._by_protein(positives)[2].sum(axis=0))
+        terms = self._table.terms(rows.clip(max=len(self._points) - 1)) * self.covered()[rows, None]
+        return strongest_columns(self._table.names, terms * weights, terms)
 
     def _by_protein(self, positives: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return the measured positives, the group of each, and each group's mean."""

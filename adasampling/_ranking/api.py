@@ -1,25 +1,15 @@
-"""``prioritize`` and ``prioritize_sets``."""
+"""``prioritize``, ``prioritize_sets`` and ``screen``."""
 
 from collections.abc import Mapping
+from inspect import signature
 from typing import Any, Literal, Unpack
 
-from adasampling._engine import DEFAULT_MAX_SAMPLES, spawn_seeds
-from adasampling._messages import quote, warn
-from adasampling._ranking.assembly import common_notes, remarks
-from adasampling._ranking.method import Method
-from adasampling._ranking.options import (
-    N_ESTIMATORS,
-    Duplicates,
-    Folds,
-    Options,
-    RankingArguments,
-    Sources,
-)
-from adasampling._ranking.plan import Plan, with_folds
-from adasampling._ranking.result import Ranking
-from adasampling._ranking.study import Study
-from adasampling._ranking.table import read_rows
-from adasampling._ranking.workflow import Sets, rank
+from adasampling._engine import DEFAULT_MAX_SAMPLES
+from adasampling._ranking.driver import run_sets
+from adasampling._ranking.options import Duplicates, Folds, Options, Screening, Sources, checked
+from adasampling._ranking.ranking_result import Ranking, ranking_of
+from adasampling._ranking.run import Run
+from adasampling._ranking.screen_result import Screen
 from adasampling._runtime import one_call
 from adasampling._types import (
     Aliases,
@@ -34,7 +24,8 @@ from adasampling._types import (
 )
 from adasampling.errors import AdaSamplingError
 
-MOST_SETS = 2000
+MOST_SETS, MOST_SETS_SCREENED = 2000, 50_000
+_MEMBERS_IN_A_SCREEN, _MEMBERS_OF_A_CHOSEN_CLASSIFIER = 2, 15
 
 
 @one_call
@@ -57,7 +48,7 @@ def prioritize(
     duplicates: Duplicates = "error",
     classifier: ClassifierChoice | None = None,
     classifier_params: Parameters | None = None,
-    n_estimators: int = N_ESTIMATORS,
+    n_estimators: int = 120,
     n_rounds: int | Literal["auto"] = "auto",
     sample_factor: float | None = None,
     max_samples: int | None = DEFAULT_MAX_SAMPLES,
@@ -113,20 +104,20 @@ def prioritize(
     random_state, n_jobs, progress
         The seed; the number of cores (all by default); whether to show a bar (by default, on a terminal).
     """
-    options = Options(
-        axis=axis, layer=layer, use_rep=use_rep, evidence=evidence, negatives=negatives,
-        candidates=candidates, sequences=sequences, substrates=substrates, groups=groups,
-        background=background, privileged=privileged, aliases=aliases, duplicates=duplicates,
-        classifier=classifier, classifier_params=classifier_params, n_estimators=n_estimators,
-        n_rounds=n_rounds, sample_factor=sample_factor, max_samples=max_samples, cv=cv,
-        random_state=random_state, n_jobs=n_jobs, progress=progress,
-    )  # fmt: skip
-    return _rank_each(data, {None: positives}, options, Sets(alone=True))[None]
+    given = locals()
+    return ranking_of(run_sets(data, {None: positives}, checked({name: given[name] for name in _DEFAULTS})))
+
+
+_DEFAULTS = {
+    name: parameter.default
+    for name, parameter in signature(prioritize).parameters.items()
+    if parameter.kind is parameter.KEYWORD_ONLY
+}
 
 
 @one_call
 def prioritize_sets(
-    data: Data | None, sets: Mapping[Any, Rows], **options: Unpack[RankingArguments]
+    data: Data | None, sets: Mapping[Any, Rows], **options: Unpack[Options]
 ) -> dict[Any, Ranking]:
     """Rank one table for many sets of positives, preparing it once. The options are those of ``prioritize``.
 
@@ -134,38 +125,58 @@ def prioritize_sets(
     feature for none. A set that cannot be used is left out with a warning, unless all are, which is
     an error. For hundreds of sets, ``screen`` is far quicker.
     """
-    check_sets(sets, MOST_SETS, "Use screen, which is made for thousands.")
-    steps = Sets()
-    rankings = _rank_each(data, sets, Options(**options), steps)
-    for name, reason in steps.skipped.items():
-        warn(f"Set {quote(name)} was left out: {reason}")
-    return rankings
+    _check_sets(sets, MOST_SETS, "Use screen, which is made for thousands.")
+    run = run_sets(data, sets, completed(options))
+    return {name: ranking_of(run.reporting([name])) for name in run.outcomes}
 
 
-def _rank_each(
-    data: Data | None, sets: Mapping[Any, Rows], options: Options, steps: Sets
-) -> dict[Any, Ranking]:
-    method = Method.of(options, "stack" if options.sources else "blend")
-    methods, (fit_seed, fold_seed) = [method, method.baseline()], spawn_seeds(options.random_state, 2)
-    table = read_rows(data, sets.values(), options)
-    plans = steps.matched(table, sets)
-    design, plans = steps.prepared(table, method, plans)
+@one_call
+def screen(
+    data: Data | None,
+    sets: Mapping[Any, Rows],
+    *,
+    min_positives: int = 5,
+    max_positives: int | None = None,
+    eligible: Mapping[Any, Rows] | None = None,
+    **options: Unpack[Options],
+) -> Screen:
+    """Score every row for each of many sets, and validate each set.
 
-    def rank_one(plan: Plan) -> Ranking:
-        return rank(table, Study(design, with_folds(table, [plan], fold_seed), methods, fit_seed), 0)
+    By default the sets learn together what each source of evidence is worth, and which rows resemble the
+    positives of any set. That a row is itself in another set never counts for it.
 
-    rankings = steps.each(rank_one, plans)
-    study = Study(design, list(plans.values()), methods, fit_seed)
-    common, quiet = common_notes(table, study), remarks(table, study)
-    for note in common:
-        warn(note)
-    for name, ranking in rankings.items():
-        for note in (note for note in (*ranking.notes, *ranking.cautions) if note not in common + quiet):
-            warn(note if name is None else f"Set {quote(name)}: {note}")
-    return rankings
+    Parameters
+    ----------
+    data
+        As in ``prioritize``.
+    sets
+        The positives of each set, as ``read_gene_sets`` gives.
+    min_positives, max_positives
+        A set with fewer or more positives among the rows is skipped.
+    eligible
+        For some sets, the only rows that could belong, such as tyrosines. The others get no score.
+    **options
+        Those of ``prioritize``, such as ``evidence``, ``aliases``, ``cv`` and ``classifier``. Here the
+        default classifier is ``"stack"`` with 2 members (15 for any other), and ``n_rounds`` is 0.
+    """
+    return Screen(screen_run(data, sets, Screening(min_positives, max_positives, eligible or {}), options))
 
 
-def check_sets(sets: object, limit: int, way_out: str) -> None:
+def screen_run(data: Data | None, sets: Mapping[Any, Rows], screening: Screening, options: Options) -> Run:
+    _check_sets(sets, MOST_SETS_SCREENED, "Screen them in parts.")
+    is_default = options.get("classifier") in (None, "stack")
+    members = _MEMBERS_IN_A_SCREEN if is_default else _MEMBERS_OF_A_CHOSEN_CLASSIFIER
+    return run_sets(data, sets, completed({"n_estimators": members, "n_rounds": 0, **options}), screening)
+
+
+def completed(options: Mapping[str, Any]) -> Options:
+    """Return some of the options of ``prioritize``, checked and with its defaults for the others."""
+    for name in options.keys() - _DEFAULTS.keys():
+        raise TypeError(f"Got an unexpected keyword argument {name!r}.")
+    return checked({**_DEFAULTS, **options})
+
+
+def _check_sets(sets: object, limit: int, way_out: str) -> None:
     if not isinstance(sets, Mapping) or not sets:
         raise AdaSamplingError("sets must map at least one name to its positives, as read_gene_sets gives.")
     if len(sets) > limit:

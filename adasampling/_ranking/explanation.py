@@ -10,11 +10,11 @@ from scipy.special import logit
 from adasampling._engine import Member, mean_probabilities
 from adasampling._ids import IdMatcher
 from adasampling._messages import first_few, quote
-from adasampling._ranking.design import Design, Matrix, Part
-from adasampling._ranking.sources import TABLE, Source
+from adasampling._ranking.columns import Columns, Learnt, Matrix
+from adasampling._ranking.sources import TABLE
 from adasampling._types import Aliases
 from adasampling.errors import AdaSamplingError
-from adasampling.evidence._columns import strongest_columns
+from adasampling.evidence._table import strongest_columns
 
 _SOURCES_NAMED = 3
 _LEAST_SHARE_NAMED = 0.1
@@ -48,8 +48,8 @@ class Explanation:
 
 @dataclass(frozen=True)
 class Explainer:
-    design: Design
-    parts: list[Part]
+    columns: Columns
+    learnt: list[Learnt]
     members: list[Member]
     positives: np.ndarray
     ids: pd.Index
@@ -66,27 +66,28 @@ class Explainer:
         return np.flatnonzero(self.ids.isin([known]))[:1]
 
     def explain(self, rows: np.ndarray) -> Explanation:
-        design, matrix = self.design, Matrix(self.design, self.parts)
+        columns, matrix = self.columns, Matrix(self.columns, self.learnt)
         X = matrix[rows]
-        own = matrix.groups == np.arange(len(design.sources))[:, None]
-        direct = np.eye(design.n_direct, X.shape[1], dtype=bool)
-        by_direct, by_source = np.split(self._lifts(X, np.vstack([direct, own])), [design.n_direct], axis=1)
-        in_table = np.array([source.offers("column_direction") for source in design.sources], dtype=bool)
+        own = matrix.groups == np.arange(len(columns.sources))[:, None]
+        direct = np.eye(columns.n_direct, X.shape[1], dtype=bool)
+        by_direct, by_source = np.split(self._lifts(X, np.vstack([direct, own])), [columns.n_direct], axis=1)
+        in_table = np.array([source.sums_the_table for source in columns.sources], dtype=bool)
         by_column, terms = self._by_column(rows, by_direct, by_source[:, in_table])
-        names = design.columns.names
+        names = columns.table.names
         of_table = strongest_columns(names, by_column, terms) if len(names) else []
 
-        source_names = np.array([source.name for source in design.sources], dtype=object)
+        source_names = np.array([source.name for source in columns.sources], dtype=object)
         lifts = pd.DataFrame(by_source, self.ids[rows], source_names)
         reasons = pd.DataFrame(
-            {s.name: self._reasons(s, rows, of_table) for s in design.sources}, lifts.index
+            {
+                s.name: of_table if s.sums_the_table else s.reasons(self.positives, rows)
+                for s in columns.sources
+            },
+            lifts.index,
         )
-        if design.n_direct:
-            lifts.insert(
-                0,
-                TABLE,
-                self._lifts(X, np.atleast_2d(direct.any(axis=0))) if len(own) else by_direct.sum(axis=1),
-            )
+        if columns.n_direct:
+            whole = self._lifts(X, np.atleast_2d(direct.any(axis=0))) if len(own) else by_direct.sum(axis=1)
+            lifts.insert(0, TABLE, whole)
             reasons.insert(0, TABLE, of_table)
 
         names = pd.Index([*names, *source_names[~in_table]], tupleize_cols=False)
@@ -96,11 +97,6 @@ class Explainer:
         importance = pd.Series(total / (total.sum() or 1), names, name="importance")
         texts = strongest_columns(names, by_feature, values)
         return Explanation(lifts, reasons, texts, importance.sort_values(ascending=False, kind="stable"))
-
-    def _reasons(self, source: Source, rows: np.ndarray, of_table: list[str]) -> list[str]:
-        if source.offers("column_direction"):
-            return of_table
-        return list(source.ask("reasons", self.positives, rows, default=[""] * len(rows)))
 
     def _lifts(self, X: np.ndarray, removed: np.ndarray) -> np.ndarray:
         """Return rows × masks. A column's mean is 0."""
@@ -117,17 +113,13 @@ class Explainer:
         self, rows: np.ndarray, by_direct: np.ndarray, by_sum: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """Components and some sources are sums over the table's columns, so their lifts are shared out."""
-        columns = self.design.columns
-        terms = columns.terms(rows)
-        maps = [
-            s.ask("column_direction", self.positives)
-            for s in self.design.sources
-            if s.offers("column_direction")
-        ]
+        table = self.columns.table
+        terms = table.terms(rows)
+        maps = [s.evidence.column_direction(self.positives) for s in self.columns.sources if s.sums_the_table]
         if not maps:
             return by_direct, terms
-        if self.design.n_direct:
-            maps.insert(0, columns.by_name(np.eye(self.design.n_direct)))
+        if self.columns.n_direct:
+            maps.insert(0, table.by_name(np.eye(self.columns.n_direct)))
         directions, lifts = np.column_stack(maps), np.hstack([by_direct, by_sum])
         sums = terms @ directions
         # One slope for all rows: a row's own would explode where its sum happens to be near 0.

@@ -1,71 +1,77 @@
-"""A ranking's table, kept in a lean form until it is read."""
+"""The tables of a result that have a line for each row, or for each id that was given."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from adasampling._ids import current_names
-from adasampling._ranking.plan import Plan
+from adasampling._ids import Matches, current_names
+from adasampling._ranking.outcomes import Detail, best_first
+from adasampling._ranking.run import Run
 
 
-@dataclass(frozen=True)
-class Listing:
-    """The arrays have an entry for every row, listed or not."""
+def ranked_table(run: Run, name: Any, detail: Detail) -> pd.DataFrame:
+    own, outcome, ids = run.sets[name], run.outcomes[name], run.rows.ids
+    order = best_first(outcome.scores, own.shown())
 
-    ids: pd.Index
-    merged_into: np.ndarray | None
-    plan: Plan
-    scores: np.ndarray
-    spread: np.ndarray
-    n_missing: np.ndarray
-    held_out_ranks: np.ndarray
-    """One for each positive."""
-    explained: np.ndarray
-    texts: dict[str, list[str]]
-    """Columns that only the ``explained`` rows have."""
-    with_names: bool
-
-    def table(self) -> pd.DataFrame:
-        plan, order = self.plan, self._order()
-        columns = {
-            "score": self.scores[order],
-            "rank": np.arange(1, len(order) + 1),
-            "known": plan.roles.mask(plan.positives)[order],
-            "rank_low": self.spread[order, 0].astype(np.int64),
-            "rank_high": self.spread[order, 1].astype(np.int64),
-            "held_out_rank": self._scattered(plan.positives, self.held_out_ranks, np.nan)[order],
-            "n_missing": self.n_missing[order],
-        }
-        for name, texts in self.texts.items():
-            columns[name] = self._scattered(self.explained, np.array(texts, dtype=object), "")[order]
-        if len(plan.roles.negatives):
-            columns["negative"] = plan.roles.mask(plan.roles.negatives)[order]
-        if plan.shown() is not None:
-            overall = np.argsort(best_first(self.scores, None))[order] + 1
-            for name in ("rank_low", "rank_high"):
-                columns[name] = 1 + np.searchsorted(overall, columns[name]).clip(max=len(order) - 1)
-            columns["overall_rank"] = overall
-        if self.with_names:
-            columns |= {name: values.to_numpy() for name, values in current_names(self.ids[order]).items()}
-        return pd.DataFrame(columns, self.ids[order], copy=False)
-
-    def table_rows(self) -> np.ndarray:
-        order = self._order()
-        places = self._scattered(order, np.arange(len(order)), -1)
-        return places if self.merged_into is None else places[self.merged_into]
-
-    def _order(self) -> np.ndarray:
-        return best_first(self.scores, self.plan.shown())
-
-    def _scattered(self, rows: np.ndarray, values: np.ndarray, elsewhere: object) -> np.ndarray:
-        column = np.full(len(self.ids), elsewhere, dtype=values.dtype)
+    def scattered(rows: np.ndarray, values: np.ndarray, elsewhere: object) -> np.ndarray:
+        column = np.full(len(ids), elsewhere, dtype=values.dtype)
         column[rows] = values
-        return column
+        return column[order]
+
+    columns = {
+        "score": outcome.scores[order],
+        "rank": np.arange(1, len(order) + 1),
+        "known": own.roles.mask(own.rows)[order],
+        "rank_low": detail.spread[order, 0].astype(np.int64),
+        "rank_high": detail.spread[order, 1].astype(np.int64),
+        "held_out_rank": scattered(own.rows[own.tested], outcome.held_out.ranks[0], np.nan),
+        "n_missing": run.columns.table.survey.n_filled[order],
+    }
+    for key in ("top_features", "why") if run.options["evidence"] else ("top_features",):
+        columns[key] = scattered(detail.reasons.index.to_numpy(), detail.reasons[key].to_numpy(), "")
+    if len(own.roles.negatives):
+        columns["negative"] = own.roles.mask(own.roles.negatives)[order]
+    if own.shown() is not None:
+        overall = np.argsort(best_first(outcome.scores, None))[order] + 1
+        for key in ("rank_low", "rank_high"):
+            columns[key] = 1 + np.searchsorted(overall, columns[key]).clip(max=len(order) - 1)
+        columns["overall_rank"] = overall
+    if run.recipe.row_columns is not None:
+        columns |= {str(key): values.to_numpy()[order] for key, values in run.recipe.row_columns.items()}
+    elif run.rows.uses_hgnc:
+        columns |= {str(key): values.to_numpy() for key, values in current_names(ids[order]).items()}
+    return pd.DataFrame(columns, ids[order], copy=False)
 
 
-def best_first(scores: np.ndarray, rows: np.ndarray | None) -> np.ndarray:
-    """Ties keep the table's order."""
-    return (
-        np.argsort(-scores, kind="stable") if rows is None else rows[np.argsort(-scores[rows], kind="stable")]
-    )
+def places_in_table(run: Run, name: Any) -> np.ndarray:
+    """Return each input row's position in the ranked table, or −1."""
+    order = best_first(run.outcomes[name].scores, run.sets[name].shown())
+    places = np.full(len(run.rows.ids), -1)
+    places[order] = np.arange(len(order))
+    return places if run.rows.merged_into is None else places[run.rows.merged_into]
+
+
+def matching_table(run: Run) -> pd.DataFrame:
+    lines = run.recipe.matching
+    if lines is None:
+        positives = _merged(run.sets[name].matches for name in run.outcomes)
+        lines = []
+        for role, matches in {"positives": positives, **run.roles.matches}.items():
+            lines += [(role, given, found, matches.how[given]) for given, found in matches.found.items()]
+            lines += [
+                (role, given, None, "ambiguous" if given in matches.ambiguous else "not found")
+                for given in dict.fromkeys(matches.unmatched)
+            ]
+    return pd.DataFrame(lines, columns=["role", "given", "id", "how"], dtype=object)
+
+
+def _merged(each: Iterable[Matches]) -> Matches:
+    merged = Matches()
+    for matches in each:
+        merged.found |= matches.found
+        merged.unmatched += matches.unmatched
+        merged.ambiguous |= matches.ambiguous
+        merged.how |= matches.how
+    return merged

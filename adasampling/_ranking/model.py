@@ -13,16 +13,16 @@ from adasampling._ids import IdMatcher
 from adasampling._inputs import LabelledMatrix, RowSource, is_anndata, row_values
 from adasampling._messages import counted, first_few, warn
 from adasampling._model import Model, member_records, members_from
-from adasampling._ranking.design import Part, joined
+from adasampling._ranking.columns import Learnt, joined
 from adasampling._runtime import one_call, run_tasks
 from adasampling._spelling import argument
 from adasampling._types import Aliases, Data, PerRow, Record
 from adasampling.errors import AdaSamplingError
-from adasampling.evidence._columns import prepared
 from adasampling.evidence._motif import MotifRule
 from adasampling.evidence._profile import Basis, ProfileRule
 from adasampling.evidence._protocol import Query, Rule
 from adasampling.evidence._signature import SignatureRule
+from adasampling.evidence._table import prepared
 
 _UNKNOWN = -1
 
@@ -32,7 +32,7 @@ class RankingModel(Model):
     """What a ranking learnt. It gives the ranking's unlabeled rows their own scores, and scores new ones."""
 
     sees_columns: bool
-    evidence: list[Part]
+    evidence: list[Learnt]
     ids: pd.Index | None
     """The rows for which evidence that is tied to ids was learnt."""
     aliases: Aliases | None
@@ -168,7 +168,7 @@ def _score_block(source: RowSource, job: _Job, rows: slice) -> tuple[np.ndarray,
     return scores.copy(), int(job.preparation.cleaning.gaps(given).sum())
 
 
-def _evidence_record(part: Part) -> Record:
+def _evidence_record(part: Learnt) -> Record:
     scale = {"mean": part.mean, "spread": part.spread}
     match part.rule:
         case None:
@@ -183,7 +183,7 @@ def _evidence_record(part: Part) -> Record:
     raise AdaSamplingError(f"A model cannot be saved with evidence of the type {type(part.rule).__name__}.")
 
 
-def _evidence_from(saved: Record, place: int) -> Part:
+def _evidence_from(saved: Record, place: int) -> Learnt:
     rule: Rule
     match saved["kind"]:
         case "motif":
@@ -194,5 +194,5 @@ def _evidence_from(saved: Record, place: int) -> Part:
             basis = Basis(saved["view"], saved["landmarks"], saved["centre"])
             rule = ProfileRule(basis, saved["coefficients"])
         case _:
-            return Part(place, saved["values"], saved["mean"], saved["spread"])
-    return Part(place, np.empty((len(saved["mean"]), 0)), saved["mean"], saved["spread"], rule)
+            return Learnt(place, saved["values"], saved["mean"], saved["spread"])
+    return Learnt(place, np.empty((len(saved["mean"]), 0)), saved["mean"], saved["spread"], rule)

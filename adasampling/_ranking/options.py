@@ -1,14 +1,12 @@
-"""The options of a ranking, checked once."""
+"""The options of a ranking. Their defaults and their meaning are in the signature of ``prioritize``."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from numbers import Real
-from typing import Any, Literal, TypeAlias, TypedDict, get_args
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias, TypedDict, cast, get_args
 
 import pandas as pd
 
-from adasampling._engine import DEFAULT_MAX_SAMPLES
-from adasampling._messages import one_of, positive_number, whole_number
+from adasampling._messages import counted, one_of, positive_number, whole_number
 from adasampling._spelling import argument
 from adasampling._types import (
     Aliases,
@@ -24,20 +22,15 @@ from adasampling._types import (
 from adasampling.errors import AdaSamplingError
 from adasampling.evidence._protocol import Evidence
 
-N_ESTIMATORS = 120
+MOST_SCORES = 2_000_000_000
 
 Duplicates: TypeAlias = Literal["error", "keep", "first", "mean", "median", "max", "sum"]
 Folds: TypeAlias = int | Mapping[Any, object] | pd.Series | None
 Sources: TypeAlias = Evidence | Iterable[Evidence | str] | str
 
-_RECORDED = (
-    *("sample_factor", "max_samples", "cv", "random_state", "axis", "layer", "use_rep", "sequences"),
-    *("substrates", "groups", "background", "negatives", "candidates", "privileged", "aliases", "duplicates"),
-)
 
-
-class RankingArguments(TypedDict, total=False):
-    """The keyword arguments of ``prioritize``, for the functions that pass them on."""
+class Options(TypedDict, total=False):
+    """The keyword arguments of ``prioritize``. Once ``checked``, all are there and ``evidence`` is a list."""
 
     axis: Axis
     layer: str | None
@@ -64,68 +57,62 @@ class RankingArguments(TypedDict, total=False):
     progress: bool | None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Options:
-    axis: Axis = "obs"
-    layer: str | None = None
-    use_rep: str | None = None
-    evidence: Sources = ()
-    negatives: Rows | None = None
-    candidates: Rows | None = None
-    sequences: PerRow | None = None
-    substrates: Substrates | None = None
-    groups: PerRow | None = None
-    background: Rows | None = None
-    privileged: Data | str | None = None
-    aliases: Aliases | None = None
-    duplicates: Duplicates = "error"
-    classifier: ClassifierChoice | None = None
-    classifier_params: Parameters | None = None
-    n_estimators: int = N_ESTIMATORS
-    n_rounds: int | Literal["auto"] = "auto"
-    sample_factor: float | None = None
-    max_samples: int | None = DEFAULT_MAX_SAMPLES
-    cv: Folds = 5
-    random_state: Seed = 0
-    n_jobs: int | None = None
-    progress: bool | None = None
+@dataclass(frozen=True)
+class Screening:
+    """What a screen is asked besides."""
+
+    min_positives: int = 5
+    max_positives: int | None = None
+    eligible: Mapping[Any, Rows] = field(default_factory=dict)
+    log_priors: Mapping[Any, float] = field(default_factory=dict)
+    """What to add to the log-odds of a set's scores."""
 
     def __post_init__(self) -> None:
-        one_of(argument("duplicates"), self.duplicates, get_args(Duplicates))
-        if self.substrates is not None and self.sequences is None:
-            raise AdaSamplingError(
-                f"{argument('substrates')} teach a motif, so give {argument('sequences')}."
-            )
-        checked: dict[str, object] = {"evidence": _listed_sources(self.evidence)}
-        for name, minimum, unset in (
-            ("n_estimators", 1, ()),
-            ("n_rounds", 0, ("auto",)),
-            ("max_samples", 2, (None,)),
-        ):
-            if (value := getattr(self, name)) not in unset:
-                checked[name] = whole_number(argument(name), value, minimum)
-        if self.sample_factor is not None:
-            checked["sample_factor"] = positive_number(argument("sample_factor"), self.sample_factor)
-        if self.cv is not None and not isinstance(self.cv, Mapping | pd.Series):
-            checked["cv"] = whole_number(argument("cv"), self.cv, minimum=2) if self.cv else 0
-        vars(self).update(checked)
+        least = whole_number(argument("min_positives"), self.min_positives)
+        if self.max_positives is not None:
+            whole_number(argument("max_positives"), self.max_positives, least)
 
     @property
-    def sources(self) -> Sequence[Evidence | str]:
-        return _listed_sources(self.evidence)
+    def sizes(self) -> str:
+        most = " or more" if self.max_positives is None else f" to {self.max_positives:,.0f}"
+        return f"{self.min_positives:,.0f}{most}"
 
-    def recorded(self) -> dict[str, Any]:
-        """Return what was asked for in a form that a report or an .h5ad file can hold."""
-        settings: dict[str, Any] = {"n_estimators": self.n_estimators}
-        if self.classifier_params:
-            settings["classifier_params"] = repr(dict(self.classifier_params))
-        for name in _RECORDED:
-            if (value := getattr(self, name)) is not None:
-                settings[name] = value if isinstance(value, str | Real) else "given"
-        return settings
+    def require_size(self, n_positives: int) -> None:
+        found = f"It has {counted(n_positives, 'positive')} among the rows"
+        if n_positives < self.min_positives:
+            raise AdaSamplingError(f"{found}, fewer than {argument('min_positives', self.min_positives)}.")
+        if self.max_positives is not None and n_positives > self.max_positives:
+            raise AdaSamplingError(f"{found}, more than {argument('max_positives', self.max_positives)}.")
+
+    def require_room(self, n_rows: int, n_sets: int) -> None:
+        if n_rows * n_sets > MOST_SCORES:
+            raise AdaSamplingError(
+                f"{n_rows:,} rows × {n_sets:,} sets is over the limit of {MOST_SCORES:,} scores. "
+                "Screen the sets in parts."
+            )
 
 
-def _listed_sources(given: Any) -> list[Evidence | str]:
+def checked(given: Mapping[str, Any]) -> Options:
+    options = dict(given)
+    one_of(argument("duplicates"), given["duplicates"], get_args(Duplicates))
+    if given["substrates"] is not None and given["sequences"] is None:
+        raise AdaSamplingError(f"{argument('substrates')} teach a motif, so give {argument('sequences')}.")
+    options["evidence"] = listed_sources(given["evidence"])
+    for name, minimum, unset in (
+        ("n_estimators", 1, ()),
+        ("n_rounds", 0, ("auto",)),
+        ("max_samples", 2, (None,)),
+    ):
+        if given[name] not in unset:
+            options[name] = whole_number(argument(name), given[name], minimum)
+    if given["sample_factor"] is not None:
+        options["sample_factor"] = positive_number(argument("sample_factor"), given["sample_factor"])
+    if (cv := given["cv"]) is not None and not isinstance(cv, Mapping | pd.Series):
+        options["cv"] = whole_number(argument("cv"), cv, minimum=2) if cv else 0
+    return cast(Options, options)
+
+
+def listed_sources(given: Any) -> list[Evidence | str]:
     """A table is iterable too, but is refused as one thing rather than column by column."""
     several = (
         isinstance(given, Iterable) and not isinstance(given, str | Mapping) and not hasattr(given, "shape")

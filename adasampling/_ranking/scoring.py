@@ -1,30 +1,21 @@
 """Score every row with all the fits of a set, in one pass over the table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from adasampling._engine import block_scores, member_scores
+from adasampling._engine import block_scores, mean_probabilities, member_scores
 from adasampling._inputs import row_slices
-from adasampling._ranking.plan import Plan
-from adasampling._ranking.study import Fit, Study
+from adasampling._ranking.columns import Columns, Matrix
+from adasampling._ranking.fitting import Fit
+from adasampling._ranking.positives import PositiveSet
+from adasampling._ranking.sources import TABLE
 from adasampling._ranking.validation import ranks_among
 from adasampling._runtime import run_tasks
 
+_MOST_ROWS_PREDICTED = 2000
 # A few columns of evidence are scored so quickly that smaller blocks would spend their time in Python.
 _ROWS_OF_EVIDENCE = 25_000
-
-
-@dataclass(frozen=True)
-class Scored:
-    scores: np.ndarray
-    """From the final fit, if that was among the fits."""
-    spread: np.ndarray
-    """Rows × 2, if asked for: the 10th and 90th percentiles of the ranks that single members give."""
-    ranks: np.ndarray
-    """Methods × positives: the held-out rank, or NaN."""
-    held_out_scores: np.ndarray
 
 
 class _MemberRanks:
@@ -46,55 +37,68 @@ class _MemberRanks:
         return ranks[:, [margin, -1 - margin]]
 
 
-@dataclass(frozen=True)
-class _Job:
-    fits: Sequence[Fit]
-    compared: np.ndarray
-    with_spread: bool
-    member_ranks: _MemberRanks | None
+def score(
+    columns: Columns, own: PositiveSet, fits: Sequence[Fit], n_jobs: int | None, with_spread: bool = False
+) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]]:
+    """Return the final fit's scores and their spread, and each fold's ranks as ensembles × its positives.
 
-
-def score(study: Study, plan: Plan, fits: Sequence[Fit], with_spread: bool = False) -> Scored:
-    """``with_spread`` needs the final fit to be the first."""
-    columns, member_ranks = study.design.columns, None
-    if with_spread and len(columns.sample) < study.design.n_rows:
-        sample = study.matrix(fits[0])[columns.survey.sample]
-        member_ranks = _MemberRanks(
-            member_scores(fits[0].ensembles[0].members, sample)[1], study.design.n_rows
-        )
-    job = _Job(fits, plan.compared(), with_spread, member_ranks)
-    cuts = (
-        columns.prepared.blocks()
-        if study.design.n_direct
-        else row_slices(study.design.n_rows, 1, _ROWS_OF_EVIDENCE)
-    )
-    blocks = run_tasks(_score_block, cuts, study, job, n_jobs=study.methods[0].n_jobs)
-    scores, spread = (np.concatenate([block[place] for block in blocks]) for place in (0, 1))
+    ``with_spread`` needs the final fit to be the first.
+    """
+    table, member_ranks = columns.table, None
+    if with_spread and table.is_sampled:
+        sample = Matrix(columns, fits[0].learnt)[table.survey.sample]
+        member_ranks = _MemberRanks(member_scores(fits[0].ensembles[0].members, sample)[1], columns.n_rows)
+    cuts = table.prepared.blocks() if columns.n_direct else row_slices(columns.n_rows, 1, _ROWS_OF_EVIDENCE)
+    job = fits, own.compared(), with_spread, member_ranks
+    blocks, spreads, above = zip(*run_tasks(_score_block, cuts, columns, job, n_jobs=n_jobs), strict=True)
+    scores, spread = np.concatenate(blocks), np.concatenate(spreads)
     if with_spread and member_ranks is None:
         spread = _MemberRanks(spread, len(spread)).spread(spread)
-    ranks, held_out_scores = np.full((2, len(study.methods), len(plan.positives)), np.nan)
-    for place, fit in enumerate(fit for fit in fits if fit.fold is not None):
-        ranks[:, plan.folds == fit.fold] = 1 + sum(block[2][place] for block in blocks)
-        held_out_scores[:, plan.folds == fit.fold] = fit.held_out_scores
-    return Scored(scores, spread, ranks, held_out_scores)
+    return scores, spread, [1 + np.sum(by_block, axis=0) for by_block in zip(*above, strict=True)]
 
 
-def _score_block(study: Study, job: _Job, rows: slice) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]]:
+def sources_alone(columns: Columns, own: PositiveSet, folds: Sequence[Fit]) -> dict[str, float]:
+    """Return each source's held-out AUROC."""
+    compared, placements = np.flatnonzero(own.compared()), dict[str, list[np.ndarray]]()
+    for fit in folds:
+        held_out, alone = own.rows[own.folds == fit.fold], {}
+        if columns.n_direct and columns.sources:
+            alone[TABLE] = _table_alone(columns, fit, held_out, compared)
+        for source, learnt in zip(columns.sources, fit.learnt, strict=False):
+            scores = (source.weights * learnt.values.T).sum(axis=1)
+            alone[source.name] = scores[held_out], scores[compared]
+        for name, (hidden, others) in alone.items():
+            placements.setdefault(name, []).append(1 - (ranks_among(hidden, others) - 1) / len(others))
+    return {name: np.concatenate(found).mean() for name, found in placements.items()}
+
+
+def _score_block(
+    columns: Columns, job: tuple[Sequence[Fit], np.ndarray, bool, _MemberRanks | None], rows: slice
+) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]]:
     """Return the final scores, their spread or the members' scores, and the rows above each held-out one."""
-    direct = study.design.columns.prepared[rows] if study.design.n_direct else None
-    scores, spread, above, compared = np.empty(0), np.empty(0), [], job.compared[rows]
-    for fit in job.fits:
-        block = study.matrix(fit).joined(direct, rows)
-        if fit.fold is None and job.with_spread:
+    fits, compared, with_spread, member_ranks = job
+    direct = columns.table.prepared[rows] if columns.n_direct else None
+    scores, spread, above = np.empty(0), np.empty(0), []
+    for fit in fits:
+        block = Matrix(columns, fit.learnt).joined(direct, rows)
+        if fit.fold is not None:
+            found = (block_scores(ensemble.members, block)[compared[rows]] for ensemble in fit.ensembles)
+            above.append(np.array([*map(ranks_among, fit.held_out_scores, found)]) - 1)
+        elif with_spread:
             scores, spread = member_scores(fit.ensembles[0].members, block)
-            spread = spread if job.member_ranks is None else job.member_ranks.spread(spread)
-            continue
-        found = [block_scores(ensemble.members, block) for ensemble in fit.ensembles]
-        if fit.fold is None:
-            scores = found[0].copy()
+            spread = spread if member_ranks is None else member_ranks.spread(spread)
         else:
-            pairs = zip(fit.held_out_scores, found, strict=True)
-            above.append(
-                np.array([ranks_among(held_out, others[compared]) - 1 for held_out, others in pairs])
-            )
+            scores = block_scores(fit.ensembles[0].members, block).copy()
     return scores, spread, above
+
+
+def _table_alone(
+    columns: Columns, fit: Fit, held_out: np.ndarray, compared: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Score rows with every source set to its mean."""
+    at_hand = np.intersect1d(compared, columns.table.survey.sample, assume_unique=True)
+    others = np.random.default_rng(0).permutation(at_hand if len(at_hand) else compared)
+    X = Matrix(columns, fit.learnt)[np.r_[held_out, others[:_MOST_ROWS_PREDICTED]]]
+    X[:, columns.n_direct :] = 0
+    scores = mean_probabilities(fit.ensembles[0].members, X, n_jobs=1)[:, 1]
+    return scores[: len(held_out)], scores[len(held_out) :]

@@ -1,9 +1,8 @@
 """What ``screen`` returns."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,19 +10,21 @@ import pandas as pd
 from adasampling._display import as_html
 from adasampling._inputs import row_slices
 from adasampling._messages import counted, first_few, quote, whole_number
-from adasampling._ranking.result import Ranking
-from adasampling._types import Aliases
+from adasampling._notes import texts_of
+from adasampling._ranking.listing import matching_table
+from adasampling._ranking.ranking_result import Ranking, ranking_of
+from adasampling._ranking.run import Run
+from adasampling._ranking.validation import COLUMNS
+from adasampling._runtime import one_call
 from adasampling.errors import AdaSamplingError
 
-if TYPE_CHECKING:
-    from adasampling._ranking.screen_assembly import Ranker
+_VALIDATION = ["n_positives", *COLUMNS[:3], "recall_at_100", "has_signal", "median_rank", "recall_at_500"]
 
 
 class _UnknownSetError(AdaSamplingError, KeyError):
     __str__ = AdaSamplingError.__str__
 
 
-@dataclass(frozen=True, repr=False, eq=False)
 class Screen:
     """The scores of many sets, with the evidence for each. ``screen[name]`` is a set's whole ``Ranking``."""
 
@@ -43,24 +44,36 @@ class Screen:
     """The version of each source that states one."""
     matching: pd.DataFrame
     """For each distinct id that was given: its ``role``, the row's ``id``, and ``how`` it was matched."""
-    _ranker: "Ranker"
-    cautions: list[str] = field(default_factory=list)
+    cautions: list[str]
     """Reasons to doubt the validation of all sets. The verdict has them."""
 
-    @property
-    def _aliases(self) -> Aliases | None:
-        return self._ranker.table.options.aliases
+    def __init__(self, run: Run) -> None:
+        self._run, self.scores = run, run.scores()
+        sets = {name: run.sets[name] for name in run.outcomes}
+        rows = [_validation_row(run, name) for name in sets]
+        self.validation = pd.DataFrame(
+            rows, self.scores.columns, list(dict.fromkeys([*_VALIDATION, *rows[0]]))
+        )
+        if run.recipe.set_columns is not None:
+            self.validation = self.validation.join(run.recipe.set_columns)
+        self.positives = _positives(run, self.scores.columns)
+        self.skipped, self.matching = run.skipped, matching_table(run)
+        self.unmatched = {name: own.matches.unmatched for name, own in sets.items() if own.matches.unmatched}
+        self.notes, self.cautions = run.listed_notes(), texts_of(run.recipe.notes, "caution")
+        self.settings = run.settings | {"n_sets": len(sets), "shared": bool(run.learner.shared)}
+        self.settings |= run.recipe.settings
+        self.releases = {source.name: source.release for source in run.columns.sources if source.release}
 
+    @one_call
     def __getitem__(self, name: Hashable) -> Ranking:
         self._require(name)
-        ranking = self._ranker(name, self.scores[name].to_numpy())
-        ranking.cautions.extend(self.cautions)
-        return ranking
+        return ranking_of(self._run.in_full(name))
 
+    @one_call
     def motif(self, name: Hashable) -> pd.DataFrame | None:
         """Return ``screen[name].motif``, without making the whole ranking."""
         self._require(name)
-        return self._ranker.motif(name)
+        return self._run.motif(name)
 
     def _require(self, name: Hashable) -> None:
         if name in self.skipped:
@@ -159,3 +172,22 @@ class Screen:
     def _repr_html_(self) -> str:
         best = self.validation.sort_values("auroc_low", ascending=False).drop(columns="caution").head(10)
         return as_html(self.summary().splitlines(), {"The sets with the clearest signal": best}, self.notes)
+
+
+def _validation_row(run: Run, name: Any) -> dict[str, Any]:
+    own, held_out = run.sets[name], run.outcomes[name].held_out
+    row: dict[str, Any] = {"n_positives": len(own.rows), **held_out.figures()}
+    row["has_signal"] = row["auroc_low"] > 0.5
+    if (fame := held_out.fame_ranks) is not None:
+        row["fame_auroc"] = 1 - (fame.mean() - 1) / held_out.n_compared if own.validated else np.nan
+        row["beats_fame"] = row["has_signal"] and held_out.beats_fame
+    return row | {"caution": " ".join(texts_of(own.notes, "caution"))}
+
+
+def _positives(run: Run, names: pd.Index) -> pd.DataFrame:
+    sets, held_out = [run.sets[name] for name in names], [run.outcomes[name].held_out for name in names]
+    rows, tested = np.concatenate([own.rows for own in sets]), np.concatenate([own.tested for own in sets])
+    ranks, scores = np.full((2, len(rows)), np.nan)
+    ranks[tested], scores[tested] = np.hstack([(each.ranks[0], each.scores[0]) for each in held_out])
+    columns = {"set": names.repeat([len(own.rows) for own in sets]), "id": run.rows.ids.to_flat_index()[rows]}
+    return pd.DataFrame(columns | {"held_out_rank": ranks, "held_out_score": scores})

@@ -9,9 +9,10 @@ import pandas as pd
 
 from adasampling._ids import IdMatcher, Matches, dates_among, gain_from_hgnc
 from adasampling._inputs import LabelledMatrix, as_mask, row_values, select_rows
-from adasampling._messages import counted, first_few
+from adasampling._messages import counted, first_few, warn
+from adasampling._notes import Note
 from adasampling._ranking.duplicates import refuse_repeats
-from adasampling._ranking.table import Table
+from adasampling._ranking.rows import Rows
 from adasampling._spelling import advice, argument
 from adasampling.errors import AdaSamplingError
 
@@ -29,8 +30,8 @@ class Roles:
     background: np.ndarray | None
     candidates: np.ndarray | None
     matches: dict[str, Matches]
-    cautions: list[str]
-    remarks: list[str]
+    """Of the negatives and the candidates."""
+    notes: list[Note]
 
     def mask(self, rows: np.ndarray | None) -> np.ndarray:
         mask = np.full(self.n_rows, rows is None)
@@ -39,52 +40,67 @@ class Roles:
         return mask
 
 
-def find_roles(table: Table) -> Roles:
-    rows: dict[str, np.ndarray] = {}
-    matches, cautions, remarks = {}, [], []
+def find_roles(rows: Rows) -> Roles:
+    found: dict[str, np.ndarray] = {}
+    matches, notes = {}, list[Note]()
     for role in ("negatives", "candidates", "background"):
-        if (selection := getattr(table.options, role)) is not None:
-            rows[role], matches[role] = find_rows(table, selection, argument(role))
-            cautions += match_notes(matches[role], table, role) if role != "background" else []
-    if "background" in rows:
-        lost = len(matches["background"].unmatched)
-        remarks.append(
-            f"Held-out positives are compared with a background of {counted(len(rows['background']), 'row')}"
-            + (f"; {lost:,} of its ids were not found." if lost else ".")
+        if (selection := rows.options.get(role)) is not None:
+            found[role], matches[role] = find_rows(rows, selection, argument(role))
+            notes += match_notes(matches[role], rows, role) if role != "background" else []
+    if "background" in found:
+        lost = len(matches.pop("background").unmatched)
+        text = (
+            f"Held-out positives are compared with a background of {counted(len(found['background']), 'row')}"
         )
-    found = rows.get("negatives", np.empty(0, dtype=np.intp)), rows.get("background"), rows.get("candidates")
-    return Roles(len(table.ids), *found, matches, cautions, remarks)
+        notes.append(
+            Note("ids", "remark", text + (f"; {lost:,} of its ids were not found." if lost else "."))
+        )
+    negatives = found.get("negatives", np.empty(0, dtype=np.intp))
+    return Roles(len(rows.ids), negatives, found.get("background"), found.get("candidates"), matches, notes)
 
 
-def find_rows(table: Table, selection: Any, name: str) -> tuple[np.ndarray, Matches]:
+def find_eligible(rows: Rows, sets: Mapping[Any, Any], eligible: Mapping[Any, Any]) -> dict[Any, np.ndarray]:
+    if unknown := [name for name in eligible if name not in sets]:
+        raise AdaSamplingError(f"eligible names {first_few(unknown)}, but the sets begin {first_few(sets)}.")
+    # Many sets share one object, such as the mask of all tyrosines.
+    found = {id(selection): selection for selection in eligible.values()}
+    for key, selection in found.items():
+        found[key], matches = find_rows(rows, selection, "eligible")
+        for note in match_notes(matches, rows, "eligible ids"):
+            warn(note.text)
+    return {name: found[id(selection)] for name, selection in eligible.items()}
+
+
+def find_rows(rows: Rows, selection: Any, name: str) -> tuple[np.ndarray, Matches]:
     """Return the sorted rows that ids, a boolean column's name, a mask or positions stand for."""
-    matrix = table.given
+    matrix = rows.given
     selection = _marks(matrix, selection, name) if isinstance(selection, str) else _listed(selection, name)
     is_mask = as_mask(matrix, selection, name) is not None
     if not is_mask and len(selection) == matrix.n_rows > 2 and {*pd.Series(selection).dropna()} <= {0, 1}:
         raise AdaSamplingError(f"{name} has a 0 or 1 for each row. Pass it as booleans, or list the ids.")
     if is_mask or matrix.row_ids is None or not len(selection):
-        return np.unique(table.merged(select_rows(matrix, selection, name))), Matches()
-    if table.options.duplicates == "error":
-        refuse_repeats(table.ids)
-    matches = table.match(selection)
+        return np.unique(rows.merged(select_rows(matrix, selection, name))), Matches()
+    if rows.options["duplicates"] == "error":
+        refuse_repeats(rows.ids)
+    matches = rows.match(selection)
     if not matches.found:
-        raise AdaSamplingError(_no_match_message(table, matches, name))
-    return table.rows_of(list(matches.found.values())), matches
+        raise AdaSamplingError(_no_match_message(rows, matches, name))
+    return rows.rows_of(list(matches.found.values())), matches
 
 
-def match_notes(matches: Matches, table: Table, role: str = "positives") -> list[str]:
-    if not matches.unmatched:
-        return _spelling_notes(matches, role)
-    share = f"{len(matches.unmatched):,} of {len(matches.found) + len(matches.unmatched):,}"
-    missed = f"Did not find {share} {role}: {first_few(matches.unmatched, 10)}.{_hgnc_hint(table, matches)}"
-    return [missed, *_spelling_notes(matches, role)]
+def match_notes(matches: Matches, rows: Rows, role: str = "positives") -> list[Note]:
+    texts = _spelling_notes(matches, role)
+    if matches.unmatched:
+        share = f"{len(matches.unmatched):,} of {len(matches.found) + len(matches.unmatched):,}"
+        missed = f"Did not find {share} {role}: {first_few(matches.unmatched, 10)}."
+        texts.insert(0, missed + _hgnc_hint(rows, matches))
+    return [Note("ids", "warning", text) for text in texts]
 
 
-def _hgnc_hint(table: Table, matches: Matches) -> str:
-    if table.options.aliases is not None or len(table.ids) > _MOST_GENES or not table.hints:
+def _hgnc_hint(rows: Rows, matches: Matches) -> str:
+    if rows.options["aliases"] is not None or len(rows.ids) > _MOST_GENES or not rows.hints:
         return ""
-    gain = gain_from_hgnc(table.ids, matches.unmatched)
+    gain = gain_from_hgnc(rows.ids, matches.unmatched)
     return f" If they are human genes, {argument('aliases', 'hgnc')} finds {gain:,} of them." if gain else ""
 
 
@@ -131,12 +147,12 @@ def _listed(selection: Any, name: str) -> Any:
     return selection
 
 
-def _no_match_message(table: Table, matches: Matches, name: str) -> str:
+def _no_match_message(rows: Rows, matches: Matches, name: str) -> str:
     message = (
         f"0 of the {len(matches.unmatched):,} ids in {name} match a row: {first_few(matches.unmatched, 3)}. "
-        f"The table's ids begin {first_few(table.ids[:3])}."
+        f"The table's ids begin {first_few(rows.ids[:3])}."
     )
-    matrix = table.given
+    matrix = rows.given
     if matrix.column_ids is not None and IdMatcher(matrix.column_ids).match(matches.unmatched).found:
         other = "var" if matrix.axis == "obs" else "obs"
         return f"{message} They are on the other axis: set {argument('axis', other)}."
@@ -145,4 +161,4 @@ def _no_match_message(table: Table, matches: Matches, name: str) -> str:
         if values.dtype.kind == "O" and values.isin(matches.unmatched).any():
             ids = advice("index", "--id-column")
             return f"{message} They are in the column {column!r}: make that the {ids}."
-    return " ".join([message, *_spelling_notes(matches, name)]) + _hgnc_hint(table, matches)
+    return " ".join([message, *_spelling_notes(matches, name)]) + _hgnc_hint(rows, matches)

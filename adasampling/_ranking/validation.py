@@ -1,6 +1,7 @@
 """Hold out known positives, and sum up how well they are found again."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -10,9 +11,47 @@ from scipy.special import stdtrit
 from adasampling._random import Stream
 
 COLUMNS = ["auroc", "auroc_low", "auroc_high", "median_rank", "recall_at_100", "recall_at_500"]
-NEVER_HELD_OUT = -1
 FAME = "fame alone"
 _WHOLE_SET = 1 << 44
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """How one set's positives fared while they were hidden. There may be none."""
+
+    learners: list[str]
+    """The one in use, and then its rivals."""
+    ranks: np.ndarray
+    """Learners × positives, among ``n_compared`` rows."""
+    scores: np.ndarray
+    fame_ranks: np.ndarray | None
+    groups: np.ndarray
+    n_compared: int
+
+    @property
+    def by_method(self) -> dict[str, np.ndarray]:
+        ranks = dict(zip(self.learners, self.ranks, strict=True))
+        return (
+            (ranks if self.fame_ranks is None else ranks | {FAME: self.fame_ranks})
+            if len(self.groups)
+            else {}
+        )
+
+    @property
+    def beats_fame(self) -> bool:
+        return self.fame_ranks is not None and beats(self.ranks[0], self.fame_ranks, self.groups)
+
+    def figures(self) -> dict[str, float]:
+        found = (
+            figures(self.ranks[0], self.groups, self.n_compared)
+            if len(self.groups)
+            else [np.nan] * len(COLUMNS)
+        )
+        return dict(zip(COLUMNS, found, strict=True))
+
+    def table(self) -> pd.DataFrame:
+        rows = [figures(ranks, self.groups, self.n_compared) for ranks in self.by_method.values()]
+        return pd.DataFrame(rows, pd.Index(list(self.by_method), name="method"), COLUMNS, dtype=float)
 
 
 def deal_folds(groups: np.ndarray, n_folds: int, seed: int, sets: Sequence[np.ndarray] = ()) -> np.ndarray:
@@ -49,12 +88,6 @@ def ranks_among(scores: np.ndarray, others: np.ndarray) -> np.ndarray:
     ordered = np.sort(others)
     below, not_above = np.searchsorted(ordered, scores), np.searchsorted(ordered, scores, side="right")
     return 1 + len(others) - (below + not_above) / 2
-
-
-def summarise(ranks: Mapping[str, np.ndarray], groups: np.ndarray, n_compared: int) -> pd.DataFrame:
-    """Return one row a method, from the held-out ranks of the positives among ``n_compared`` rows."""
-    rows = [figures(rank, groups, n_compared) for rank in ranks.values()]
-    return pd.DataFrame(rows, pd.Index(list(ranks), name="method"), COLUMNS, dtype=float)
 
 
 def figures(ranks: np.ndarray, groups: np.ndarray, n_compared: int) -> list[float]:

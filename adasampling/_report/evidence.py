@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from adasampling._messages import counted
-from adasampling._ranking.design import Design
+from adasampling._ranking.columns import Columns
 from adasampling._ranking.explanation import Explainer
 from adasampling._report.listing import most_wanted
 from adasampling._report.tables import numbers, texts
@@ -73,9 +73,9 @@ def explanation_cuts(counts: list[tuple[int, int]], noun: str, set_noun: str = "
 
 
 def _affordable(explainer: Explainer, n_sets: int) -> int:
-    design = explainer.design
-    predictions = len(explainer.members) * (1 + design.n_direct + len(design.sources))
-    width = max(len(design.columns.names), 1)
+    columns = explainer.columns
+    predictions = len(explainer.members) * (1 + columns.n_direct + len(columns.sources))
+    width = max(len(columns.table.names), 1)
     most = MOST_EXPLAINED if n_sets == 1 else MOST_EXPLAINED_OF_SETS
     return min(most, _MOST_PREDICTIONS // predictions, _MOST_VALUES_READ // width) // n_sets
 
@@ -89,10 +89,10 @@ class Networks:
         self._places: dict[tuple[str, bytes], int] = {}
         self._networks: list[tuple[str, np.ndarray, sparse.coo_array]] = []
 
-    def add(self, design: Design, rows: np.ndarray, known: np.ndarray) -> list[int]:
-        """Return the places of a design's networks. ``rows`` are its rows behind the page's, or −1."""
+    def add(self, columns: Columns, rows: np.ndarray, known: np.ndarray) -> list[int]:
+        """Return the places of the networks in ``columns``. ``rows`` are theirs behind the page's, or −1."""
         self._is_known[known], places = True, []
-        for source in design.sources:
+        for source in columns.sources:
             if isinstance(network := source.evidence, Network):
                 key = source.name, network.fame().tobytes()
                 if key not in self._places:

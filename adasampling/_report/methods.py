@@ -7,19 +7,30 @@ import numpy as np
 import pandas as pd
 
 from adasampling import __version__
-from adasampling._messages import counted
+from adasampling._messages import counted, first_few
 from adasampling._ranking import Ranking, Screen
+from adasampling._ranking.methods import Account
 
 _TOOL = f"adasampling {__version__}"
-_PRIOR = "A prior favoured kinases with more known substrates."
-_MOTIFS = (
-    "Motifs were learnt from each kinase's known substrates, measured or not, and from similar kinases. "
-    "A site was scored only for the kinases that take its residue."
-)
+_SAME_FOR_ONE_PARAGRAPH = ("n_rows", "classifier", "n_estimators", "random_state", "cv", "groups")
 
 
-def of_rankings(rankings: list[Ranking], noun: str, releases: Mapping[str, str]) -> str:
-    first, settings = rankings[0], rankings[0].settings
+def of_rankings(names: list[Any], rankings: list[Ranking]) -> str:
+    """Rankings that were made in different ways each get their own sentences."""
+    alike: dict[tuple[Any, ...], list[tuple[Any, Ranking]]] = {}
+    for name, ranking in zip(names, rankings, strict=True):
+        key = ranking._account, *map(ranking.settings.get, _SAME_FOR_ONE_PARAGRAPH)
+        alike.setdefault(key, []).append((name, ranking))
+    return " ".join(
+        f"For {first_few(name for name, _ in group)}: " * (len(alike) > 1)
+        + _of_alike([each for _, each in group])
+        for group in alike.values()
+    )
+
+
+def _of_alike(rankings: list[Ranking]) -> str:
+    first = rankings[0]
+    settings, account, noun = first.settings, first._account, first._account.noun
     if len(rankings) > 1:
         known = f"each of {len(rankings):,} sets of known {noun}s"
         rounds = sorted({ranking.settings["n_rounds"] for ranking in rankings})
@@ -27,19 +38,19 @@ def of_rankings(rankings: list[Ranking], noun: str, releases: Mapping[str, str])
         aurocs = [ranking.validation["auroc"].iloc[0] for ranking in rankings if len(ranking.validation)]
         outcome = _of_many(pd.Series(aurocs, dtype=float), sum(each.has_signal for each in rankings), "set")
     else:
-        known = counted(settings["n_positives"], f"known {noun}")
-        known += f" for {settings['phenotype']}" if "phenotype" in settings else ""
-        outcome = _of_one(first, noun)
+        known, outcome = (
+            account.known or counted(settings["n_positives"], f"known {noun}"),
+            _of_one(first, noun),
+        )
     opening = f"We ranked {counted(settings['n_rows'], noun)} by their likeness to {known}"
-    return _paragraph(opening, settings, releases, outcome, noun, [])
+    return _paragraph(opening, account, settings, outcome)
 
 
-def of_screen(screen: Screen, noun: str, set_noun: str) -> str:
-    opening = f"We scored {counted(len(screen.scores), noun)} for each of {counted(len(screen), set_noun)}"
-    outcome = _of_many(screen.validation["auroc"].dropna(), screen.validation["has_signal"].sum(), set_noun)
-    is_kinome = set_noun == "kinase" and "sequences" in screen.settings
-    more = [_MOTIFS] * is_kinome + [_PRIOR] * (screen.settings.get("equal_priors") is False)
-    return _paragraph(opening, screen.settings, screen.releases, outcome, noun, more)
+def of_screen(screen: Screen, account: Account) -> str:
+    rows, sets = counted(len(screen.scores), account.noun), counted(len(screen), account.set_noun)
+    aurocs, n_good = screen.validation["auroc"].dropna(), screen.validation["has_signal"].sum()
+    outcome = _of_many(aurocs, n_good, account.set_noun)
+    return _paragraph(f"We scored {rows} for each of {sets}", account, screen.settings, outcome)
 
 
 def of_labels(table: pd.DataFrame, n_labelled: int, n_classes: int) -> str:
@@ -61,26 +72,9 @@ def of_labels(table: pd.DataFrame, n_labelled: int, n_classes: int) -> str:
     return " ".join(sentences)
 
 
-def _paragraph(
-    opening: str,
-    settings: Mapping[str, Any],
-    releases: Mapping[str, str],
-    outcome: str,
-    noun: str,
-    details: list[str],
-) -> str:
-    sentences = [f"{opening}, by positive-unlabeled learning with {_TOOL}."]
-    sentences += [f"The evidence was {settings['inputs']}.", *details]
-    versions = [f"{name} {release}" for name, release in releases.items()]
-    if versions := [*versions, *filter(None, [settings.get("releases")])]:
-        sentences.append(f"Data releases: {'; '.join(versions)}.")
-    sentences.append(f"We used {_ensemble(settings)}.")
-    if settings.get("shared"):
-        sentences.append("The weights of the sources were learnt from all sets together.")
-    if "region" in settings:
-        sentences.append(f"Only genes in {settings['region']} (GRCh38) were listed.")
-    if settings.get("first_time"):
-        sentences.append("Only genes with no known disease were listed.")
+def _paragraph(opening: str, account: Account, settings: Mapping[str, Any], outcome: str) -> str:
+    noun, sentences = account.noun, [f"{opening}, by positive-unlabeled learning with {_TOOL}."]
+    sentences += [account.procedure, f"We used {_ensemble(settings)}."]
     if not outcome:
         return " ".join([*sentences, "The result was not cross-validated."])
     n_folds = settings.get("n_folds") or settings["cv"]

@@ -9,27 +9,12 @@ import pandas as pd
 from adasampling._messages import counted
 from adasampling._ranking import Ranking
 from adasampling._report import methods
-from adasampling._report.evidence import Networks, explain, explanation_cuts
-from adasampling._report.listing import Listing
 from adasampling._report.page import Page, Verdict
-from adasampling._report.sets import (
-    CANDIDATE,
-    KNOWN,
-    SetPart,
-    best_names,
-    clearest,
-    judged,
-    noun_of,
-    other_names,
-    sets_table,
-)
-from adasampling._report.tables import Table, numbers
+from adasampling._report.sets import SetsPage, Trust, clearest, judged
+from adasampling._report.tables import Table
 
 _OF_THE_ROW = ["symbol", "name", "position", "diseases"]
-_IN_OTHER_FORM = ["known", "negative", "disease_gene", "top_features", "why"]
-_SHOWN = {"id", "symbol", "rank", "score", "status", "why", "overall_rank", "best"}
 _N_FEATURES = 8
-_N_IN_SUMMARY = 25
 
 
 def rankings_page(named: Mapping[Any, Ranking]) -> Page:
@@ -37,68 +22,49 @@ def rankings_page(named: Mapping[Any, Ranking]) -> Page:
     order, cuts = clearest(validation)
     pairs = list(named.items())
     names, rankings = [pairs[at][0] for at in order], [pairs[at][1] for at in order]
-    first, noun = rankings[0], noun_of(rankings[0].settings)
+    first, is_single = rankings[0], len(rankings) == 1
 
     ids, table_rows, known = _all_rows(rankings)
     merit = np.full((len(ids), len(rankings)), np.nan, dtype=np.float32, order="F")
     for at, rows in enumerate(table_rows):
         merit[rows, at] = -np.arange(len(rows))
-    listing = Listing.of(merit, known)
-    cuts += listing.cuts(len(ids), noun)
-
-    kept, parts, counts = ids[listing.kept], [], []
-    networks = Networks(len(kept), len(rankings))
-    for at, (name, ranking) in enumerate(zip(names, rankings, strict=True)):
-        places, known_rows, explainer = listing.places[at], listing.on_page(known[at]), ranking._explainer
-        table = ranking.table.iloc[places]
-        why, explained = explain(
-            explainer, _data_rows(ranking)[places], table["known"].to_numpy(), len(rankings)
-        )
-        counts.append((len(explained.places), len(places)))
-        evidence: dict[str, Any] = {"explained": explained, "known": numbers(known_rows)}
+    page = SetsPage(ids, merit, known, first._account, len(rankings))
+    for name, ranking, places in zip(names, rankings, page.listing.places, strict=True):
+        table, explainer, linked = ranking.table.iloc[places], ranking._explainer, None
+        left_out = [*_OF_THE_ROW, "top_features", *["rank_low", "rank_high"] * (not is_single)]
+        lines = {str(key): values.to_numpy() for key, values in table.items() if key not in left_out}
+        lines["why"] = table["why" if "why" in table else "top_features"].to_numpy(object)
         # A link between ids that repeat could belong to any of their rows.
         if explainer is not None and explainer.ids.is_unique:
-            rows = explainer.ids.to_flat_index().get_indexer(kept)
-            evidence["networks"] = networks.add(explainer.design, rows, known_rows)
-        columns = _columns(table, why, with_range=len(rankings) == 1)
-        parts.append(_part(name, ranking, listing.on_page(listing.rows[at]), columns, evidence))
-    cuts += explanation_cuts(counts, noun)
+            linked = explainer.columns, explainer.ids.to_flat_index().get_indexer(page.ids)
+        page.add(trust := _trust(name, ranking), lines, explainer, _data_rows(ranking)[places], linked)
 
-    about = _about(ids, rankings, table_rows).iloc[listing.kept]
-    labels, matching = {"id": noun.capitalize()}, _matching(names, rankings)
-    aliases = first._explainer.aliases if first._explainer else None
-    data = {"sets": parts, "others": other_names(kept, aliases, matching), "networks": networks}
-    shown: dict[str, Any]
-    if len(parts) == 1:
-        verdict = parts[0].verdict
-        shown = {"part": parts[0], "top": _top(about, parts[0], labels)}
+    about = {name: values[page.listing.kept] for name, values in _about(ids, rankings, table_rows).items()}
+    if is_single:
+        shown, verdict = page.of_one(trust), trust.verdict
     else:
-        best = listing.best_sets[:, 0]
-        about = about.assign(best=best_names(listing, parts, 0), rank=1 - merit[listing.kept, best])
-        validation = validation.iloc[order]
-        verdict = _verdict_of_all(validation, rankings, noun)
-        data["overview"] = sets_table(validation, parts, kept, "set")
-        shown = {"overview": data["overview"], "set_noun": "set", "skipped": Table([])}
-        data |= {"setNoun": "set", "bestBy": "rank", "skipped": shown["skipped"]}
-    data["rows"] = Table.of(about, _SHOWN, labels)
+        best, best_merit = page.best_sets(0)
+        about |= {"best": best, "rank": 1 - best_merit}
+        shown = page.of_many(validation.iloc[order], {}) | {"bestBy": "rank"}
+        verdict = _verdict_of_all(validation.iloc[order], rankings)
     releases = {
         name: text for each in rankings for name, text in each.sources.get("release", {}).items() if text
     }
-    return Page(
-        kind="ranking" if len(parts) == 1 else "sets",
-        noun=noun,
+    return page.page(
+        shown,
+        about,
+        _OF_THE_ROW[1:],
+        first._explainer.aliases if first._explainer else None,
+        cuts,
         verdict=verdict,
-        cuts=cuts + networks.cuts(),
-        methods=methods.of_rankings(rankings, noun, releases),
+        methods=methods.of_rankings(names, rankings),
         releases=releases,
         settings={
             name: value
             for name, value in first.settings.items()
             if all(ranking.settings.get(name) == value for ranking in rankings)
         },
-        shown=shown,
-        data=data,
-        matching=matching,
+        matching=_matching(names, rankings),
     )
 
 
@@ -136,31 +102,17 @@ def _data_rows(ranking: Ranking) -> np.ndarray:
     return np.argsort(ranking.table_rows, kind="stable")[np.count_nonzero(ranking.table_rows < 0) :]
 
 
-def _about(ids: pd.Index, rankings: list[Ranking], table_rows: list[np.ndarray]) -> pd.DataFrame:
+def _about(ids: pd.Index, rankings: list[Ranking], table_rows: list[np.ndarray]) -> dict[str, np.ndarray]:
     """Return the columns that describe a row, whatever the set."""
-    columns = {"id": ids.to_numpy()}
+    columns: dict[str, np.ndarray] = {}
     for name in _OF_THE_ROW:
         for ranking, rows in zip(rankings, table_rows, strict=True):
             if name in ranking.table:
                 columns.setdefault(name, np.full(len(ids), None))[rows] = ranking.table[name].to_numpy()
-    return pd.DataFrame(columns)
+    return columns
 
 
-def _columns(table: pd.DataFrame, why: np.ndarray, with_range: bool) -> Table:
-    status = np.full(len(table), CANDIDATE, dtype=object)
-    if "disease_gene" in table:
-        status[:] = np.where(table["disease_gene"], "has a disease", "first-time")
-    if "negative" in table:
-        status[table["negative"].to_numpy()] = f"{KNOWN} negative"
-    status[table["known"].to_numpy()] = KNOWN
-    own = table["why" if "why" in table else "top_features"].to_numpy(object)
-    why = np.where(own == "", why, own)
-    left_out = ["rank", "score", *_OF_THE_ROW, *_IN_OTHER_FORM, *["rank_low", "rank_high"] * (not with_range)]
-    columns = {"rank": table["rank"], "score": table["score"], "status": status, "why": why}
-    return Table.of(columns | dict(table.drop(columns=left_out, errors="ignore").items()), _SHOWN)
-
-
-def _part(name: Any, ranking: Ranking, rows: np.ndarray, columns: Table, evidence: dict[str, Any]) -> SetPart:
+def _trust(name: Any, ranking: Ranking) -> Trust:
     sources = ranking.sources.rename(columns={"auroc": "auroc_alone"}).drop(
         columns="release", errors="ignore"
     )
@@ -168,23 +120,19 @@ def _part(name: Any, ranking: Ranking, rows: np.ndarray, columns: Table, evidenc
     tables = [Table.of(sources.dropna(axis=1, how="all").reset_index())] * (len(sources) > 1)
     if len(features):
         tables.append(Table.of({"feature": features.index.to_numpy(), "weight": features}))
-    return SetPart(
+    return Trust(
         name="" if name is None else str(name),
         verdict=_verdict(ranking),
-        rows=rows,
-        n_ranked=len(ranking.table),
-        columns=columns,
         validation=Table.of(ranking.validation.rename_axis("method").reset_index()),
         held_out={str(method): ranks.to_numpy() for method, ranks in ranking.held_out.items()},
         n_compared=ranking.settings["n_compared"],
         motif=ranking.motif,
         sources=tables,
-        evidence=evidence,
     )
 
 
 def _verdict(ranking: Ranking) -> Verdict:
-    noun, settings = noun_of(ranking.settings), ranking.settings
+    noun, settings = ranking._account.noun, ranking.settings
     figures = [(f"{len(ranking.table):,}", f"{noun}s listed"), (f"{settings['n_positives']:,}", "known")]
     if is_tested := not ranking.validation.empty:
         used = ranking.validation.iloc[0]
@@ -203,7 +151,8 @@ def _validation_row(ranking: Ranking) -> dict[str, Any]:
     return row | {"caution": " ".join(ranking.cautions)}
 
 
-def _verdict_of_all(validation: pd.DataFrame, rankings: list[Ranking], noun: str) -> Verdict:
+def _verdict_of_all(validation: pd.DataFrame, rankings: list[Ranking]) -> Verdict:
+    noun = rankings[0]._account.noun
     n_good, tested = int(validation["has_signal"].sum()), validation["auroc"].dropna()
     figures = [(f"{len(validation):,}", "sets"), (f"{n_good:,}", "better than chance")]
     if tested.empty:
@@ -221,13 +170,6 @@ def _verdict_of_all(validation: pd.DataFrame, rankings: list[Ranking], noun: str
     if n_marked := sum(len(each.cautions) > len(cautions) for each in rankings):
         cautions.append(f"There are cautions of their own for {counted(n_marked, 'set')}: see the table.")
     return Verdict(headline, text, 2 * n_good > len(validation), cautions, notes, figures)
-
-
-def _top(about: pd.DataFrame, part: SetPart, labels: dict[str, str]) -> Table:
-    """Return the best candidates, for the page without scripts."""
-    columns = {column.key: column.values for column in part.columns.shown}
-    table = pd.DataFrame({"id": about["id"].to_numpy()[part.rows], **columns})
-    return Table.of(table[~table["status"].str.startswith(KNOWN)].head(_N_IN_SUMMARY), labels=labels)
 
 
 def _matching(names: list[Any], rankings: list[Ranking]) -> pd.DataFrame:

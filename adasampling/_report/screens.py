@@ -5,124 +5,72 @@ from typing import Any
 import numpy as np
 
 from adasampling._ids import current_names
+from adasampling._inputs import row_values
 from adasampling._messages import counted, first_few
+from adasampling._notes import texts_of
 from adasampling._ranking import Screen
+from adasampling._ranking.methods import account_of
+from adasampling._ranking.run import Run
 from adasampling._ranking.validation import COLUMNS, FAME
 from adasampling._report import methods
-from adasampling._report.evidence import Networks, explain, explanation_cuts
-from adasampling._report.listing import Listing
 from adasampling._report.page import Page, Verdict
-from adasampling._report.screen_study import ScreenStudy
-from adasampling._report.sets import (
-    CANDIDATE,
-    KNOWN,
-    SetPart,
-    best_names,
-    clearest,
-    judged,
-    noun_of,
-    other_names,
-    sets_table,
-)
-from adasampling._report.tables import Table, numbers
+from adasampling._report.sets import SetsPage, Trust, clearest, judged
+from adasampling._report.tables import Table
 
 MOST_SETS_EXPLAINED = 400
 
 
 def screen_page(screen: Screen) -> Page:
-    order, cuts = clearest(screen.validation)
-    validation, ids = screen.validation.iloc[order], screen.scores.index.to_flat_index()
-    is_kinome = "residues" in validation
-    noun, set_noun = ("site", "kinase") if is_kinome else (noun_of(screen.settings), "set")
-    scores = screen.scores.to_numpy()[:, order]
-
-    study, names = ScreenStudy(screen), validation.index
-    known = [study.known(name) for name in names]
-    listing = Listing.of(scores, [rows for rows, _ in known])
-    members = screen.positives.groupby("set", sort=False).indices
-    held_out = screen.positives["held_out_rank"].to_numpy()
-
-    parts, counts, networks = [], [], Networks(len(listing.kept), len(names))
-    explainers = study.explainers(names[:MOST_SETS_EXPLAINED])
+    run, (order, cuts) = screen._run, clearest(screen.validation)
+    account, validation = account_of(run), screen.validation.iloc[order]
+    names, scores = validation.index, screen.scores.to_numpy()[:, order]
+    data_rows = np.flatnonzero(run.roles.mask(run.roles.candidates))
+    known = [np.flatnonzero(run.roles.mask(run.sets[name].rows)[data_rows]) for name in names]
+    ids, explained = screen.scores.index.to_flat_index(), list(names[:MOST_SETS_EXPLAINED])
+    page, explainers = SetsPage(ids, scores, known, account, len(explained)), run.explainers(explained)
     for at, (name, figures) in enumerate(zip(names, validation.to_dict("records"), strict=True)):
-        rows, ranks, (known_rows, is_scored) = listing.rows[at], held_out[members[name]], known[at]
-        is_known, n_explained = np.isin(rows, known_rows, kind="table"), min(len(names), MOST_SETS_EXPLAINED)
-        why, explained = explain(next(explainers, None), study.rows[rows], is_known, n_explained)
-        counts.append((len(explained.places), len(rows)))
-        hidden = np.full(len(rows), np.nan)
-        hidden[is_known] = ranks[is_scored][np.searchsorted(known_rows, rows[is_known])]
-        status = np.where(is_known, KNOWN, CANDIDATE).astype(object)
-        columns = {"rank": listing.places[at] + 1, "score": scores[rows, at], "status": status}
-        columns |= {"why": why, "held_out_rank": hidden}
-        on_page = listing.on_page(known_rows)
-        evidence: dict[str, Any] = {"explained": explained, "known": numbers(on_page)}
-        evidence["networks"] = networks.add(study.design, study.rows[listing.kept], on_page)
-        ranks, method = ranks[~np.isnan(ranks)], screen.settings["classifier"]
-        parts.append(
-            SetPart(
-                name=str(name),
-                verdict=_set_verdict(figures, screen.unmatched.get(name, []), noun),
-                rows=listing.on_page(rows),
-                n_ranked=int(np.count_nonzero(~np.isnan(scores[:, at]))),
-                columns=Table.of(columns, {"rank", "score", "status", *["why"] * bool(why.any())}),
-                validation=_validation(figures, method) if len(ranks) else Table([]),
-                held_out={method: ranks} if len(ranks) else {},
-                n_compared=study.n_compared(name),
-                motif=screen.motif(name),
-                evidence=evidence,
-            )
+        rows, own, held_out = page.listing.rows[at], run.sets[name], run.outcomes[name].held_out
+        hidden = np.full(run.roles.n_rows, np.nan)
+        hidden[own.rows[own.tested]] = held_out.ranks[0]
+        lines = {"rank": page.listing.places[at] + 1, "score": scores[rows, at]}
+        lines |= {"known": np.isin(rows, known[at], kind="table"), "held_out_rank": hidden[data_rows[rows]]}
+        trust = Trust(
+            name=str(name),
+            verdict=_set_verdict(run, name, figures, account.noun),
+            validation=_validation(figures, run.learner.name) if own.validated else Table([]),
+            held_out={run.learner.name: held_out.ranks[0]} if own.validated else {},
+            n_compared=held_out.n_compared,
+            motif=run.motif(name),
         )
-
-    kept, about = ids[listing.kept], _about(screen, study, listing, parts, scores)
-    labels = {"id": noun.capitalize(), "best": f"Best {set_noun}", "set": set_noun.capitalize()}
-    overview = sets_table(validation, parts, kept, set_noun)
-    skipped = Table.of(
-        {"set": [*map(str, screen.skipped)], "reason": [*screen.skipped.values()]}, None, labels
-    )
-    return Page(
-        kind="sets",
-        noun=noun,
-        verdict=_verdict(screen, noun, set_noun),
-        cuts=[
-            *cuts,
-            *listing.cuts(len(ids), noun, set_noun),
-            *explanation_cuts(counts, noun, set_noun),
-            *networks.cuts(),
-        ],
-        methods=methods.of_screen(screen, noun, set_noun),
+        linked = run.columns, data_rows[page.listing.kept]
+        page.add(trust, lines, next(explainers, None), data_rows[rows], linked)
+    return page.page(
+        page.of_many(validation, screen.skipped) | {"bestBy": "score"},
+        _about(run, page, data_rows[page.listing.kept]),
+        ["name"],
+        run.options["aliases"],
+        cuts,
+        verdict=_verdict(screen, account.noun, account.set_noun),
+        methods=methods.of_screen(screen, account),
         releases=screen.releases,
         settings=screen.settings,
-        shown={"overview": overview, "set_noun": set_noun, "skipped": skipped},
-        data={
-            "sets": parts,
-            "overview": overview,
-            "skipped": skipped,
-            "rows": Table.of(about, about.keys() - {"name"}, labels),
-            "others": other_names(kept, screen._aliases, screen.matching),
-            "networks": networks,
-            "setNoun": set_noun,
-            "bestBy": "score",
-        },
         matching=screen.matching,
     )
 
 
-def _about(
-    screen: Screen, study: ScreenStudy, listing: Listing, parts: list[SetPart], scores: np.ndarray
-) -> dict[str, Any]:
-    ids = screen.scores.index.to_flat_index()[listing.kept]
-    columns = {"id": ids.to_numpy()}
-    if screen.settings.get("aliases") == "hgnc":
-        names = current_names(ids)
-        if (names["symbol"].to_numpy() != columns["id"]).mean() > 0.01:
+def _about(run: Run, page: SetsPage, data_rows: np.ndarray) -> dict[str, Any]:
+    columns = {}
+    if run.rows.uses_hgnc:
+        names = current_names(page.ids)
+        if (names["symbol"].to_numpy() != page.ids.to_numpy()).mean() > 0.01:
             columns["symbol"] = names["symbol"].to_numpy()
         columns["name"] = names["name"].to_numpy()
-    if (windows := study.windows()) is not None:
-        columns["window"] = windows[listing.kept]
-    for turn, (name, score) in enumerate([("best", "score"), ("runner_up", "runner_up_score")][: len(parts)]):
-        sets = listing.best_sets[:, turn]
-        columns[name] = best_names(listing, parts, turn)
-        columns[score] = np.where(sets >= 0, scores[listing.kept, sets], np.nan)
+    if (sequences := run.options["sequences"]) is not None and run.rows.merged_into is None:
+        columns["window"] = row_values(run.rows.given, sequences, "sequences").to_numpy()[data_rows]
+    for turn, (name, score) in enumerate(
+        [("best", "score"), ("runner_up", "runner_up_score")][: len(page.sets)]
+    ):
+        columns[name], columns[score] = page.best_sets(turn)
     return columns
 
 
@@ -143,7 +91,8 @@ def _verdict(screen: Screen, noun: str, set_noun: str) -> Verdict:
     return Verdict(headline, screen.verdict, 2 * n_good > len(tested), screen.cautions, screen.notes, figures)
 
 
-def _set_verdict(figures: dict[Any, Any], unmatched: list[Any], noun: str) -> Verdict:
+def _set_verdict(run: Run, name: Any, figures: dict[Any, Any], noun: str) -> Verdict:
+    unmatched, added = run.sets[name].matches.unmatched, run.recipe.set_notes.get(name, ())
     sentences = [f"It was learnt from {counted(figures['n_positives'], f'known {noun}')}."]
     if is_tested := not np.isnan(figures["auroc"]):
         sentences.append(
@@ -154,11 +103,8 @@ def _set_verdict(figures: dict[Any, Any], unmatched: list[Any], noun: str) -> Ve
             sentences.append(
                 f"Ranking by how much is known of each {noun} gives {figures['fame_auroc']:.3f}."
             )
-    if not np.isnan(among := figures.get("auroc_among_known", np.nan)):
-        sentences.append(f"Against other kinases' substrates, its motif reaches {among:.3f}.")
-    cautions = [figures["caution"]] * bool(figures["caution"])
-    if alike := figures.get("resembles"):
-        cautions.append(f"Its scores cannot be told apart from those of {alike}.")
+    sentences += texts_of(added, "remark")
+    cautions = [*filter(None, [figures["caution"]]), *texts_of(added, "caution")]
     notes = [f"Did not find {counted(len(unmatched), 'id')}: {first_few(unmatched, 10)}."] * bool(unmatched)
     headline, is_good = judged(is_tested, figures["has_signal"], figures.get("beats_fame", True), noun)
     return Verdict(headline, " ".join(sentences), is_good, cautions, notes)

@@ -1,6 +1,6 @@
-"""What the pages of rankings and of screens share: the rows, one set's part, and the table of sets."""
+"""What the pages of rankings and of screens share: the rows, each set's part, and the table of sets."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,37 +8,35 @@ import numpy as np
 import pandas as pd
 
 from adasampling._ids import IdMatcher
+from adasampling._ranking.columns import Columns
+from adasampling._ranking.explanation import Explainer
+from adasampling._ranking.methods import Account
+from adasampling._report.evidence import Networks, explain, explanation_cuts
 from adasampling._report.listing import MOST_SETS, Listing
-from adasampling._report.page import Verdict, templates
+from adasampling._report.page import Page, Verdict, templates
 from adasampling._report.tables import Table, numbers, texts
 from adasampling._types import Aliases
 
-KNOWN, CANDIDATE = "known", "candidate"
 _POINTS_OF_A_CURVE = 100
 _N_CANDIDATES_NAMED = 3
+_N_IN_SUMMARY = 25
+_SHOWN_OF_A_ROW = {"rank", "score", "status", "why", "overall_rank"}
 _SHOWN_OF_A_SET = {"set", "n_positives", "n_measured", "auroc", "auroc_low", "median_rank", "signal"}
 _SHOWN_OF_A_SET |= {"fame_auroc", "auroc_among_known", "resembles", "top_candidates"}
 
 
 @dataclass(frozen=True)
-class SetPart:
-    """One set's share of a page."""
+class Trust:
+    """How far to trust one set."""
 
     name: str
     verdict: Verdict
-    rows: np.ndarray
-    """Positions among the page's rows, best first."""
-    n_ranked: int
-    columns: Table
-    """For the listed rows."""
     validation: Table
     held_out: Mapping[str, np.ndarray]
     """Each method's ranks of the hidden positives."""
     n_compared: int
     motif: pd.DataFrame | None
     sources: list[Table] = field(default_factory=list)
-    evidence: dict[str, Any] = field(default_factory=dict)
-    """What explains single rows."""
 
     def packed(self) -> dict[str, Any]:
         parts: Any = templates().get_template("set.html").module
@@ -46,14 +44,111 @@ class SetPart:
             "name": self.name,
             "verdict": str(parts.set_verdict(self)),
             "trust": str(parts.set_trust(self)),
-            "rows": numbers(self.rows),
-            "ranked": self.n_ranked,
-            "columns": self.columns,
             "curves": [[name, numbers(_thinned(ranks), 1)] for name, ranks in self.held_out.items()],
             "compared": self.n_compared,
             "motif": None if self.motif is None else _stacks(self.motif),
-            **self.evidence,
         }
+
+
+class SetsPage:
+    """Gathers the sets one by one. ``merit`` is rows × sets, and ``known`` has each set's positives."""
+
+    def __init__(
+        self, ids: pd.Index, merit: np.ndarray, known: list[np.ndarray], account: Account, n_explained: int
+    ) -> None:
+        self.listing = Listing.of(merit, known)
+        self.ids, self.sets = ids[self.listing.kept], list[dict[str, Any]]()
+        self._merit, self._known, self._account, self._n_explained = merit, known, account, n_explained
+        self._networks, self._counts = Networks(len(self.ids), len(known)), list[tuple[int, int]]()
+        self._best: list[dict[str, np.ndarray]] = []
+
+    def add(
+        self,
+        trust: Trust,
+        lines: Mapping[str, np.ndarray],
+        explainer: Explainer | None,
+        data_rows: np.ndarray,
+        linked: tuple[Columns, np.ndarray] | None,
+    ) -> None:
+        """Add the next set. ``lines`` are the columns of its listed rows, as a ranking's table has them.
+
+        ``data_rows`` are the explainer's rows behind those. ``linked`` are the columns that hold the
+        networks, and their rows behind the page's.
+        """
+        at, lines = len(self.sets), dict(lines)
+        is_known, is_negative = lines.pop("known"), lines.pop("negative", False)
+        why, explained = explain(explainer, data_rows, is_known, self._n_explained)
+        if (own := lines.pop("why", None)) is not None:
+            why = np.where(own == "", why, own)
+        status = np.full(len(why), "candidate", dtype=object)
+        if (division := self._account.division) and division[0] in lines:
+            status[:] = np.where(lines.pop(division[0]), *division[1:])
+        status[is_negative], status[is_known] = "known negative", "known"
+        lines = {"rank": lines["rank"], "score": lines["score"], "status": status, "why": why} | lines
+        shown = _SHOWN_OF_A_ROW if own is not None or why.any() else _SHOWN_OF_A_ROW - {"why"}
+        rows, known = self.listing.on_page(self.listing.rows[at]), self.listing.on_page(self._known[at])
+        part = {"rows": numbers(rows), "columns": Table.of(lines, shown), "explained": explained}
+        part |= {"known": numbers(known), "ranked": int(np.count_nonzero(~np.isnan(self._merit[:, at])))}
+        if linked is not None:
+            part["networks"] = self._networks.add(*linked, known)
+        self.sets.append(trust.packed() | part)
+        self._counts.append((len(explained.places), len(rows)))
+        best = np.flatnonzero(~(is_known | is_negative))[:_N_IN_SUMMARY]
+        self._best.append({"id": self.ids.to_numpy()[rows[best]]})
+        self._best[-1] |= {name: values[best] for name, values in lines.items() if name in shown}
+
+    def best_sets(self, turn: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return the name of each row's best set, or of its runner-up, and its merit there."""
+        sets, names = self.listing.best_sets[:, turn], [*(part["name"] for part in self.sets), ""]
+        return np.array(names, dtype=object)[sets], np.where(
+            sets >= 0, self._merit[self.listing.kept, sets], np.nan
+        )
+
+    def of_one(self, trust: Trust) -> dict[str, Any]:
+        """Return what the page of a single ranking shows without scripts."""
+        return {"part": trust, "top": Table.of(self._best[0], labels={"id": self._account.noun.capitalize()})}
+
+    def of_many(self, validation: pd.DataFrame, skipped: Mapping[Any, str]) -> dict[str, Any]:
+        """Return the tables of a page of several sets."""
+        signal = np.where(validation["auroc"].isna(), "not validated", "none")
+        signal = np.where(validation["has_signal"], "yes", signal).astype(object)
+        if "beats_fame" in validation:
+            signal[(signal == "yes") & validation["beats_fame"].eq(False).to_numpy()] = "may be fame"
+        signal[(validation["caution"] != "").to_numpy()] = "see caution"
+        columns = {"set": [part["name"] for part in self.sets], "signal": signal}
+        columns |= {str(name): values for name, values in validation.drop(columns="has_signal").items()}
+        columns["top_candidates"] = [
+            " · ".join(map(str, best["id"][:_N_CANDIDATES_NAMED])) for best in self._best
+        ]
+        labels = {"set": self._account.set_noun.capitalize()}
+        return {
+            "overview": Table.of(columns, _SHOWN_OF_A_SET, labels),
+            "skipped": Table.of({"set": [*map(str, skipped)], "reason": [*skipped.values()]}, None, labels),
+            "setNoun": self._account.set_noun,
+        }
+
+    def page(
+        self,
+        shown: dict[str, Any],
+        about: Mapping[str, Any],
+        hidden: Collection[str],
+        aliases: Aliases | None,
+        cuts: list[str],
+        **fields: Any,
+    ) -> Page:
+        """``about`` describes the page's rows whatever the set, and ``hidden`` ones only in their details."""
+        noun, set_noun, is_single = self._account.noun, self._account.set_noun, "part" in shown
+        labels = {"id": noun.capitalize(), "best": f"Best {set_noun}"}
+        data = {
+            "sets": self.sets,
+            "rows": Table.of({"id": self.ids.to_numpy(), **about}, {"id", *about} - {*hidden}, labels),
+            "others": _other_names(self.ids, aliases, fields["matching"]),
+            "networks": self._networks,
+        }
+        cuts = [*cuts, *self.listing.cuts(len(self._merit), noun, set_noun)]
+        cuts += [*explanation_cuts(self._counts, noun, set_noun), *self._networks.cuts()]
+        data |= {} if is_single else shown
+        return Page("ranking" if is_single else "sets", noun, cuts=cuts, shown=shown, data=data, **fields)
 
 
 def _thinned(ranks: np.ndarray) -> np.ndarray:
@@ -72,10 +167,6 @@ def _stacks(motif: pd.DataFrame) -> list[Any]:
     ]
 
 
-def noun_of(settings: Mapping[str, Any]) -> str:
-    return "site" if "sequences" in settings else "gene" if settings.get("aliases") == "hgnc" else "row"
-
-
 def judged(is_tested: bool, has_signal: bool, beats_fame: bool, noun: str) -> tuple[str, bool]:
     """Return the headline of one set, and whether it is good news."""
     if not is_tested:
@@ -87,7 +178,7 @@ def judged(is_tested: bool, has_signal: bool, beats_fame: bool, noun: str) -> tu
     return f"This ranking finds known {noun}s that were hidden from it", True
 
 
-def other_names(ids: pd.Index, aliases: Aliases | None, matching: pd.DataFrame) -> dict[str, Any]:
+def _other_names(ids: pd.Index, aliases: Aliases | None, matching: pd.DataFrame) -> dict[str, Any]:
     """Return, for searching, each row's aliases and the spellings under which the user gave it."""
     flat, given = ids.to_flat_index(), dict[Any, set[str]]()
     if len(matching):
@@ -106,25 +197,3 @@ def clearest(validation: pd.DataFrame) -> tuple[np.ndarray, list[str]]:
     order = np.argsort(-validation["auroc_low"].to_numpy(float), kind="stable")
     cut = f"It holds the {MOST_SETS:,} sets with the clearest signal, of {len(order):,}."
     return order[:MOST_SETS], [cut] * (len(order) > MOST_SETS)
-
-
-def sets_table(validation: pd.DataFrame, parts: list[SetPart], ids: pd.Index, set_noun: str) -> Table:
-    signal = np.where(validation["auroc"].isna(), "not validated", "none")
-    signal = np.where(validation["has_signal"], "yes", signal).astype(object)
-    if "beats_fame" in validation:
-        signal[(signal == "yes") & validation["beats_fame"].eq(False).to_numpy()] = "may be fame"
-    signal[(validation["caution"] != "").to_numpy()] = "see caution"
-    names = ids.to_flat_index().to_numpy()
-    tops = [" · ".join(map(str, names[_candidates(part)[:_N_CANDIDATES_NAMED]])) for part in parts]
-    columns = {"set": [part.name for part in parts], "signal": signal}
-    columns |= {str(name): values for name, values in validation.drop(columns="has_signal").items()}
-    return Table.of(columns | {"top_candidates": tops}, _SHOWN_OF_A_SET, {"set": set_noun.capitalize()})
-
-
-def _candidates(part: SetPart) -> np.ndarray:
-    status = next(column.values for column in part.columns.columns if column.key == "status")
-    return part.rows[[not word.startswith(KNOWN) for word in status]]
-
-
-def best_names(listing: Listing, parts: list[SetPart], turn: int) -> np.ndarray:
-    return np.array([*(part.name for part in parts), ""], dtype=object)[listing.best_sets[:, turn]]

@@ -11,9 +11,9 @@ from adasampling._inputs import as_matrix
 from adasampling._messages import counted, first_few
 from adasampling._types import Data
 from adasampling.errors import AdaSamplingError
-from adasampling.evidence._columns import Columns, giveaway_note, strongest_columns
 from adasampling.evidence._profile import Profile
 from adasampling.evidence._protocol import Batched
+from adasampling.evidence._table import PreparedTable, giveaway_note, strongest_columns
 
 
 class Features(Batched):
@@ -56,11 +56,11 @@ class Features(Batched):
             shared = rows[rows.isin(self.ids) & rows.notna()].unique()
             self._place, into = shared.get_indexer(rows), shared.get_indexer(self.ids)
             matrix = replace(matrix, values=_averaged(matrix.values, into), row_ids=shared)
-        self._columns = Columns.of(matrix, n_jobs=None)
-        self.notes = [f"{self.name}: {note}" for note in self._columns.survey.notes]
-        if not len(self._columns.names):
+        self._table = PreparedTable.of(matrix, n_jobs=None)
+        self.notes = [f"{self.name}: {note}" for note in self._table.survey.notes]
+        if not len(self._table.names):
             raise AdaSamplingError(" ".join([f"{self.name} has no numeric column that varies.", *self.notes]))
-        self._profile = Profile(self.name, self._columns)
+        self._profile = Profile(self.name, self._table)
         self._profile.prepare(matrix.rows)
 
     def covered(self) -> np.ndarray:
@@ -75,14 +75,14 @@ class Features(Batched):
 
     def reasons(self, positives: np.ndarray, rows: np.ndarray) -> list[str]:
         weights = self._profile.column_direction(self._own(positives))
-        terms = self._columns.terms(self._place[rows].clip(0)) * self.covered()[rows, None]
-        return strongest_columns(self._columns.names, terms * weights, terms)
+        terms = self._table.terms(self._place[rows].clip(0)) * self.covered()[rows, None]
+        return strongest_columns(self._table.names, terms * weights, terms)
 
     def giveaways(self, positives: np.ndarray) -> list[str]:
         own = self._own(positives)
-        if not 0 < len(own) < len(self._columns.sample):
+        if not 0 < len(own) < len(self._table.sample):
             return []
-        exact, near = self._columns.giveaways(own)
+        exact, near = self._table.giveaways(own)
         return giveaway_note(exact.append(near), f" of {self.name}")
 
 

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from adasampling._messages import counted, first_few, quote
+from adasampling._messages import counted, first_few, listed, quote
 from adasampling.errors import AdaSamplingError
-from adasampling.evidence._similarity import Similarity, listed, scaled
+from adasampling.evidence._similarity import Similarity, scaled
 
 # Added to every degree, in medians, so that a node's only edge does not count as a strong one.
 _DEGREE_FLOOR = 2

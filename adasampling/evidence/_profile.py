@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from adasampling._inputs import RowSource
-from adasampling.evidence._columns import Columns
 from adasampling.evidence._protocol import Batched, Query
+from adasampling.evidence._table import PreparedTable
 
 _VARIANCE_FLOOR = 0.05
 _LANDMARKS = 128
@@ -62,12 +62,12 @@ class Profile(Batched):
 
     weights = (0.35, 0.15)
 
-    def __init__(self, name: str, columns: Columns) -> None:
-        self.name, self._columns, self._n_rows = name, columns, columns.prepared.shape[0]
+    def __init__(self, name: str, table: PreparedTable) -> None:
+        self.name, self._table, self._n_rows = name, table, table.prepared.shape[0]
 
     def prepare(self, ids: pd.Index) -> None:
-        self._basis = basis = Basis.fit(self._columns.sample)
-        expanded, width = basis.of(self._columns.sample), len(basis.view)
+        self._basis = basis = Basis.fit(self._table.sample)
+        expanded, width = basis.of(self._table.sample), len(basis.view)
         covariance = (expanded.T @ expanded).astype(float) / len(expanded)
         among = basis.kernel(basis.landmarks) + 1e-2 * np.eye(len(basis.landmarks))
         self._precisions = (
@@ -76,7 +76,7 @@ class Profile(Batched):
         )
         self._parts = slice(width), slice(width, None)
         whole = len(expanded) == self._n_rows
-        self._expanded = RowSource(expanded) if whole else self._columns.prepared.mapped(basis.of)
+        self._expanded = RowSource(expanded) if whole else self._table.prepared.mapped(basis.of)
 
     def _coefficients(self, expanded: np.ndarray) -> np.ndarray:
         mean, coefficients = expanded.sum(axis=0) / max(len(expanded), 1), np.zeros((expanded.shape[1], 2))
@@ -101,4 +101,4 @@ class Profile(Batched):
     def column_direction(self, positives: np.ndarray) -> np.ndarray:
         """The weight of each of the table's named columns in the linear discriminant."""
         linear = self.freeze(positives).coefficients[self._parts[0], 0]
-        return self._columns.by_name(self._basis.view @ linear)
+        return self._table.by_name(self._basis.view @ linear)

@@ -15,7 +15,7 @@ _CELLS_AT_ONCE = 1 << 22
 class Evidence(Protocol):
     """A source of evidence. Its methods are called on a shallow copy, so one object serves many calls.
 
-    ``docs/evidence.md`` shows one, and lists the optional members.
+    ``docs/evidence.md`` shows one. Whatever else it can do is one of the protocols below.
     """
 
     name: str
@@ -29,6 +29,35 @@ class Evidence(Protocol):
         A positive's own values must come from the other positives alone, as a new row's would. A row of
         which the source knows nothing gets 0.
         """
+
+
+@runtime_checkable
+class Covers(Protocol):
+    def covered(self) -> np.ndarray:
+        """Whether the source knows each row."""
+
+
+@runtime_checkable
+class Counts(Protocol):
+    def fame(self) -> np.ndarray:
+        """How much is known of each row, whatever the positives."""
+
+
+@runtime_checkable
+class Explains(Protocol):
+    def reasons(self, positives: np.ndarray, rows: np.ndarray) -> list[str]: ...
+
+
+@runtime_checkable
+class Doubts(Protocol):
+    def giveaways(self, positives: np.ndarray) -> list[str]:
+        """Return reasons to think that the source was made from these positives."""
+
+
+@runtime_checkable
+class LearnsMany(Protocol):
+    def learn_many(self, sets: Sequence[np.ndarray], wanted: Sequence[int]) -> Iterator[np.ndarray]:
+        """Yield what ``learn`` gives for each of the ``wanted`` positions in ``sets``."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +85,6 @@ class Batched:
         return self._learn_batch([positives])[0].T
 
     def learn_many(self, sets: Sequence[np.ndarray], wanted: Sequence[int]) -> Iterator[np.ndarray]:
-        """Yield what ``learn`` gives for each of the ``wanted`` positions in ``sets``."""
         step = int(np.clip(_CELLS_AT_ONCE // self._n_rows, 2, _MOST_SETS_AT_ONCE))
         for start in range(0, len(wanted), step):
             for columns in self._learn_batch([sets[at] for at in wanted[start : start + step]]):

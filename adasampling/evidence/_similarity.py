@@ -42,7 +42,6 @@ class Similarity(Batched):
         return self._links[self._node] > 0
 
     def fame(self) -> np.ndarray:
-        """How much is known of each row, whatever the positives."""
         return self._links[self._node]
 
     def _sums(self, labels: sparse.csr_array) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -69,12 +68,6 @@ class Similarity(Batched):
             means = sums.take(self._node, axis=1)
             np.sqrt(means * np.sqrt(means), out=columns[:, place])
         return columns
-
-
-def listed(names: Sequence[object], limit: int = 3) -> str:
-    """Join names as in ``A, B and 4 more``."""
-    words = [*map(str, names[:limit]), *([f"{len(names) - limit:,} more"] if len(names) > limit else [])]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def scaled(matrix: sparse.csr_array, by_row: np.ndarray, by_column: np.ndarray) -> sparse.csr_array:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from adasampling import _ranking
 from adasampling._annotations.ranking import check_screen_options, set_keys, store_ranking, store_screen
 from adasampling._annotations.store import check_target, copied
-from adasampling._ranking import RankingArguments
+from adasampling._ranking import Options
 from adasampling._runtime import one_call
 from adasampling._types import Rows
 
@@ -21,7 +21,7 @@ def prioritize(
     *,
     key_added: str = "adasampling",
     copy: bool = False,
-    **options: Unpack[RankingArguments],
+    **options: Unpack[Options],
 ) -> "AnnData | None":
     """Rank cells, or with ``axis="var"`` genes. The options are those of ``adasampling.prioritize``.
 
@@ -45,7 +45,7 @@ def screen(
     copy: bool = False,
     min_positives: int = 5,
     max_positives: int | None = None,
-    **options: Unpack[RankingArguments],
+    **options: Unpack[Options],
 ) -> "AnnData | None":
     """Score cells, or with ``axis="var"`` genes, for many sets. The options are those of ``screen``.
 

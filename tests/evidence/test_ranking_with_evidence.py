@@ -1,6 +1,5 @@
 import inspect
 import pickle
-from dataclasses import fields
 
 import anndata
 import numpy as np
@@ -14,7 +13,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 import adasampling as ada
 from adasampling import AdaSamplingError, AdaSamplingWarning
-from adasampling._ranking.options import Options, RankingArguments
+from adasampling._ranking.options import Options
 from adasampling.evidence import Annotations, Features, Network
 
 
@@ -23,14 +22,11 @@ def auroc(ranking, hidden):
     return roc_auc_score(candidates.index.isin(hidden), candidates["score"])
 
 
-def test_the_three_lists_of_options_agree():
-    keywords = {
-        p.name: p.default
-        for p in inspect.signature(ada.prioritize).parameters.values()
-        if p.kind is p.KEYWORD_ONLY
-    }
-    assert keywords == {field.name: field.default for field in fields(Options)}
-    assert keywords.keys() == RankingArguments.__annotations__.keys()
+def test_the_typed_options_are_those_of_prioritize(study):
+    keywords = [p for p in inspect.signature(ada.prioritize).parameters.values() if p.kind is p.KEYWORD_ONLY]
+    assert {p.name: p.annotation for p in keywords} == Options.__annotations__
+    with pytest.raises(TypeError, match="unexpected keyword argument 'folds'"):
+        ada.screen(study.table, {"a": study.known}, folds=3)
 
 
 @pytest.mark.parametrize("classifier", [None, "blend", "ridge-logit", "lda"])
@@ -192,6 +188,14 @@ def test_a_source_of_ones_own_is_never_shown_a_held_out_positive(study, quick):
     spy, folds = Spy(), {gene: at % 2 for at, gene in enumerate(study.known)}
     ada.prioritize(study.table, study.known, evidence=[spy], **quick | {"cv": folds, "n_rounds": "auto"})
     assert spy.taught == [set(range(20)), set(range(1, 20, 2)), set(range(0, 20, 2))]
+
+
+@pytest.mark.parametrize("name", ["motif", "table", "signature"])
+def test_a_source_of_ones_own_may_have_any_name_and_attributes(study, quick, name):
+    spy = Spy()
+    vars(spy).update(name=name, table=study.table, freeze=True, column_direction=1, beside="")
+    ranking = ada.prioritize(study.table, study.known, evidence=[spy], **quick)
+    assert (ranking.motif, len(ranking.sources)) == (None, 2)
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ from scipy import sparse
 import adasampling as ada
 from adasampling import AdaSamplingError
 from adasampling.evidence import Annotations, Features, Network
-from adasampling.evidence._columns import Columns
 from adasampling.evidence._motif import Motif
 from adasampling.evidence._signature import Signature
+from adasampling.evidence._table import PreparedTable
 
 IDS = pd.Index([f"G{number}" for number in range(40)])
 
@@ -28,7 +28,7 @@ def make(kind):
         letters[:, 4] = "S"
         return Motif(pd.Series([*map("".join, letters)], IDS))
     values = sparse.random_array((40, 320), density=0.3, rng=rng)
-    columns = Columns.of(ada.as_matrix(values if kind == "sparse signature" else values.toarray()), 1)
+    columns = PreparedTable.of(ada.as_matrix(values if kind == "sparse signature" else values.toarray()), 1)
     return Signature(columns.clean, columns.projection)
 
 

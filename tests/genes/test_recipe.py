@@ -88,6 +88,16 @@ def test_a_phenotype_joins_a_list_and_other_phenotypes_come_with_a_caveat():
     assert "cannot judge" in ranking.verdict
 
 
+@pytest.mark.usefixtures("small")
+def test_the_methods_name_both_lists_the_negatives_and_the_candidates(tmp_path):
+    roles = {"negatives": ["OR4F5", "ALB", "INS"], "candidates": ["TTN", "TNNI1"]}
+    ranking = ada.prioritize_genes(["MYH7", "SOD1"], phenotype="HP:0007354", **roles, **CHEAP)
+    ada.write_report(ranking, tmp_path / "report.html")
+    text, n_genes = (tmp_path / "report.html").read_text("utf-8"), len(hpo.genes_of("HP:0007354"))
+    for words in (f"{n_genes} known genes for", "and 1 more from", "3 known negatives", "only 2 candidates"):
+        assert words in text
+
+
 def test_other_phenotypes_hold_nothing_of_the_term_itself(monkeypatch):
     monkeypatch.setattr(ada.evidence, "Annotations", lambda sets, **_: sets)
     term, terms = "HP:0001638", hpo.ontology()

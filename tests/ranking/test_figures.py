@@ -6,7 +6,7 @@ from scipy import optimize, stats
 from sklearn.metrics import roc_auc_score
 
 import adasampling as ada
-from adasampling._ranking.validation import beats, summarise
+from adasampling._ranking.validation import COLUMNS, beats, figures
 from adasampling_robust.blend import Blend
 
 
@@ -42,9 +42,9 @@ def test_the_interval_is_wilsons_with_the_variance_between_positives_doubled():
         variance = truth * (1 - truth) * dispersion * (2 / n + 1 / n_compared)
         return abs(auroc - truth) - stats.t.ppf(0.975, n - 1) * np.sqrt(variance)
 
-    found = summarise({"m": ranks}, np.arange(n), n_compared).iloc[0]
+    found = dict(zip(COLUMNS, figures(ranks, np.arange(n), n_compared), strict=True))
     expected = optimize.brentq(excess, 0, auroc), optimize.brentq(excess, auroc, 1)
-    assert (found.auroc_low, found.auroc_high) == pytest.approx(expected)
+    assert (found["auroc_low"], found["auroc_high"]) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("shift", [0, 5, 10, 15, 40])

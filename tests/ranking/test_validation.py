@@ -7,7 +7,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.naive_bayes import GaussianNB
 
 import adasampling as ada
-from adasampling._ranking.validation import deal_folds, ranks_among, summarise
+from adasampling._ranking.validation import deal_folds, figures, ranks_among
 
 scores = st.lists(st.integers(0, 5), min_size=1, max_size=20).map(np.array)
 
@@ -20,10 +20,10 @@ def windows(count, seed=0):
 
 @given(scores, scores)
 def test_the_auroc_is_scikit_learns_and_lies_in_its_interval(positives, others):
-    row = summarise({"m": ranks_among(positives, others)}, np.arange(len(positives)), len(others)).iloc[0]
+    auroc, low, high, *_ = figures(ranks_among(positives, others), np.arange(len(positives)), len(others))
     truth = np.repeat([1, 0], [len(positives), len(others)])
-    assert row["auroc"] == pytest.approx(roc_auc_score(truth, np.r_[positives, others]))
-    assert 0 <= row["auroc_low"] <= row["auroc"] <= row["auroc_high"] <= 1
+    assert auroc == pytest.approx(roc_auc_score(truth, np.r_[positives, others]))
+    assert 0 <= low <= auroc <= high <= 1
 
 
 @given(scores, st.integers(2, 6), st.integers(0, 99))
@@ -78,7 +78,7 @@ class SharpOnAdaptedDraws(GaussianNB):
 
 
 def test_rounds_are_used_only_where_held_out_positives_favour_them(study, monkeypatch):
-    monkeypatch.setattr("adasampling._ranking.method.ADAPTIVE_ROUNDS", 1)
+    monkeypatch.setattr("adasampling._ranking.learner.ADAPTIVE_ROUNDS", 1)
     options = {"cv": None, "n_estimators": 2, "sample_factor": 10}
     helped, unaffected = (
         ada.prioritize(study.table, study.known + study.hidden, classifier=classifier, **options).settings

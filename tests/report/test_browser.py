@@ -102,7 +102,8 @@ def test_hostile_ids_stay_text_in_the_page_and_its_exports(page, genes, ranking)
 
 def test_genes_can_be_narrowed_to_first_time_ones(page, ranking):
     table = ranking.table.assign(disease_gene=np.arange(200) % 2 == 0, name="a protein")
-    page.open(replace(ranking, table=table))
+    account = replace(ranking._account, division=("disease_gene", "has a disease", "first-time"))
+    page.open(replace(ranking, table=table, _account=account))
     page.click("#set-table", "First-time")
     assert page.column("set-table") == table.query("not known and not disease_gene").index[:15].tolist()
     assert "a protein" in page.find("#set-detail").text

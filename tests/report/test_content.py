@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from html import escape
+from html import escape, unescape
 
 import anndata
 import numpy as np
@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import adasampling as ada
+from adasampling._ranking import Options
 from adasampling._report import evidence, listing, screens, sets
 from adasampling._report import labels as label_pages
 from adasampling._report.tables import numbers, texts
@@ -94,6 +95,50 @@ def test_the_methods_state_what_was_run(ranking, written):
     auroc = f"AUROC of {ranking.validation['auroc'].iloc[0]:.3f}"
     for fact in ("200 rows", "20 known", "net v7", "3 members", "2-fold", auroc, ada.__version__):
         assert fact in methods
+
+
+def paragraph(page):
+    return unescape(re.search('id="methods-text"[^>]*>([^<]*)', page.summary)[1])
+
+
+@pytest.mark.parametrize("option", sorted(Options.__annotations__.keys() - {"n_jobs", "progress"}))
+def test_no_option_is_left_out_of_the_methods(option, study, quick, written):
+    ids, windows = study.table.index, ["ARASP", "KKDTE"] * 100
+    value, words = {
+        "axis": ("var", "columns of the data"),
+        "layer": ("scaled", "layer “scaled”"),
+        "use_rep": ("X_pca", "“X_pca”"),
+        "evidence": (ada.evidence.Features(study.table, name="extra", release="v2"), "extra v2"),
+        "negatives": (ids[100:103], "3 known negatives"),
+        "candidates": (ids[50:54], "only 4 candidates"),
+        "sequences": (windows, "sequence windows"),
+        "substrates": (["FRARSTSLNERPK"], "outside the table"),
+        "groups": (np.arange(200) // 2, "held out together"),
+        "background": (ids[20:90], "background of 70 rows"),
+        "privileged": (study.table, "Privileged features"),
+        "aliases": ({"old": "G1"}, "table of aliases"),
+        "duplicates": ("max", "merged by “max”"),
+        "classifier": ("lda", "“lda”"),
+        "classifier_params": ({"C": 2}, "'C': 2"),
+        "n_estimators": (4, "4 members"),
+        "n_rounds": (1, "1 adaptive sampling round"),
+        "sample_factor": (3, "drew 3 unlabeled"),
+        "max_samples": (30, "at most 30 rows"),
+        "cv": (3, "3-fold"),
+        "random_state": (7, "seed 7"),
+    }[option]
+    data = anndata.AnnData(study.table, layers={"scaled": study.table}, obsm={"X_pca": study.table})
+    data = {"axis": data.T, "duplicates": study.table.rename({"G199": "G198"})}.get(option, data)
+    needed = {"substrates": {"sequences": windows}, "classifier_params": {"classifier": "ridge-logit"}}
+    ranking = ada.prioritize(data, study.known, **quick | needed.get(option, {}) | {option: value})
+    assert words in paragraph(written(ranking))
+
+
+def test_rankings_that_were_made_differently_are_described_apart(study, quick, written):
+    plain, told = (ada.prioritize(study.table, study.known, negatives=n, **quick) for n in (None, ["G99"]))
+    parts = {part[:5]: part for part in paragraph(written({"plain": plain, "told": told})).split("For '")}
+    assert "known negative" in parts["told'"]
+    assert "known negative" not in parts["plain"]
 
 
 def test_doubt_comes_first(study, quick, ranking, written):

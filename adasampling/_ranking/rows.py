@@ -7,24 +7,27 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from adasampling._ids import IdMatcher, Matches, current_names, dates_among
 from adasampling._inputs import LabelledMatrix, as_matrix, row_values
 from adasampling._messages import counted, first_few
+from adasampling._notes import Note
 from adasampling._ranking.duplicates import merge_repeats, shared_codes
-from adasampling._ranking.options import Options
+from adasampling._ranking.options import Options, listed_sources
 from adasampling._types import Data
 from adasampling.errors import AdaSamplingError
 
 
 @dataclass(frozen=True)
-class Table:
+class Rows:
     given: LabelledMatrix
     matrix: LabelledMatrix
     """One row for each that is ranked. Where repeated ids are merged, there are fewer than were given."""
     merged_into: np.ndarray | None
     options: Options
-    hints: bool = True
+    hints: bool
     """Whether to look for what would match more ids, which is too slow for thousands of sets."""
 
     @cached_property
@@ -33,7 +36,7 @@ class Table:
 
     @cached_property
     def matcher(self) -> IdMatcher:
-        return IdMatcher(self.ids, self.options.aliases)
+        return IdMatcher(self.ids, self.options["aliases"])
 
     def match(self, wanted: Iterable[Any]) -> Matches:
         """Indexing millions of ids by their spellings is costly, so it waits until an id needs it."""
@@ -58,66 +61,64 @@ class Table:
         return slice(None) if self.merged_into is None else np.unique(self.merged_into, return_index=True)[1]
 
     @cached_property
-    def groups(self) -> np.ndarray | None:
-        if self.options.groups is None:
+    def _groups(self) -> np.ndarray | None:
+        if self.options["groups"] is None:
             return None
-        return shared_codes(row_values(self.given, self.options.groups, "groups").iloc[self.first_rows])
+        return shared_codes(row_values(self.given, self.options["groups"], "groups").iloc[self.first_rows])
 
-    @cached_property
-    def cautions(self) -> list[str]:
-        if self.ids.dtype.kind in "iuf" or not (dates := dates_among(self.ids)):
-            return []
-        return [
-            f"The table has {counted(len(dates), 'id')} like a symbol that a spreadsheet turned into a date: "
-            f"{first_few(dates, 30)}."
-        ]
+    def groups_of(self, rows: np.ndarray) -> np.ndarray:
+        """Rows that share an id are one gene, so they stay together just as those that share a group do."""
+        if self.ids.is_unique:
+            return np.arange(len(rows)) if self._groups is None else shared_codes(self._groups[rows])
+        by_id = shared_codes(self.ids[rows])
+        if self._groups is None:
+            return by_id
+        by_group = len(rows) + shared_codes(self._groups[rows])
+        links = sparse.csr_matrix((np.ones(len(rows)), (by_id, by_group)), shape=(2 * len(rows),) * 2)
+        return connected_components(links, directed=False)[1][by_id]
 
     @property
-    def remarks(self) -> list[str]:
-        n_merged, rule = self.given.n_rows - self.matrix.n_rows, self.options.duplicates
-        return (
-            [f"Merged {counted(n_merged, 'row')} into others of the same id, by {rule!r}."]
-            if n_merged
-            else []
-        )
+    def uses_hgnc(self) -> bool:
+        return isinstance(self.options["aliases"], str)
+
+    @cached_property
+    def notes(self) -> list[Note]:
+        notes = []
+        if self.ids.dtype.kind not in "iufM" and (dates := dates_among(self.ids)):
+            found = f"{counted(len(dates), 'id')} like a symbol that a spreadsheet turned into a date"
+            notes.append(Note("ids", "warning", f"The table has {found}: {first_few(dates, 30)}."))
+        if n_merged := self.given.n_rows - self.matrix.n_rows:
+            merged, rule = counted(n_merged, "row"), self.options["duplicates"]
+            notes.append(Note("ids", "remark", f"Merged {merged} into others of the same id, by {rule!r}."))
+        return notes
 
 
-def read_rows(data: Data | None, sets: Iterable[object], options: Options) -> Table:
+def read_rows(data: Data | None, sets: Iterable[object], options: Options, hints: bool) -> Rows:
     """A column that holds positives, groups or the like is no feature."""
-    annotations = (
-        options.background,
-        options.negatives,
-        options.candidates,
-        options.sequences,
-        options.groups,
-    )
+    annotations = map(options.get, ("background", "negatives", "candidates", "sequences", "groups"))
     given = as_matrix(
         pd.DataFrame(index=_ids_in_evidence(options)) if data is None else data,
         name="data",
-        axis=options.axis,
-        layer=options.layer,
-        use_rep=options.use_rep,
+        axis=options["axis"],
+        layer=options["layer"],
+        use_rep=options["use_rep"],
         exclude=(*sets, *annotations),
         skip_text=True,
-        stream=options.duplicates in ("error", "keep"),
+        stream=options["duplicates"] in ("error", "keep"),
     )
-    return Table(given, *merge_repeats(given, options.duplicates), options)
-
-
-def uses_hgnc(options: Options) -> bool:
-    return isinstance(options.aliases, str)
+    return Rows(given, *merge_repeats(given, options["duplicates"]), options, hints)
 
 
 def _ids_in_evidence(options: Options) -> pd.Index:
     """Return every id of every source. Another spelling of an earlier source's id is no new row."""
     ids = pd.Index([], dtype=object)
-    for source in options.sources:
+    for source in listed_sources(options["evidence"]):
         own = pd.Index(getattr(source, "ids", ()), dtype=object, tupleize_cols=False).dropna()
-        if uses_hgnc(options):
+        if isinstance(options["aliases"], str):
             symbols = current_names(own)["symbol"].to_numpy()
             own = pd.Index(np.where(pd.isna(symbols), own, symbols), dtype=object)
         elif len(ids):
-            own = pd.Index(IdMatcher(ids, options.aliases).match(own).unmatched, dtype=object)
+            own = pd.Index(IdMatcher(ids, options["aliases"]).match(own).unmatched, dtype=object)
         ids = ids.append(own).unique()
     if ids.empty:
         raise AdaSamplingError("Without data, the rows are the ids in the evidence, and there are none.")

@@ -21,7 +21,7 @@ _MOST_ROWS_COMPARED = 5000
 
 
 @dataclass(frozen=True)
-class Columns:
+class PreparedTable:
     """A table's rows, ``clean`` and ``prepared``. Those of a large table are made as they are asked for."""
 
     preparation: Preparation
@@ -54,8 +54,8 @@ class Columns:
         return self.preparation.scaling if isinstance(self.preparation.scaling, Projection) else None
 
     @property
-    def is_small(self) -> bool:
-        return self.projection is None and len(self.sample) == self.clean.shape[0]
+    def is_sampled(self) -> bool:
+        return len(self.sample) < self.clean.shape[0]
 
     def terms(self, rows: np.ndarray) -> np.ndarray:
         """Return a standardised value for each of the named columns. Components are sums of these."""
@@ -87,7 +87,7 @@ class Columns:
         unknown = densified(self.survey.values[:, suspects][others])
         exact = (np.ptp(known, axis=0) == 0) & (np.ptp(unknown, axis=0) == 0) & (known[0] != unknown[0])
         # A flag may be set in rows that were not sampled.
-        for rows in self.clean.blocks() if exact.any() and len(self.sample) < self.clean.shape[0] else ():
+        for rows in self.clean.blocks() if exact.any() and self.is_sampled else ():
             n_marked = (densified(self.clean[rows][:, suspects]) != unknown[0]).sum(axis=0)
             exact &= n_marked == np.count_nonzero((positives >= rows.start) & (positives < rows.stop))
         found, mistaken, is_flag = _separation(known, unknown[:_MOST_ROWS_COMPARED])

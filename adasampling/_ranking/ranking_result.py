@@ -2,7 +2,8 @@
 
 import pickle
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,13 @@ import pandas as pd
 
 from adasampling._display import as_html
 from adasampling._messages import counted
+from adasampling._notes import texts_of
 from adasampling._ranking.explanation import Explainer
+from adasampling._ranking.listing import matching_table, places_in_table, ranked_table
+from adasampling._ranking.methods import Account, account_of
 from adasampling._ranking.model import RankingModel
+from adasampling._ranking.outcomes import Detail
+from adasampling._ranking.run import Run
 from adasampling._ranking.validation import FAME
 from adasampling._runtime import one_call
 from adasampling.errors import AdaSamplingError
@@ -56,6 +62,7 @@ class Ranking:
     matching: pd.DataFrame = field(default_factory=pd.DataFrame)
     """For each id that was given: its ``role``, the row's ``id``, and ``how`` it was or was not matched."""
     _explainer: Explainer | None = None
+    _account: Account = field(default_factory=Account)
 
     @property
     def has_signal(self) -> bool:
@@ -85,7 +92,8 @@ class Ranking:
     def __getstate__(self) -> dict[str, Any]:
         """A pickle keeps the model and the explanations only if they are small, and can be pickled."""
         state = vars(self) | {"table": self.table, "table_rows": self.table_rows}
-        if self._explainer is not None and not self._explainer.design.columns.is_small:
+        table = self._explainer and self._explainer.columns.table
+        if table and (table.is_sampled or table.projection is not None):
             state["_explainer"] = None
         for name in ("model", "_explainer"):
             try:
@@ -102,7 +110,7 @@ class Ranking:
             yield name, columns.pop(name)
 
     def _fame_verdict(self) -> str:
-        if FAME not in self.validation.index or not self.has_signal:
+        if "beats_fame" not in self.settings or not self.has_signal:
             return ""
         control = f"ranking by how much is known of each row (AUROC {self.validation.loc[FAME, 'auroc']:.3f})"
         if self.settings["beats_fame"]:
@@ -151,6 +159,64 @@ class Ranking:
         tables = {"The best candidates": best[columns], "Held-out positives": self.validation}
         tables["Sources"] = self.sources if len(self.sources) > 1 else self.sources[:0]
         return as_html([*self.summary().splitlines()[:2], self.verdict], tables, self.notes)
+
+
+def ranking_of(run: Run) -> Ranking:
+    """Return the view of a run that reports one set in full."""
+    ((name, outcome),) = run.outcomes.items()
+    own, held_out, detail = run.sets[name], outcome.held_out, outcome.detail
+    assert detail is not None
+    settings = run.settings | {
+        "n_rounds": detail.ensemble.n_rounds,
+        "n_rounds_reason": run.learner.reason_for(detail.ensemble),
+        "n_folds": len(own.tested_folds),
+        "n_positives": len(own.rows),
+        "n_compared": held_out.n_compared,
+    }
+    if own.validated and held_out.fame_ranks is not None:
+        settings["beats_fame"] = held_out.beats_fame
+    notes, tested = run.notes_of(name), run.rows.ids[own.rows[own.tested]]
+    scores = dict(zip(held_out.learners, held_out.scores, strict=True)) if own.validated else {}
+    return Ranking(
+        table=partial(ranked_table, run, name, detail),
+        validation=held_out.table(),
+        unmatched=own.matches.unmatched,
+        ambiguous=own.matches.ambiguous,
+        matched={given: found for given, found in own.matches.found.items() if given != found},
+        held_out=pd.DataFrame(held_out.by_method, tested),
+        importance=detail.importance,
+        motif=detail.explainer.columns.motif(own.rows),
+        left_out=run.columns.table.survey.left_out,
+        notes=run.listed_notes(notes),
+        settings=settings | dict(run.recipe.settings),
+        table_rows=partial(places_in_table, run, name),  # type: ignore[arg-type]
+        sources=detail.sources,
+        model=_model(run, detail),
+        cautions=texts_of([*notes, *run.recipe.notes], "caution"),
+        held_out_scores=pd.DataFrame(scores, tested),
+        matching=matching_table(run),
+        _explainer=detail.explainer,
+        _account=account_of(run),
+    )
+
+
+def _model(run: Run, detail: Detail) -> RankingModel:
+    options, learnt = run.options, detail.explainer.learnt
+    by_id, sequences = any(each.rule is None for each in learnt), options["sequences"]
+    known = counted(len(detail.explainer.positives), "positive")
+    return RankingModel(
+        preparation=run.columns.table.preparation,
+        members=detail.ensemble.members,
+        axis=options["axis"],
+        layer=options["layer"],
+        use_rep=options["use_rep"],
+        sees_columns=bool(run.columns.n_direct),
+        evidence=[each if each.rule is None else replace(each, values=each.values[:, :0]) for each in learnt],
+        ids=run.rows.ids if by_id else None,
+        aliases=options["aliases"] if by_id else None,
+        sequences=sequences if isinstance(sequences, str) else None,
+        description=f"{run.learner.name}, trained on {known} with {run.inputs}.",
+    )
 
 
 class _OnDemand:

@@ -1,18 +1,22 @@
-"""A ranking method: an ensemble on the one engine, with adaptive rounds if the evidence favours them."""
+"""What learns a set: an ensemble on the one engine, with adaptive rounds if the evidence favours them."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 
 from adasampling._engine import Engine, Member, Pool, PUScheme, spawn_seeds
 from adasampling._random import Stream
+from adasampling._ranking.columns import Learnt
 from adasampling._ranking.options import Options
 from adasampling._ranking.validation import deal_folds, ranks_among, shuffled
 from adasampling._registry.contract import Plugin
 
 BASELINE = "bagging baseline"
 ADAPTIVE_ROUNDS = 2
+# Further members steady the order of near neighbours, but no longer move a summary of ranks.
+_MOST_MEMBERS_IN_A_FOLD = 15
 _TRIAL_FOLDS = 3
 _TRIAL_ROWS = 3000
 _FEWEST_GROUPS_FOR_A_TRIAL = 9
@@ -42,7 +46,7 @@ class Ensemble:
 
 
 @dataclass(frozen=True)
-class Method:
+class Learner:
     name: str
     plugin: Plugin
     n_estimators: int
@@ -51,21 +55,40 @@ class Method:
     sample_factor: float | None
     max_samples: int | None
     n_jobs: int | None
+    seed: int
+    shared: Mapping[int | None, tuple[list[Learnt], Plugin]] = field(default_factory=dict)
+    """For each fold, the context and the classifier that the sets of a screen have learnt together."""
 
     @classmethod
-    def of(cls, options: Options, default: str) -> Self:
-        privileged = options.privileged is not None
-        chosen = options.classifier if options.classifier is not None else "spupil" if privileged else default
-        plugin = Plugin(chosen, options.classifier_params)
+    def of(cls, options: Options, default: str, seed: int) -> Self:
+        privileged = options["privileged"] is not None
+        chosen = (
+            options["classifier"]
+            if options["classifier"] is not None
+            else "spupil"
+            if privileged
+            else default
+        )
+        plugin = Plugin(chosen, options["classifier_params"])
         named = {extra: extra in plugin.extras for extra in ("feature_weights", "feature_groups")}
         plugin.require_usable(2, privileged=privileged, **named)
-        n_rounds = None if options.n_rounds == "auto" else options.n_rounds
-        sampling = options.sample_factor, options.max_samples, options.n_jobs
-        return cls(plugin.name, plugin, options.n_estimators, n_rounds, *sampling)
+        n_rounds = rounds if isinstance(rounds := options["n_rounds"], int) else None
+        sampling = options["sample_factor"], options["max_samples"], options["n_jobs"]
+        return cls(plugin.name, plugin, options["n_estimators"], n_rounds, *sampling, seed)
+
+    @property
+    def weighs_sources(self) -> bool:
+        return "feature_groups" in self.plugin.extras
+
+    def in_fold(self, fold: int | None) -> Self:
+        members = self.n_estimators if fold is None else min(self.n_estimators, _MOST_MEMBERS_IN_A_FOLD)
+        return replace(
+            self, plugin=self.shared[fold][1] if self.shared else self.plugin, n_estimators=members
+        )
 
     def baseline(self) -> Self:
         plugin = Plugin("adasampling:ridge-logit")
-        return replace(self, name=BASELINE, plugin=plugin, n_rounds=0, sample_factor=1)
+        return replace(self, name=BASELINE, plugin=plugin, n_rounds=0, sample_factor=1, shared={})
 
     def fit(self, training: Training, seed: int) -> Ensemble:
         trial_seed, round_seed, member_seed = spawn_seeds(seed, 3)
@@ -83,6 +106,15 @@ class Method:
         members = engine.run(scheme, *seeds)[1]
         # A ranking has no use for the rows that each member drew.
         return Ensemble([replace(member, rows=member.rows[:0].copy()) for member in members], n_rounds, gain)
+
+    def reason_for(self, ensemble: Ensemble) -> str:
+        """Say why the ensemble has its number of rounds."""
+        if self.n_rounds is not None:
+            return "set by the caller"
+        if np.isnan(ensemble.rounds_gain):
+            return "too few positives to try adaptive rounds"
+        clear = "a clear gain" if ensemble.n_rounds else "no clear gain"
+        return f"adaptive rounds changed the held-out AUROC by {ensemble.rounds_gain:+.3f}, {clear}"
 
     def _prepare(self, training: Training) -> tuple[Engine, PUScheme]:
         extras, n_positives = self.plugin.extras, len(training.positives)

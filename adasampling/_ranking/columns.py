@@ -1,0 +1,168 @@
+"""The matrix that a classifier sees: the table's columns, then those learnt from evidence, then context."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from adasampling._inputs import as_privileged
+from adasampling._notes import Note
+from adasampling._ranking.rows import Rows
+from adasampling._ranking.sources import TABLE, Source, prepared_sources
+from adasampling.errors import AdaSamplingError
+from adasampling.evidence._motif import Motif
+from adasampling.evidence._protocol import Counts, Rule
+from adasampling.evidence._table import PreparedTable
+
+CONTEXT, AGAINST = -1, -2
+# A learnt score sums up many measurements, so a usual one gets a feature weight of 4 and a column 1.
+_FEATURE_WEIGHT_OF_A_LOG_ODD = 8
+
+
+@dataclass(frozen=True)
+class Learnt:
+    """Some standardised columns. Context is no evidence in itself, but helps to weigh it."""
+
+    source: int
+    """Its place among the sources, or ``CONTEXT``, or ``AGAINST`` for the likeness to negatives."""
+    values: np.ndarray
+    """Columns × rows."""
+    mean: np.ndarray
+    spread: np.ndarray
+    rule: Rule | None = None
+    """For new rows, if the values are not tied to ids."""
+
+    @classmethod
+    def of(cls, source: int, values: np.ndarray, standardise: bool = True) -> Self:
+        if not standardise:
+            return cls(source, values, np.zeros(len(values), np.float32), np.ones(len(values), np.float32))
+        mean = values.mean(axis=1)
+        centred = values - mean[:, None]
+        spread = np.sqrt(np.vecdot(centred, centred) / values.shape[1])
+        # What is left of a constant column is rounding, which must not be blown up.
+        spread[spread <= 1e-5 * np.abs(mean)] = np.inf
+        centred /= spread[:, None]
+        return cls(source, centred, mean, spread)
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Everything that a fit needs besides its labels. It is prepared once, and sent to a cluster once."""
+
+    table: PreparedTable
+    n_direct: int
+    """The table's columns that the classifier sees itself. 0 if it weighs the table as one source."""
+    sources: list[Source]
+    privileged: np.ndarray | None
+    context: list[Learnt]
+    fame: np.ndarray | None
+    """A score for how much the sources know of each row."""
+
+    @classmethod
+    def of(cls, rows: Rows, known: np.ndarray, negatives: np.ndarray, table_as_source: bool) -> Self:
+        """The ``known`` rows are only kept at hand."""
+        privileged = None
+        if (given := rows.options["privileged"]) is not None:
+            privileged = as_privileged(given, rows.given)[rows.first_rows]
+        table = PreparedTable.of(rows.matrix, rows.options["n_jobs"], np.union1d(known, negatives))
+        sources = prepared_sources(rows, table, table_as_source)
+        if not len(table.names) and not sources:
+            raise AdaSamplingError(" ".join(["data has no numeric column that varies.", *table.survey.notes]))
+        context, fame = [], None
+        counts = np.array([s.evidence.fame() for s in sources if isinstance(s.evidence, Counts)], np.float32)
+        if len(counts):
+            studied = np.vstack([np.log1p(counts), np.sign(counts)])
+            context = [Learnt.of(CONTEXT, studied[np.ptp(studied, axis=1) > 0])]
+            fame = Learnt.of(CONTEXT, studied[: len(counts)]).values.sum(axis=0)
+        columns = cls(table, 0 if table_as_source else table.prepared.shape[1], sources, privileged, [], fame)
+        return replace(columns, context=[*context, *columns.likeness_to(negatives, AGAINST)])
+
+    @property
+    def n_rows(self) -> int:
+        return self.table.prepared.shape[0]
+
+    @property
+    def notes(self) -> list[Note]:
+        notes = [Note("columns", "warning", text) for text in self.table.survey.notes]
+        notes += [Note("evidence", "warning", text) for source in self.sources for text in source.notes]
+        if self.table.projection is not None:
+            reduced = (
+                f"{len(self.table.names):,} columns to {self.table.prepared.shape[1]} principal components"
+            )
+            notes.append(Note("columns", "remark", f"Reduced {reduced} and a signature of the positives."))
+        return notes
+
+    def described(self) -> pd.DataFrame:
+        facts = {TABLE: (1.0, "")} if self.n_direct else {}
+        facts |= {source.name: (float(source.covered.mean()), source.release) for source in self.sources}
+        return pd.DataFrame(facts.values(), pd.Index(list(facts), name="source"), ["coverage", "release"])
+
+    def learn(self, sets: Sequence[np.ndarray], wanted: Sequence[int]) -> Iterator[list[Learnt]]:
+        """Yield, for each wanted set, what each source makes of it."""
+        streams = [(source.learn_many(sets, wanted), not source.is_log_odds) for source in self.sources]
+        for _ in wanted:
+            yield [Learnt.of(at, next(stream), scaled) for at, (stream, scaled) in enumerate(streams)]
+
+    def likeness_to(self, rows: np.ndarray, kind: int = CONTEXT) -> list[Learnt]:
+        """Return, as context, how much each row resembles some others, such as the known negatives."""
+        learnt = self.frozen(next(self.learn([rows], [0])), rows) if len(rows) > 1 else []
+        return [replace(each, source=kind) for each in learnt]
+
+    def frozen(self, learnt: list[Learnt], rows: np.ndarray) -> list[Learnt]:
+        """Give what the sources learnt from these rows the rules for new ones. Context has its own."""
+        rules = [source.rule(rows) for source in self.sources]
+        return [replace(each, rule=rules[each.source]) if each.source >= 0 else each for each in learnt]
+
+    def beside(self, sets: Iterable[np.ndarray]) -> Self:
+        """Tell the motif, which borrows from other sets, about those."""
+        sources = [
+            replace(each, evidence=each.evidence.beside(list(sets)))
+            if isinstance(each.evidence, Motif)
+            else each
+            for each in self.sources
+        ]
+        return replace(self, sources=sources)
+
+    def motif(self, rows: np.ndarray) -> pd.DataFrame | None:
+        motifs = [source.evidence for source in self.sources if isinstance(source.evidence, Motif)]
+        return motifs[0].table(rows) if motifs else None
+
+
+class Matrix:
+    """The columns for one fit. Rows are put together as they are asked for."""
+
+    def __init__(self, columns: Columns, learnt: list[Learnt], rows: np.ndarray | None = None) -> None:
+        self._columns, self._learnt, self._rows = columns, learnt, rows
+        self._widths = [columns.n_direct, *(len(each.values) for each in learnt)]
+        self.shape = (columns.n_rows if rows is None else len(rows), sum(self._widths))
+
+    @cached_property
+    def _kinds(self) -> np.ndarray:
+        return np.repeat([CONTEXT, *(each.source for each in self._learnt)], self._widths)
+
+    @cached_property
+    def groups(self) -> np.ndarray:
+        return np.maximum(self._kinds, CONTEXT)
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        weights = np.where(self._kinds == AGAINST, _FEATURE_WEIGHT_OF_A_LOG_ODD / 2, 1)
+        for at, source in enumerate(self._columns.sources):
+            weights[self.groups == at] = _FEATURE_WEIGHT_OF_A_LOG_ODD * source.weights
+        return weights
+
+    def __getitem__(self, rows: Any) -> np.ndarray:
+        rows = rows if self._rows is None else self._rows[rows]
+        return self.joined(self._columns.table.prepared[rows] if self._columns.n_direct else None, rows)
+
+    def joined(self, direct: np.ndarray | None, rows: slice | np.ndarray) -> np.ndarray:
+        """Take the table's own columns from the caller, who reads them once for many matrices."""
+        return joined(direct, [each.values[:, rows] for each in self._learnt])
+
+
+def joined(direct: np.ndarray | None, learnt: list[np.ndarray]) -> np.ndarray:
+    blocks = [*([] if direct is None else [direct]), *([np.concatenate(learnt).T] if learnt else [])]
+    return blocks[0] if len(blocks) == 1 else np.hstack(blocks)

@@ -1,0 +1,127 @@
+"""The path of every ranking: one set or thousands, on their own or as a screen."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+import numpy as np
+
+from adasampling._engine import spawn_seeds
+from adasampling._messages import counted, first_few, quote, warn
+from adasampling._notes import Note, texts_of
+from adasampling._ranking.columns import Columns
+from adasampling._ranking.fitting import taught_by_all
+from adasampling._ranking.folds import with_folds
+from adasampling._ranking.learner import Learner
+from adasampling._ranking.options import Options, Screening
+from adasampling._ranking.outcomes import in_brief, in_full
+from adasampling._ranking.positives import PositiveSet, matched_set, with_giveaways
+from adasampling._ranking.rows import read_rows
+from adasampling._ranking.run import Run
+from adasampling._ranking.selection import find_eligible, find_roles
+from adasampling._types import Data
+from adasampling.errors import AdaSamplingError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def run_sets(
+    data: Data | None, given: Mapping[Any, Any], options: Options, screening: Screening | None = None
+) -> Run:
+    """Rank the rows for each set. A lone ranking is the one set named None.
+
+    Sets are learnt apart and kept in full. Those of a screen are learnt together, and kept in brief.
+    """
+    skipped: dict[Any, str] = {}
+
+    def each(step: Callable[[Any, Item], Result], items: Mapping[Any, Item]) -> dict[Any, Result]:
+        return _surviving(step, items, skipped)
+
+    fit_seed, fold_seed = spawn_seeds(options["random_state"], 2)
+    learner = Learner.of(options, "stack" if screening or options["evidence"] else "blend", fit_seed)
+
+    rows = read_rows(data, given.values(), options, hints=screening is None)
+    roles, eligible = find_roles(rows), find_eligible(rows, given, screening.eligible if screening else {})
+    sets = each(lambda name, ids: matched_set(rows, roles, ids, eligible.get(name)), given)
+    if screening:
+        each(lambda _, own: screening.require_size(len(own.rows)), sets)
+        sets = {name: own for name, own in sets.items() if name not in skipped}
+        screening.require_room(len(rows.ids), len(sets))
+
+    known = np.concatenate([own.rows for own in sets.values()])
+    columns = Columns.of(rows, known, roles.negatives, learner.weighs_sources)
+    sets = each(lambda _, own: with_giveaways(own, columns), sets)
+    notes = [*columns.notes, *rows.notes, *roles.notes]
+
+    if screening and isinstance(options["cv"], int):
+        sets = dict(zip(sets, with_folds(rows, list(sets.values()), fold_seed), strict=True))
+    else:
+        sets = each(lambda _, own: with_folds(rows, [own], fold_seed)[0], sets)
+
+    if screening:
+        learner = taught_by_all(learner, columns, list(sets.values()))
+        outcomes = each(_raised, in_brief(columns, sets, learner, screening.log_priors, options["progress"]))
+        notes = [*_of_all_sets({name: sets[name] for name in outcomes}, skipped), *notes]
+    else:
+        outcomes = each(lambda _, own: in_full(rows, columns, [own], 0, learner), sets)
+
+    run = Run(options, screening, rows, roles, columns, learner, sets, outcomes, skipped, notes)
+    _warn_of(run)
+    return run
+
+
+def _surviving(
+    step: Callable[[Any, Item], Result], items: Mapping[Any, Item], skipped: dict[Any, str]
+) -> dict[Any, Result]:
+    """Take a step for each set. One that fails joins ``skipped`` with its reason, unless it was the last."""
+    results = {}
+    for name, item in items.items():
+        try:
+            results[name] = step(name, item)
+        except AdaSamplingError as error:
+            if list(items) == [None]:
+                raise
+            skipped[name] = str(error)
+    if not results:
+        name, reason = next(iter(skipped.items()))
+        raise AdaSamplingError(f"No set can be ranked. Set {first_few([name])} was left out: {reason}")
+    return results
+
+
+def _raised(_: Any, outcome: Result | AdaSamplingError) -> Result:
+    if isinstance(outcome, AdaSamplingError):
+        raise outcome
+    return outcome
+
+
+def _of_all_sets(sets: Mapping[Any, PositiveSet], skipped: dict[Any, str]) -> list[Note]:
+    """One note for each kind of trouble, however many sets have it."""
+    notes = []
+    if skipped:
+        name, reason = next(iter(skipped.items()))
+        text = (
+            f"Skipped {counted(len(skipped), 'set')}: {first_few(skipped)}. Of {first_few([name])}: {reason}"
+        )
+        notes.append(Note("skipped", "warning", text))
+    if lost := dict.fromkeys(given for own in sets.values() for given in own.matches.unmatched):
+        text = f"Did not find {counted(len(lost), 'id')} of the sets among the rows: {first_few(lost)}."
+        notes.append(Note("ids", "warning", text))
+    if marked := {name: found[0] for name, own in sets.items() if (found := texts_of(own.notes, "caution"))}:
+        text = (
+            f"A column or a term all but marks the positives of {counted(len(marked), 'set')}: "
+            f"{first_few(marked)}. For the first: {next(iter(marked.values()))}"
+        )
+        notes.append(Note("giveaway", "warning", text))
+    return notes
+
+
+def _warn_of(run: Run) -> None:
+    for text in texts_of(run.notes, "warning"):
+        warn(text)
+    if run.screening:
+        return
+    for name in run.outcomes:
+        for text in texts_of(run.notes_of(name), "warning", "caution"):
+            warn(text if name is None else f"Set {quote(name)}: {text}")
+    for name, reason in run.skipped.items():
+        warn(f"Set {quote(name)} was left out: {reason}")

@@ -1,0 +1,83 @@
+"""How a run was done, in words. Every option that was given gets a sentence, so none can be left out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from adasampling._engine import DEFAULT_MAX_SAMPLES
+from adasampling._messages import counted
+from adasampling._ranking.run import Run
+
+# The evidence opens the procedure, and a report words the learner and the folds beside their figures.
+_WORDED_ELSEWHERE = ("evidence", "classifier", "n_estimators", "n_rounds", "random_state", "cv", "groups")
+_WITHOUT_BEARING = ("n_jobs", "progress")
+
+
+@dataclass(frozen=True)
+class Account:
+    """What a report needs of a run besides its result's tables. It is small, so a pickle keeps it."""
+
+    noun: str = "row"
+    set_noun: str = "set"
+    known: str = ""
+    procedure: str = ""
+    division: tuple[str, str, str] | None = None
+
+
+def account_of(run: Run) -> Account:
+    options, recipe = run.options, run.recipe
+    noun = "site" if options["sequences"] is not None else "gene" if run.rows.uses_hgnc else "row"
+    noun = recipe.noun or noun
+    usual = _usual_sentences(run, noun)
+    sentences = {"evidence": f"The evidence was {run.inputs}."}
+    for name, value in options.items():
+        if value is not None and name not in (*_WORDED_ELSEWHERE, *_WITHOUT_BEARING):
+            sentences[name] = usual[name](value) if name in usual else f"The option {name} was {value!r}."
+    if n_filled := int(run.columns.table.survey.n_filled.sum()):
+        sentences["gaps"] = f"We filled {counted(n_filled, 'missing value')} with the column's median."
+    if run.screening and run.screening.eligible:
+        sentences["eligible"] = f"Some {recipe.set_noun}s were scored only on the {noun}s that could belong."
+    if run.learner.shared:
+        sentences["shared"] = "The weights of the sources were learnt from all sets together."
+    if run.screening:
+        sentences["sizes"] = f"A {recipe.set_noun} needed {run.screening.sizes} known {noun}s."
+    if run.skipped:
+        sentences["skipped"] = f"We left out {counted(len(run.skipped), recipe.set_noun)} as unusable."
+    releases = [f"{source.name} {source.release}" for source in run.columns.sources if source.release]
+    if releases := [*releases, *filter(None, [recipe.settings.get("releases")])]:
+        sentences["releases"] = f"Data releases: {'; '.join(releases)}."
+    procedure = " ".join(filter(None, {**sentences, **recipe.methods}.values()))
+    return Account(noun, recipe.set_noun, recipe.known, procedure, recipe.division)
+
+
+def _usual_sentences(run: Run, noun: str) -> dict[str, Callable[[Any], str]]:
+    def count(role: str, what: str = noun) -> str:
+        return counted(len(getattr(run.roles, role)), what)
+
+    def repeats(rule: str) -> str:
+        if run.rows.merged_into is not None:
+            return f"Rows with the same id were merged by “{rule}”."
+        return "" if run.rows.ids.is_unique else "Rows with the same id were each ranked."
+
+    return {
+        "axis": lambda axis: f"The {noun}s were the columns of the data." * (axis == "var"),
+        "layer": lambda key: f"The values were those of the layer “{key}”.",
+        "use_rep": lambda key: f"The values were those of “{key}”.",
+        "negatives": lambda _: f"The learner was also given {count('negatives', 'known negative')}.",
+        "candidates": lambda _: (
+            f"We learnt from all {noun}s, but listed only {count('candidates', 'candidate')}."
+        ),
+        "background": lambda _: f"Held-out {noun}s were compared with a background of {count('background')}.",
+        "sequences": lambda _: "The motif was learnt from the sequence windows of the known ones.",
+        "substrates": lambda _: "Windows of known substrates from outside the table taught it too.",
+        "privileged": lambda _: "Privileged features were used in training, and not in scoring.",
+        "aliases": lambda _: (
+            "Ids were matched through " + ("HGNC's names." if run.rows.uses_hgnc else "a table of aliases.")
+        ),
+        "duplicates": repeats,
+        "classifier_params": lambda given: f"The classifier had the parameters {dict(given)}." * bool(given),
+        "sample_factor": lambda factor: f"Each sample drew {factor:g} unlabeled {noun}s for each known one.",
+        "max_samples": lambda most: (
+            f"A sample held at most {most:,} {noun}s." * (most != DEFAULT_MAX_SAMPLES)
+        ),
+    }

@@ -1,0 +1,197 @@
+"""Fit and score sets: one in full, or the many of a screen in brief."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, logit
+
+from adasampling._notes import Note
+from adasampling._ranking.columns import Columns
+from adasampling._ranking.explanation import Explainer
+from adasampling._ranking.fitting import Fit, fits, folds_of
+from adasampling._ranking.learner import Ensemble, Learner
+from adasampling._ranking.positives import PositiveSet
+from adasampling._ranking.rows import Rows
+from adasampling._ranking.scoring import score, sources_alone
+from adasampling._ranking.validation import HeldOut, ranks_among
+from adasampling._runtime import progress_bar, run_tasks
+from adasampling.errors import AdaSamplingError
+
+N_EXPLAINED = 100
+_LONGEST_SHORT_LIST = 1000
+_FEWEST_TIES_NOTED = 10
+_SETS_IN_A_TASK = 400
+
+
+@dataclass(frozen=True)
+class Detail:
+    """What a ranking has beyond its scores and its validation."""
+
+    ensemble: Ensemble
+    spread: np.ndarray
+    """Rows × 2: the 10th and 90th percentiles of the ranks that single members give."""
+    explainer: Explainer
+    reasons: pd.DataFrame
+    """``top_features`` and ``why``, by the positions of the few rows that have them."""
+    importance: pd.Series
+    sources: pd.DataFrame
+    notes: list[Note]
+
+
+@dataclass
+class Outcome:
+    scores: np.ndarray
+    """In full, of every row. In brief, of the candidates, with NaN where one is not eligible."""
+    held_out: HeldOut
+    detail: Detail | None = None
+
+
+def in_full(
+    rows: Rows,
+    columns: Columns,
+    sets: Sequence[PositiveSet],
+    at: int,
+    learner: Learner,
+    screened: np.ndarray | None = None,
+) -> Outcome:
+    """Fit the set ``at`` beside a baseline, and explain it. ``screened`` are scores that it must keep."""
+    own, learners = sets[at], [learner, learner.baseline()]
+    folds = folds_of([own])
+    with progress_bar(rows.options["progress"], len(folds), "ensemble") as bar:
+        fitted = run_tasks(
+            partial(_fit, at=at), folds, columns, sets, learners, n_jobs=learner.n_jobs, bar=bar
+        )
+    scores, spread, ranks = score(columns, own, fitted, learner.n_jobs, with_spread=True)
+    if screened is not None:
+        scores[own.roles.mask(own.roles.candidates)] = screened
+    tests = {fit.fold: (found, fit.held_out_scores) for fit, found in zip(fitted[1:], ranks, strict=True)}
+    held_out = _held_out(columns, own, learners, tests)
+
+    columns, ensemble = (
+        columns.beside(other.rows for other in sets if other is not own),
+        fitted[0].ensembles[0],
+    )
+    learnt = columns.frozen(fitted[0].learnt, own.rows)
+    explainer = Explainer(columns, learnt, ensemble.members, own.rows, rows.ids, rows.options["aliases"])
+    explained, n_tied = _best_candidates(own, scores, own.eligible)
+    explanation = overall = explainer.explain(explained)
+    if own.roles.candidates is not None and (shown := own.shown()) is not None:
+        best, n_tied = _best_candidates(own, scores, shown)
+        explained = shown if len(shown) <= _LONGEST_SHORT_LIST else best
+        explanation = explainer.explain(explained)
+    reasons = {"top_features": explanation.top_features, "why": explanation.why}
+
+    gains, aurocs = overall.lifts.clip(lower=0).sum(), sources_alone(columns, own, fitted[1:])
+    if not columns.sources and own.validated:
+        aurocs = dict.fromkeys(gains.index, held_out.figures()["auroc"])
+    sources = columns.described().assign(
+        auroc=pd.Series(aurocs, dtype=float), weight=gains / (gains.sum() or 1)
+    )
+    ties = f"{n_tied:,} candidates tie for first place, and are listed in the order of the table."
+    detail = Detail(
+        ensemble,
+        spread,
+        explainer,
+        pd.DataFrame(reasons, explained, dtype=object),
+        overall.importance,
+        sources[["auroc", "coverage", "weight", "release"]],
+        [Note("ties", "warning", ties)] * (n_tied >= _FEWEST_TIES_NOTED),
+    )
+    return Outcome(scores, held_out, detail)
+
+
+def in_brief(
+    columns: Columns,
+    named: Mapping[Any, PositiveSet],
+    learner: Learner,
+    log_priors: Mapping[Any, float],
+    progress: bool | None,
+) -> dict[Any, Outcome | AdaSamplingError]:
+    """Each fit is let go as soon as it has scored the rows."""
+    sets, tasks = list(named.values()), list[tuple[int | None, list[int]]]()
+    # A classifier that fits each set on its own is slow enough for small tasks, which spread better.
+    step = _SETS_IN_A_TASK if learner.plugin.shares_strength else 4
+    for fold in folds_of(sets):
+        wanted = [at for at, own in enumerate(sets) if fold is None or fold in own.tested_folds]
+        tasks += [(fold, wanted[start : start + step]) for start in range(0, len(wanted), step)]
+    with progress_bar(progress, len(tasks), "batch") as bar:
+        batches = run_tasks(_fit_and_score, tasks, columns, sets, learner, n_jobs=learner.n_jobs, bar=bar)
+    by_set: list[dict[int | None, Any]] = [{} for _ in sets]
+    for (fold, wanted), batch in zip(tasks, batches, strict=True):
+        for at, found in zip(wanted, batch, strict=True):
+            by_set[at][fold] = found
+    outcomes: dict[Any, Outcome | AdaSamplingError] = {}
+    for (name, own), by_fold in zip(named.items(), by_set, strict=True):
+        if errors := [found for found in by_fold.values() if isinstance(found, AdaSamplingError)]:
+            outcomes[name] = errors[-1]
+            continue
+        scores = by_fold.pop(None)
+        if name in log_priors:
+            scores = expit(logit(scores) + log_priors[name])
+        outcomes[name] = Outcome(scores, _held_out(columns, own, [learner], by_fold))
+    return outcomes
+
+
+def best_first(scores: np.ndarray, rows: np.ndarray | None) -> np.ndarray:
+    """Ties keep the table's order."""
+    return (
+        np.argsort(-scores, kind="stable") if rows is None else rows[np.argsort(-scores[rows], kind="stable")]
+    )
+
+
+def _fit(
+    columns: Columns, sets: Sequence[PositiveSet], learners: Sequence[Learner], fold: int | None, at: int
+) -> Fit:
+    return next(fits(columns, sets, learners, fold, [at]))
+
+
+def _fit_and_score(
+    columns: Columns, sets: Sequence[PositiveSet], learner: Learner, task: tuple[int | None, Sequence[int]]
+) -> list[Any]:
+    """Return an error in its set's place, and go on, so that one unusable set does not lose the others."""
+    (fold, wanted), found = task, list[Any]()
+    while len(found) < len(wanted):
+        try:
+            for fit in fits(columns, sets, [learner], fold, wanted[len(found) :]):
+                own = sets[wanted[len(found)]]
+                scores, _, ranks = score(columns, own, [fit], learner.n_jobs)
+                if fold is not None:
+                    found.append((ranks[0], fit.held_out_scores))
+                    continue
+                scores = np.where(own.roles.mask(own.eligible), scores, np.nan).astype(np.float32)
+                found.append(scores if own.roles.candidates is None else scores[own.roles.candidates])
+        except AdaSamplingError as error:
+            # Without its traceback, which would keep the whole fit alive.
+            found.append(AdaSamplingError(str(error)))
+    return found
+
+
+def _held_out(
+    columns: Columns, own: PositiveSet, learners: Sequence[Learner], tests: Mapping[Any, Any]
+) -> HeldOut:
+    """``tests`` has each fold's ranks and scores, as learners × its positives."""
+    found, compared = np.full((2, len(learners), len(own.rows)), np.nan), own.compared()
+    for fold, ranks_and_scores in tests.items():
+        found[:, :, own.folds == fold] = ranks_and_scores
+    fame = None
+    if columns.fame is not None:
+        fame = ranks_among(columns.fame[own.rows[own.tested]], columns.fame[compared])
+    names, (ranks, scores) = [learner.name for learner in learners], found[:, :, own.tested]
+    return HeldOut(names, ranks, scores, fame, own.groups[own.tested], int(compared.sum()))
+
+
+def _best_candidates(
+    own: PositiveSet, scores: np.ndarray, among: np.ndarray | None
+) -> tuple[np.ndarray, int]:
+    """Return the rows to explain, and how many candidates tie for first place."""
+    open_rows = own.roles.mask(among)
+    open_rows[own.rows] = open_rows[own.roles.negatives] = False
+    rows = np.flatnonzero(open_rows)
+    if len(rows) > N_EXPLAINED:
+        rows = rows[scores[rows] >= np.partition(scores[rows], -N_EXPLAINED)[-N_EXPLAINED]]
+    n_tied = int(np.count_nonzero(scores[rows] == scores[rows].max(initial=0)))
+    return best_first(scores, rows)[:N_EXPLAINED], n_tied

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from adasampling import __version__
@@ -51,25 +50,6 @@ def of_screen(screen: Screen, account: Account) -> str:
     aurocs, n_good = screen.validation["auroc"].dropna(), screen.validation["has_signal"].sum()
     outcome = _of_many(aurocs, n_good, account.set_noun)
     return _paragraph(f"We scored {rows} for each of {sets}", account, screen.settings, outcome)
-
-
-def of_labels(table: pd.DataFrame, n_labelled: int, n_classes: int) -> str:
-    settings = table.attrs
-    sentences = [
-        f"We checked the labels of {counted(n_labelled, 'row')} in {n_classes:,} classes with {_TOOL}."
-    ]
-    if "classifier" in settings:
-        sentences.append(f"We used {_ensemble(settings)}.")
-        if settings["n_components"]:
-            sentences.append(f"The features were reduced to {settings['n_components']} principal components.")
-    sentences.append(
-        "Each row was judged by models that were not trained on it, and their evidence was weighed against "
-        f"its given label. Another class was likelier for {counted(int(table['flagged'].sum()), 'row')}."
-    )
-    if not np.isnan(rate := settings.get("noise_rate", np.nan)):
-        how = "set to" if "given_noise_rate" in settings else "estimated at"
-        sentences.append(f"The share of wrong labels was {how} {rate:.1%}.")
-    return " ".join(sentences)
 
 
 def _paragraph(opening: str, account: Account, settings: Mapping[str, Any], outcome: str) -> str:

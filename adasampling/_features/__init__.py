@@ -1,8 +1,8 @@
 """Preparing a table's columns, for ranking and relabelling alike. Nothing here looks at a label."""
 
-from adasampling._features.cleaning import Cleaning, dense_columns
+from adasampling._features.cleaning import Cleaning
 from adasampling._features.components import principal_components
-from adasampling._features.moments import column_extremes, column_moments, column_sums, double_blocks
+from adasampling._features.moments import column_extremes, column_moments, column_sums
 from adasampling._features.preparation import MOST_ROWS_SAMPLED, Preparation, Survey
 from adasampling._features.scaling import Evening, Projection
 
@@ -16,7 +16,5 @@ __all__ = [
     "column_extremes",
     "column_moments",
     "column_sums",
-    "dense_columns",
-    "double_blocks",
     "principal_components",
 ]

@@ -157,17 +157,24 @@ class Preparation:
 
 def _scan(matrix: LabelledMatrix, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, bool, Any]:
     """Read the table once, for each column's extremes, whether there are gaps, and the sampled rows."""
-    source, parts, has_gaps = matrix.source, [], False
     lowest = highest = np.full(matrix.n_columns, np.nan)
-    whole = len(rows) == matrix.n_rows
-    for block in [slice(0, matrix.n_rows)] if whole else source.blocks():
+    at_hand = len(rows) == matrix.n_rows and not isinstance(matrix.values, RowSource)
+    dense, sparse_parts, has_gaps = None, [], False
+    for block in [slice(0, matrix.n_rows)] if at_hand else matrix.source.blocks():
         values = matrix.finite_rows(block)
         low, high = column_extremes(values)
         lowest, highest = np.fmin(lowest, low), np.fmax(highest, high)
         has_gaps |= bool(np.isnan((values.data if sparse.issparse(values) else values).min(initial=0)))
-        inside = rows[slice(*np.searchsorted(rows, [block.start, block.stop]))]
-        parts.append(values if whole else values[inside - block.start])
-    return lowest, highest, has_gaps, parts[0] if whole else stacked(parts)
+        if at_hand:
+            return lowest, highest, has_gaps, values
+        places = slice(*np.searchsorted(rows, [block.start, block.stop]))
+        sampled = values[rows[places] - block.start]
+        if sparse.issparse(sampled):
+            sparse_parts.append(sampled)
+        else:  # Filled in place, since stacking would hold the sample twice.
+            dense = np.empty((len(rows), matrix.n_columns), sampled.dtype) if dense is None else dense
+            dense[places] = sampled
+    return lowest, highest, has_gaps, stacked(sparse_parts) if dense is None else dense
 
 
 def _like(model: Any, rows: np.ndarray) -> Any:

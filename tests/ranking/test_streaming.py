@@ -66,7 +66,9 @@ def test_a_file_gives_what_memory_does(quick, tmp_path, form):
 
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("n_columns", [6, 310])
-def test_a_backed_matrix_is_never_read_whole(quick, tmp_path, monkeypatch, n_columns):
+@pytest.mark.parametrize("n_sampled", [500, N_ROWS])
+def test_a_backed_matrix_is_never_read_whole(quick, tmp_path, monkeypatch, n_columns, n_sampled):
+    monkeypatch.setattr("adasampling._features.preparation.MOST_ROWS_SAMPLED", n_sampled)
     backed, sizes, read = opened(cells(n_columns), "backed", tmp_path), [], h5py.Dataset.__getitem__
 
     def counting(dataset, *args, **kwargs):

@@ -18,6 +18,7 @@ from adasampling._ranking.driver import run_sets
 from adasampling._ranking.options import Screening, listed_sources
 from adasampling._ranking.ranking_result import ranking_of
 from adasampling._ranking.run import Recipe, Run
+from adasampling._ranking.screen_result import screen_of
 from adasampling._runtime import one_call
 from adasampling._spelling import argument
 from adasampling._types import Rows
@@ -126,7 +127,7 @@ def screen_genes(
     sources = [*evidence.human(), *listed_sources(options.get("evidence"))]
     arguments: Options = {"aliases": "hgnc", **options, "evidence": sources}
     run = screen_run(filled(human_rows()), sets, Screening(min_positives, max_positives), arguments)
-    return Screen(run.adding(Recipe(noun="gene", methods=_GAPS, notes=[OPTIMISM])))
+    return screen_of(run.adding(Recipe(noun="gene", methods=_GAPS, notes=[OPTIMISM])))
 
 
 def _origin(run: Run, term: str | None) -> str:

@@ -18,6 +18,7 @@ from adasampling._ranking.api import screen_run
 from adasampling._ranking.options import Screening
 from adasampling._ranking.positives import FEWEST_TO_VALIDATE
 from adasampling._ranking.run import Recipe, Run
+from adasampling._ranking.screen_result import screen_of
 from adasampling._runtime import one_call
 from adasampling._types import Seed, Substrates
 from adasampling.errors import AdaSamplingError
@@ -28,7 +29,7 @@ _TRUST_IN_COUNTS = 0.75
 _MOTIFS = "Motifs were learnt from each kinase's known substrates, measured or not, and from similar kinases."
 _METHODS = {
     "candidates": "",
-    "background": "Held-out substrates were compared with the measured sites.",
+    "background": "Only the measured sites were candidates.",
     "eligible": "A site was scored only for the kinases that take its residue.",
 }
 _PRIOR = "A prior favoured kinases with more known substrates."
@@ -114,7 +115,7 @@ def assign_kinases(
     methods = _METHODS | {"sequences": _MOTIFS * has_windows, "prior": _PRIOR * (not equal_priors)}
     if kinases is not None:
         methods["kinases"] = (
-            f"Of {counted(len(run.outcomes), 'kinase')} that were learnt, only these were kept."
+            f"Of {counted(len(run.outcomes), 'kinase')} that were learnt, we report a choice."
         )
         run = run.reporting(_wanted(run, kinases))
     notes = [Note("ids", "warning", text) for text in matched.notes]
@@ -142,7 +143,7 @@ def assign_kinases(
         skipped=found.skipped,
         matching=[("substrates", *way) for way in matched.ways],
     )
-    result = Screen(run.adding(recipe))
+    result = screen_of(run.adding(recipe))
     result.scores.index = ids  # in the caller's own type
     return result
 

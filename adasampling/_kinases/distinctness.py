@@ -33,7 +33,7 @@ def distinctness(
             n_good += low > 0.5
             text = f"Against other kinases' substrates, its motif reaches {aurocs[kinase]:.3f}."
             notes[kinase].append(Note("recipe", "remark", text))
-    similar, resembles = _similar(run.scores(), pd.Series(kinases.residues)[names]), {}
+    similar, resembles = _similar(run.scores, pd.Series(kinases.residues)[names]), {}
     for kinase in names:
         alike = (other for other in similar[kinase] if not known.tells_apart(kinase, other))
         if found := list(islice(alike, _MOST_NAMED)):

@@ -9,7 +9,7 @@ from adasampling._ranking.driver import run_sets
 from adasampling._ranking.options import Duplicates, Folds, Options, Screening, Sources, checked
 from adasampling._ranking.ranking_result import Ranking, ranking_of
 from adasampling._ranking.run import Run
-from adasampling._ranking.screen_result import Screen
+from adasampling._ranking.screen_result import Screen, screen_of
 from adasampling._runtime import one_call
 from adasampling._types import (
     Aliases,
@@ -159,7 +159,7 @@ def screen(
         Those of ``prioritize``, such as ``evidence``, ``aliases``, ``cv`` and ``classifier``. Here the
         default classifier is ``"stack"`` with 2 members (15 for any other), and ``n_rounds`` is 0.
     """
-    return Screen(screen_run(data, sets, Screening(min_positives, max_positives, eligible or {}), options))
+    return screen_of(screen_run(data, sets, Screening(min_positives, max_positives, eligible or {}), options))
 
 
 def screen_run(data: Data | None, sets: Mapping[Any, Rows], screening: Screening, options: Options) -> Run:

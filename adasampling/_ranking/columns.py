@@ -14,7 +14,7 @@ from adasampling._ranking.rows import Rows
 from adasampling._ranking.sources import TABLE, Source, prepared_sources
 from adasampling.errors import AdaSamplingError
 from adasampling.evidence._motif import Motif
-from adasampling.evidence._protocol import Counts, Rule
+from adasampling.evidence._protocol import Counts, Rule, offers
 from adasampling.evidence._table import PreparedTable
 
 CONTEXT, AGAINST = -1, -2
@@ -72,7 +72,7 @@ class Columns:
         if not len(table.names) and not sources:
             raise AdaSamplingError(" ".join(["data has no numeric column that varies.", *table.survey.notes]))
         context, fame = [], None
-        counts = np.array([s.evidence.fame() for s in sources if isinstance(s.evidence, Counts)], np.float32)
+        counts = np.array([s.evidence.fame() for s in sources if offers(s.evidence, Counts)], np.float32)
         if len(counts):
             studied = np.vstack([np.log1p(counts), np.sign(counts)])
             context = [Learnt.of(CONTEXT, studied[np.ptp(studied, axis=1) > 0])]

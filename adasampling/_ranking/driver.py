@@ -1,9 +1,12 @@
 """The path of every ranking: one set or thousands, on their own or as a screen."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
+import pandas as pd
 
 from adasampling._engine import spawn_seeds
 from adasampling._messages import counted, first_few, quote, warn
@@ -35,6 +38,8 @@ def run_sets(
     skipped: dict[Any, str] = {}
 
     def each(step: Callable[[Any, Item], Result], items: Mapping[Any, Item]) -> dict[Any, Result]:
+        if list(given) == [None] and not screening:
+            return {None: step(None, items[None])}
         return _surviving(step, items, skipped)
 
     fit_seed, fold_seed = spawn_seeds(options["random_state"], 2)
@@ -44,8 +49,7 @@ def run_sets(
     roles, eligible = find_roles(rows), find_eligible(rows, given, screening.eligible if screening else {})
     sets = each(lambda name, ids: matched_set(rows, roles, ids, eligible.get(name)), given)
     if screening:
-        each(lambda _, own: screening.require_size(len(own.rows)), sets)
-        sets = {name: own for name, own in sets.items() if name not in skipped}
+        sets = each(partial(_within, screening), sets)
         screening.require_room(len(rows.ids), len(sets))
 
     known = np.concatenate([own.rows for own in sets.values()])
@@ -60,12 +64,21 @@ def run_sets(
 
     if screening:
         learner = taught_by_all(learner, columns, list(sets.values()))
-        outcomes = each(_raised, in_brief(columns, sets, learner, screening.log_priors, options["progress"]))
+        brief, matrix = in_brief(columns, sets, learner, screening.log_priors, options["progress"])
+        outcomes, ids = each(_raised, brief), rows.ids[roles.mask(roles.candidates)]
+        names = pd.Index(list(outcomes), name="set", tupleize_cols=False)
+        scores, screening = (
+            pd.DataFrame(matrix.T, ids, names, copy=False),
+            replace(screening, eligible=eligible),
+        )
         notes = [*_of_all_sets({name: sets[name] for name in outcomes}, skipped), *notes]
     else:
-        outcomes = each(lambda _, own: in_full(rows, columns, [own], 0, learner), sets)
+        outcomes, scores = (
+            each(lambda _, own: in_full(rows, columns, [own], 0, learner), sets),
+            pd.DataFrame(),
+        )
 
-    run = Run(options, screening, rows, roles, columns, learner, sets, outcomes, skipped, notes)
+    run = Run(options, screening, rows, roles, columns, learner, sets, outcomes, scores, skipped, notes)
     _warn_of(run)
     return run
 
@@ -79,13 +92,16 @@ def _surviving(
         try:
             results[name] = step(name, item)
         except AdaSamplingError as error:
-            if list(items) == [None]:
-                raise
             skipped[name] = str(error)
     if not results:
         name, reason = next(iter(skipped.items()))
         raise AdaSamplingError(f"No set can be ranked. Set {first_few([name])} was left out: {reason}")
     return results
+
+
+def _within(screening: Screening, _: Any, own: PositiveSet) -> PositiveSet:
+    screening.require_size(len(own.rows))
+    return own
 
 
 def _raised(_: Any, outcome: Result | AdaSamplingError) -> Result:

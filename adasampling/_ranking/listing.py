@@ -1,19 +1,24 @@
 """The tables of a result that have a line for each row, or for each id that was given."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from adasampling._ids import Matches, current_names
 from adasampling._ranking.outcomes import Detail, best_first
+from adasampling._ranking.positives import PositiveSet
 from adasampling._ranking.run import Run
 
 
-def ranked_table(run: Run, name: Any, detail: Detail) -> pd.DataFrame:
-    own, outcome, ids = run.sets[name], run.outcomes[name], run.rows.ids
-    order = best_first(outcome.scores, own.shown())
+def ranked_table(
+    ids: pd.Index, own: PositiveSet, detail: Detail, held_out_ranks: np.ndarray, about: pd.DataFrame | bool
+) -> pd.DataFrame:
+    """This waits until the table is read, so it takes no run, which would keep the caller's data alive.
+
+    ``about`` are a recipe's columns, or whether to add HGNC's names.
+    """
+    order = best_first(detail.scores, own.shown())
 
     def scattered(rows: np.ndarray, values: np.ndarray, elsewhere: object) -> np.ndarray:
         column = np.full(len(ids), elsewhere, dtype=values.dtype)
@@ -21,36 +26,35 @@ def ranked_table(run: Run, name: Any, detail: Detail) -> pd.DataFrame:
         return column[order]
 
     columns = {
-        "score": outcome.scores[order],
+        "score": detail.scores[order],
         "rank": np.arange(1, len(order) + 1),
         "known": own.roles.mask(own.rows)[order],
         "rank_low": detail.spread[order, 0].astype(np.int64),
         "rank_high": detail.spread[order, 1].astype(np.int64),
-        "held_out_rank": scattered(own.rows[own.tested], outcome.held_out.ranks[0], np.nan),
-        "n_missing": run.columns.table.survey.n_filled[order],
+        "held_out_rank": scattered(own.rows[own.tested], held_out_ranks, np.nan),
+        "n_missing": detail.explainer.columns.table.survey.n_filled[order],
     }
-    for key in ("top_features", "why") if run.options["evidence"] else ("top_features",):
+    for key in detail.reasons:
         columns[key] = scattered(detail.reasons.index.to_numpy(), detail.reasons[key].to_numpy(), "")
     if len(own.roles.negatives):
         columns["negative"] = own.roles.mask(own.roles.negatives)[order]
     if own.shown() is not None:
-        overall = np.argsort(best_first(outcome.scores, None))[order] + 1
+        overall = np.argsort(best_first(detail.scores, None))[order] + 1
         for key in ("rank_low", "rank_high"):
             columns[key] = 1 + np.searchsorted(overall, columns[key]).clip(max=len(order) - 1)
         columns["overall_rank"] = overall
-    if run.recipe.row_columns is not None:
-        columns |= {str(key): values.to_numpy()[order] for key, values in run.recipe.row_columns.items()}
-    elif run.rows.uses_hgnc:
+    if isinstance(about, pd.DataFrame):
+        columns |= {str(key): values.to_numpy()[order] for key, values in about.items()}
+    elif about:
         columns |= {str(key): values.to_numpy() for key, values in current_names(ids[order]).items()}
     return pd.DataFrame(columns, ids[order], copy=False)
 
 
-def places_in_table(run: Run, name: Any) -> np.ndarray:
+def places_in_table(own: PositiveSet, scores: np.ndarray, merged_into: np.ndarray | None) -> np.ndarray:
     """Return each input row's position in the ranked table, or −1."""
-    order = best_first(run.outcomes[name].scores, run.sets[name].shown())
-    places = np.full(len(run.rows.ids), -1)
+    order, places = best_first(scores, own.shown()), np.full(len(scores), -1)
     places[order] = np.arange(len(order))
-    return places if run.rows.merged_into is None else places[run.rows.merged_into]
+    return places if merged_into is None else places[merged_into]
 
 
 def matching_table(run: Run) -> pd.DataFrame:

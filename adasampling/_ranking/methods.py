@@ -8,8 +8,8 @@ from adasampling._engine import DEFAULT_MAX_SAMPLES
 from adasampling._messages import counted
 from adasampling._ranking.run import Run
 
-# The evidence opens the procedure, and a report words the learner and the folds beside their figures.
-_WORDED_ELSEWHERE = ("evidence", "classifier", "n_estimators", "n_rounds", "random_state", "cv", "groups")
+# ``_report/methods.py`` words these from a result's settings, beside their figures.
+_WORDED_ELSEWHERE = ("evidence", "n_estimators", "n_rounds", "random_state", "cv", "groups")
 _WITHOUT_BEARING = ("n_jobs", "progress")
 
 
@@ -29,10 +29,12 @@ def account_of(run: Run) -> Account:
     noun = "site" if options["sequences"] is not None else "gene" if run.rows.uses_hgnc else "row"
     noun = recipe.noun or noun
     usual = _usual_sentences(run, noun)
-    sentences = {"evidence": f"The evidence was {run.inputs}."}
+    sentences = {}
     for name, value in options.items():
         if value is not None and name not in (*_WORDED_ELSEWHERE, *_WITHOUT_BEARING):
-            sentences[name] = usual[name](value) if name in usual else f"The option {name} was {value!r}."
+            sentences[name] = usual[name](value)
+    if options["max_samples"] is None:
+        sentences["max_samples"] = "The size of a sample was not limited."
     if n_filled := int(run.columns.table.survey.n_filled.sum()):
         sentences["gaps"] = f"We filled {counted(n_filled, 'missing value')} with the column's median."
     if run.screening and run.screening.eligible:
@@ -67,7 +69,7 @@ def _usual_sentences(run: Run, noun: str) -> dict[str, Callable[[Any], str]]:
         "candidates": lambda _: (
             f"We learnt from all {noun}s, but listed only {count('candidates', 'candidate')}."
         ),
-        "background": lambda _: f"Held-out {noun}s were compared with a background of {count('background')}.",
+        "background": lambda _: f"The background was {count('background')}, any known ones included.",
         "sequences": lambda _: "The motif was learnt from the sequence windows of the known ones.",
         "substrates": lambda _: "Windows of known substrates from outside the table taught it too.",
         "privileged": lambda _: "Privileged features were used in training, and not in scoring.",
@@ -75,8 +77,11 @@ def _usual_sentences(run: Run, noun: str) -> dict[str, Callable[[Any], str]]:
             "Ids were matched through " + ("HGNC's names." if run.rows.uses_hgnc else "a table of aliases.")
         ),
         "duplicates": repeats,
+        "classifier": lambda given: f"The classifier was {given!r}." * hasattr(given, "get_params"),
         "classifier_params": lambda given: f"The classifier had the parameters {dict(given)}." * bool(given),
-        "sample_factor": lambda factor: f"Each sample drew {factor:g} unlabeled {noun}s for each known one.",
+        "sample_factor": lambda factor: (
+            f"Samples drew up to {factor:g} unlabeled {noun}s for each known one."
+        ),
         "max_samples": lambda most: (
             f"A sample held at most {most:,} {noun}s." * (most != DEFAULT_MAX_SAMPLES)
         ),

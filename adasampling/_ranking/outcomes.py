@@ -29,8 +29,9 @@ _SETS_IN_A_TASK = 400
 
 @dataclass(frozen=True)
 class Detail:
-    """What a ranking has beyond its scores and its validation."""
+    """What a set has when it is kept in full."""
 
+    scores: np.ndarray
     ensemble: Ensemble
     spread: np.ndarray
     """Rows × 2: the 10th and 90th percentiles of the ranks that single members give."""
@@ -42,10 +43,8 @@ class Detail:
     notes: list[Note]
 
 
-@dataclass
+@dataclass(frozen=True)
 class Outcome:
-    scores: np.ndarray
-    """In full, of every row. In brief, of the candidates, with NaN where one is not eligible."""
     held_out: HeldOut
     detail: Detail | None = None
 
@@ -83,7 +82,8 @@ def in_full(
         best, n_tied = _best_candidates(own, scores, shown)
         explained = shown if len(shown) <= _LONGEST_SHORT_LIST else best
         explanation = explainer.explain(explained)
-    reasons = {"top_features": explanation.top_features, "why": explanation.why}
+    reasons = {"top_features": explanation.top_features}
+    reasons |= {"why": explanation.why} if rows.options["evidence"] else {}
 
     gains, aurocs = overall.lifts.clip(lower=0).sum(), sources_alone(columns, own, fitted[1:])
     if not columns.sources and own.validated:
@@ -93,6 +93,7 @@ def in_full(
     )
     ties = f"{n_tied:,} candidates tie for first place, and are listed in the order of the table."
     detail = Detail(
+        scores,
         ensemble,
         spread,
         explainer,
@@ -101,7 +102,7 @@ def in_full(
         sources[["auroc", "coverage", "weight", "release"]],
         [Note("ties", "warning", ties)] * (n_tied >= _FEWEST_TIES_NOTED),
     )
-    return Outcome(scores, held_out, detail)
+    return Outcome(held_out, detail)
 
 
 def in_brief(
@@ -110,8 +111,11 @@ def in_brief(
     learner: Learner,
     log_priors: Mapping[Any, float],
     progress: bool | None,
-) -> dict[Any, Outcome | AdaSamplingError]:
-    """Each fit is let go as soon as it has scored the rows."""
+) -> tuple[dict[Any, Outcome | AdaSamplingError], np.ndarray]:
+    """Also return the scores, as the sets that did not fail × the candidates.
+
+    Each fit is let go as soon as it has scored the rows.
+    """
     sets, tasks = list(named.values()), list[tuple[int | None, list[int]]]()
     # A classifier that fits each set on its own is slow enough for small tasks, which spread better.
     step = _SETS_IN_A_TASK if learner.plugin.shares_strength else 4
@@ -121,19 +125,20 @@ def in_brief(
     with progress_bar(progress, len(tasks), "batch") as bar:
         batches = run_tasks(_fit_and_score, tasks, columns, sets, learner, n_jobs=learner.n_jobs, bar=bar)
     by_set: list[dict[int | None, Any]] = [{} for _ in sets]
-    for (fold, wanted), batch in zip(tasks, batches, strict=True):
-        for at, found in zip(wanted, batch, strict=True):
+    for fold, wanted in tasks:
+        for at, found in zip(wanted, batches.pop(0), strict=True):
             by_set[at][fold] = found
     outcomes: dict[Any, Outcome | AdaSamplingError] = {}
+    n_candidates, n_scored = sets[0].roles.mask(sets[0].roles.candidates).sum(), 0
+    matrix = np.empty((len(sets), n_candidates), dtype=np.float32)
     for (name, own), by_fold in zip(named.items(), by_set, strict=True):
         if errors := [found for found in by_fold.values() if isinstance(found, AdaSamplingError)]:
             outcomes[name] = errors[-1]
             continue
         scores = by_fold.pop(None)
-        if name in log_priors:
-            scores = expit(logit(scores) + log_priors[name])
-        outcomes[name] = Outcome(scores, _held_out(columns, own, [learner], by_fold))
-    return outcomes
+        matrix[n_scored] = expit(logit(scores) + log_priors[name]) if name in log_priors else scores
+        outcomes[name], n_scored = Outcome(_held_out(columns, own, [learner], by_fold)), n_scored + 1
+    return outcomes, matrix[:n_scored]
 
 
 def best_first(scores: np.ndarray, rows: np.ndarray | None) -> np.ndarray:

@@ -177,8 +177,9 @@ def ranking_of(run: Run) -> Ranking:
         settings["beats_fame"] = held_out.beats_fame
     notes, tested = run.notes_of(name), run.rows.ids[own.rows[own.tested]]
     scores = dict(zip(held_out.learners, held_out.scores, strict=True)) if own.validated else {}
+    about = run.rows.uses_hgnc if run.recipe.row_columns is None else run.recipe.row_columns
     return Ranking(
-        table=partial(ranked_table, run, name, detail),
+        table=partial(ranked_table, run.rows.ids, own, detail, held_out.ranks[0], about),
         validation=held_out.table(),
         unmatched=own.matches.unmatched,
         ambiguous=own.matches.ambiguous,
@@ -189,7 +190,7 @@ def ranking_of(run: Run) -> Ranking:
         left_out=run.columns.table.survey.left_out,
         notes=run.listed_notes(notes),
         settings=settings | dict(run.recipe.settings),
-        table_rows=partial(places_in_table, run, name),  # type: ignore[arg-type]
+        table_rows=partial(places_in_table, own, detail.scores, run.rows.merged_into),  # type: ignore[arg-type]
         sources=detail.sources,
         model=_model(run, detail),
         cautions=texts_of([*notes, *run.recipe.notes], "caution"),

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any, Self
 
-import numpy as np
 import pandas as pd
 
 from adasampling._messages import counted, listed, warn
@@ -59,6 +58,8 @@ class Run:
     """All that took part in the learning."""
     outcomes: dict[Any, Outcome]
     """Of the sets that are reported."""
+    scores: pd.DataFrame
+    """Of a screen: candidates × the sets that are reported, with NaN where a row is not eligible."""
     skipped: dict[Any, str]
     notes: list[Note]
     """Those that hold whatever the set."""
@@ -69,8 +70,9 @@ class Run:
             warn(text)
         return replace(self, recipe=recipe, skipped={**self.skipped, **recipe.skipped})
 
-    def reporting(self, names: Iterable[Any]) -> Self:
-        return replace(self, outcomes={name: self.outcomes[name] for name in names})
+    def reporting(self, names: list[Any]) -> Self:
+        scores = self.scores[names] if self.screening else self.scores
+        return replace(self, outcomes={name: self.outcomes[name] for name in names}, scores=scores)
 
     def notes_of(self, name: Any) -> list[Note]:
         detail = self.outcomes[name].detail
@@ -106,21 +108,11 @@ class Run:
             "inputs": self.inputs,
         }
 
-    def scores(self) -> pd.DataFrame:
-        """Of a screen, return candidates × sets."""
-        shown = self.roles.candidates
-        ids = self.rows.ids.copy() if shown is None else self.rows.ids[shown]
-        matrix = np.empty((len(self.outcomes), len(ids)), dtype=np.float32)
-        for row, outcome in zip(matrix, self.outcomes.values(), strict=True):
-            # Each set now points into the matrix, so that its scores are not held twice.
-            row[:], outcome.scores = outcome.scores, row
-        names = pd.Index(list(self.outcomes), name="set", tupleize_cols=False)
-        return pd.DataFrame(matrix.T, ids, names, copy=False)
-
     def in_full(self, name: Any) -> Self:
         """Of a screen, fit one set again and return its run, without the notes on other sets."""
         sets, at = list(self.sets.values()), list(self.sets).index(name)
-        outcome = in_full(self.rows, self.columns, sets, at, self.learner, self.outcomes[name].scores)
+        screened = self.scores.iloc[:, list(self.outcomes).index(name)].to_numpy()
+        outcome = in_full(self.rows, self.columns, sets, at, self.learner, screened)
         cautions = [note for note in self.recipe.notes if note.level == "caution"]
         notes = [*self.columns.notes, *self.rows.notes, *self.roles.notes]
         return replace(

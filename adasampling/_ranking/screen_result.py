@@ -1,6 +1,7 @@
 """What ``screen`` returns."""
 
 from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -25,6 +26,7 @@ class _UnknownSetError(AdaSamplingError, KeyError):
     __str__ = AdaSamplingError.__str__
 
 
+@dataclass(frozen=True, repr=False, eq=False)
 class Screen:
     """The scores of many sets, with the evidence for each. ``screen[name]`` is a set's whole ``Ranking``."""
 
@@ -44,25 +46,9 @@ class Screen:
     """The version of each source that states one."""
     matching: pd.DataFrame
     """For each distinct id that was given: its ``role``, the row's ``id``, and ``how`` it was matched."""
-    cautions: list[str]
+    _run: Run
+    cautions: list[str] = field(default_factory=list)
     """Reasons to doubt the validation of all sets. The verdict has them."""
-
-    def __init__(self, run: Run) -> None:
-        self._run, self.scores = run, run.scores()
-        sets = {name: run.sets[name] for name in run.outcomes}
-        rows = [_validation_row(run, name) for name in sets]
-        self.validation = pd.DataFrame(
-            rows, self.scores.columns, list(dict.fromkeys([*_VALIDATION, *rows[0]]))
-        )
-        if run.recipe.set_columns is not None:
-            self.validation = self.validation.join(run.recipe.set_columns)
-        self.positives = _positives(run, self.scores.columns)
-        self.skipped, self.matching = run.skipped, matching_table(run)
-        self.unmatched = {name: own.matches.unmatched for name, own in sets.items() if own.matches.unmatched}
-        self.notes, self.cautions = run.listed_notes(), texts_of(run.recipe.notes, "caution")
-        self.settings = run.settings | {"n_sets": len(sets), "shared": bool(run.learner.shared)}
-        self.settings |= run.recipe.settings
-        self.releases = {source.name: source.release for source in run.columns.sources if source.release}
 
     @one_call
     def __getitem__(self, name: Hashable) -> Ranking:
@@ -174,6 +160,28 @@ class Screen:
         return as_html(self.summary().splitlines(), {"The sets with the clearest signal": best}, self.notes)
 
 
+def screen_of(run: Run) -> Screen:
+    """Return the view of a run that reports its sets in brief."""
+    sets = {name: run.sets[name] for name in run.outcomes}
+    rows = [_validation_row(run, name) for name in sets]
+    validation = pd.DataFrame(rows, run.scores.columns, list(dict.fromkeys([*_VALIDATION, *rows[0]])))
+    added = run.recipe.set_columns
+    return Screen(
+        scores=run.scores,
+        validation=validation if added is None else validation.join(added),
+        skipped=run.skipped,
+        positives=_positives(run),
+        unmatched={name: own.matches.unmatched for name, own in sets.items() if own.matches.unmatched},
+        notes=run.listed_notes(),
+        settings=run.settings
+        | {"n_sets": len(sets), "shared": bool(run.learner.shared), **run.recipe.settings},
+        releases={source.name: source.release for source in run.columns.sources if source.release},
+        matching=matching_table(run),
+        _run=run,
+        cautions=texts_of(run.recipe.notes, "caution"),
+    )
+
+
 def _validation_row(run: Run, name: Any) -> dict[str, Any]:
     own, held_out = run.sets[name], run.outcomes[name].held_out
     row: dict[str, Any] = {"n_positives": len(own.rows), **held_out.figures()}
@@ -184,10 +192,16 @@ def _validation_row(run: Run, name: Any) -> dict[str, Any]:
     return row | {"caution": " ".join(texts_of(own.notes, "caution"))}
 
 
-def _positives(run: Run, names: pd.Index) -> pd.DataFrame:
-    sets, held_out = [run.sets[name] for name in names], [run.outcomes[name].held_out for name in names]
+def _positives(run: Run) -> pd.DataFrame:
+    sets, held_out = (
+        [run.sets[name] for name in run.outcomes],
+        [each.held_out for each in run.outcomes.values()],
+    )
     rows, tested = np.concatenate([own.rows for own in sets]), np.concatenate([own.tested for own in sets])
     ranks, scores = np.full((2, len(rows)), np.nan)
     ranks[tested], scores[tested] = np.hstack([(each.ranks[0], each.scores[0]) for each in held_out])
-    columns = {"set": names.repeat([len(own.rows) for own in sets]), "id": run.rows.ids.to_flat_index()[rows]}
+    columns = {
+        "set": run.scores.columns.repeat([len(own.rows) for own in sets]),
+        "id": run.rows.ids.to_flat_index()[rows],
+    }
     return pd.DataFrame(columns | {"held_out_rank": ranks, "held_out_score": scores})

@@ -17,7 +17,7 @@ from adasampling.errors import AdaSamplingError
 from adasampling.evidence import Evidence, Network
 from adasampling.evidence._motif import Motif
 from adasampling.evidence._profile import Profile
-from adasampling.evidence._protocol import Covers, Doubts, Explains, LearnsMany, Rule
+from adasampling.evidence._protocol import Covers, Doubts, Explains, LearnsMany, Rule, offers
 from adasampling.evidence._signature import Signature
 from adasampling.evidence._table import CLEAR_DIFFERENCE, PreparedTable
 
@@ -50,14 +50,14 @@ class Source:
         )
 
     def reasons(self, positives: np.ndarray, rows: np.ndarray) -> list[str]:
-        explains = isinstance(self.evidence, Explains)
+        explains = offers(self.evidence, Explains)
         return list(self.evidence.reasons(positives, rows)) if explains else [""] * len(rows)
 
     def giveaways(self, positives: np.ndarray, compared: np.ndarray) -> list[str]:
         """A source that was made from the positives, such as their own subnetwork, knows little else."""
         known, others = self.covered[positives].mean(), self.covered[compared].mean()
         if known - others < CLEAR_DIFFERENCE:
-            return list(self.evidence.giveaways(positives)) if isinstance(self.evidence, Doubts) else []
+            return list(self.evidence.giveaways(positives)) if offers(self.evidence, Doubts) else []
         return [
             f"The source {self.name!r} knows {known:.0%} of the positives, but {others:.0%} of the others."
         ]
@@ -65,7 +65,7 @@ class Source:
     def learn_many(self, sets: Sequence[np.ndarray], wanted: Sequence[int]) -> Iterator[np.ndarray]:
         """Yield columns × rows for each wanted set."""
         one_by_one, n_rows = (self.evidence.learn(sets[at].copy()) for at in wanted), len(self.covered)
-        at_once = isinstance(self.evidence, LearnsMany)
+        at_once = offers(self.evidence, LearnsMany)
         for learnt in self.evidence.learn_many(sets, wanted) if at_once else one_by_one:
             columns = np.asarray(learnt, dtype=np.float32)
             if columns.ndim not in (1, 2) or len(columns) != n_rows or not columns.size:
@@ -131,10 +131,10 @@ def _prepared(rows: Rows, source: Any, name: str) -> Source:
     return Source(
         source,
         name,
-        covered=np.asarray(source.covered() if isinstance(source, Covers) else covered, dtype=bool),
+        covered=np.asarray(source.covered() if offers(source, Covers) else covered, dtype=bool),
         weights=np.asarray(getattr(source, "weights", _USUAL_WEIGHT), dtype=np.float32),
         is_log_odds=getattr(source, "is_log_odds", False),
-        release=str(getattr(source, "release", "")),
+        release=str(getattr(source, "release", None) or ""),
         notes=getattr(source, "notes", ()),
         sums_the_table=isinstance(source, Profile | Signature),
     )

@@ -1,6 +1,7 @@
 """The paragraph of methods, for a paper. It says only what the result records."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from numbers import Integral
 from typing import Any
 
 import pandas as pd
@@ -11,7 +12,7 @@ from adasampling._ranking import Ranking, Screen
 from adasampling._ranking.methods import Account
 
 _TOOL = f"adasampling {__version__}"
-_SAME_FOR_ONE_PARAGRAPH = ("n_rows", "classifier", "n_estimators", "random_state", "cv", "groups")
+_SAME_FOR_ONE_PARAGRAPH = ("n_rows", "inputs", "classifier", "n_estimators", "random_state", "cv", "groups")
 
 
 def of_rankings(names: list[Any], rankings: list[Ranking]) -> str:
@@ -34,6 +35,7 @@ def _of_alike(rankings: list[Ranking]) -> str:
         known = f"each of {len(rankings):,} sets of known {noun}s"
         rounds = sorted({ranking.settings["n_rounds"] for ranking in rankings})
         settings = settings | {"n_rounds": rounds[0] if len(rounds) == 1 else " or ".join(map(str, rounds))}
+        settings["n_folds"] = _span(ranking.settings["n_folds"] for ranking in rankings)
         aurocs = [ranking.validation["auroc"].iloc[0] for ranking in rankings if len(ranking.validation)]
         outcome = _of_many(pd.Series(aurocs, dtype=float), sum(each.has_signal for each in rankings), "set")
     else:
@@ -48,19 +50,27 @@ def _of_alike(rankings: list[Ranking]) -> str:
 def of_screen(screen: Screen, account: Account) -> str:
     rows, sets = counted(len(screen.scores), account.noun), counted(len(screen), account.set_noun)
     aurocs, n_good = screen.validation["auroc"].dropna(), screen.validation["has_signal"].sum()
+    n_folds = _span(len(screen._run.sets[name].tested_folds) for name in screen._run.outcomes)
     outcome = _of_many(aurocs, n_good, account.set_noun)
-    return _paragraph(f"We scored {rows} for each of {sets}", account, screen.settings, outcome)
+    return _paragraph(
+        f"We scored {rows} for each of {sets}", account, screen.settings | {"n_folds": n_folds}, outcome
+    )
+
+
+def _span(n_folds: Iterable[int]) -> str:
+    """A small set has fewer folds than were asked for."""
+    counts = sorted(set(n_folds) - {0})
+    return "- to ".join(map(str, counts[:1] + counts[1:][-1:]))
 
 
 def _paragraph(opening: str, account: Account, settings: Mapping[str, Any], outcome: str) -> str:
     noun, sentences = account.noun, [f"{opening}, by positive-unlabeled learning with {_TOOL}."]
-    sentences += [account.procedure, f"We used {_ensemble(settings)}."]
+    sentences += [f"The evidence was {settings['inputs']}.", *filter(None, [account.procedure])]
+    sentences.append(f"We used {_ensemble(settings)}.")
     if not outcome:
         return " ".join([*sentences, "The result was not cross-validated."])
-    n_folds = settings.get("n_folds") or settings["cv"]
-    folds = (
-        f"{n_folds}-fold cross-validation" if isinstance(n_folds, int) else "cross-validation on given folds"
-    )
+    folds = f"{settings['n_folds']}-fold cross-validation"
+    folds += " on given folds" * (not isinstance(settings["cv"], int))
     grouped = f", with related {noun}s held out together" * ("groups" in settings)
     sentences.append(
         f"In {folds}{grouped}, known {noun}s were hidden among the unlabeled ones, and every step that "
@@ -72,7 +82,7 @@ def _paragraph(opening: str, account: Account, settings: Mapping[str, Any], outc
 def _ensemble(settings: Mapping[Any, Any]) -> str:
     rounds = settings.get("n_rounds", 0)
     sampling = f"{rounds} adaptive sampling round{'s' * (rounds != 1)}" if rounds else "no adaptive rounds"
-    seed = f", seed {settings['random_state']}" if isinstance(settings.get("random_state"), int) else ""
+    seed = f", seed {settings['random_state']}" if isinstance(settings.get("random_state"), Integral) else ""
     members = counted(settings["n_estimators"], "member")
     return f"the classifier “{settings['classifier']}” ({members}, {sampling}{seed})"
 

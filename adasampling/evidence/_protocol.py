@@ -1,11 +1,13 @@
 """What a source of evidence must offer, and what it may."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol, TypeGuard, TypeVar, runtime_checkable
 
 import numpy as np
 import pandas as pd
+
+Ability = TypeVar("Ability")
 
 _MOST_SETS_AT_ONCE = 32
 _CELLS_AT_ONCE = 1 << 22
@@ -31,33 +33,33 @@ class Evidence(Protocol):
         """
 
 
-@runtime_checkable
 class Covers(Protocol):
     def covered(self) -> np.ndarray:
         """Whether the source knows each row."""
 
 
-@runtime_checkable
 class Counts(Protocol):
     def fame(self) -> np.ndarray:
         """How much is known of each row, whatever the positives."""
 
 
-@runtime_checkable
 class Explains(Protocol):
     def reasons(self, positives: np.ndarray, rows: np.ndarray) -> list[str]: ...
 
 
-@runtime_checkable
 class Doubts(Protocol):
     def giveaways(self, positives: np.ndarray) -> list[str]:
         """Return reasons to think that the source was made from these positives."""
 
 
-@runtime_checkable
 class LearnsMany(Protocol):
     def learn_many(self, sets: Sequence[np.ndarray], wanted: Sequence[int]) -> Iterator[np.ndarray]:
         """Yield what ``learn`` gives for each of the ``wanted`` positions in ``sets``."""
+
+
+def offers(source: object, ability: Callable[..., Ability]) -> TypeGuard[Ability]:
+    """From Python 3.12, ``isinstance`` would miss the members of a source that forwards them to another."""
+    return all(hasattr(source, member) for member in vars(ability) if not member.startswith("_"))
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ class Query:
 
 
 class Rule(Protocol):
-    """What ``freeze(positives)`` returns: a dataclass of arrays that gives new rows their columns."""
+    """What a table or a motif leaves in a model: a few arrays that give new rows their columns."""
 
     def columns(self, query: Query) -> np.ndarray: ...
 

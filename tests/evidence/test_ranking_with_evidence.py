@@ -1,5 +1,7 @@
+import gc
 import inspect
 import pickle
+import weakref
 
 import anndata
 import numpy as np
@@ -238,3 +240,12 @@ def test_a_ranking_is_pickled_without_a_wide_table_or_a_lambda(quick):
     ranking = ada.prioritize(wide, range(10), classifier=classifier, **quick)
     assert len(packed := pickle.dumps(ranking)) < wide.nbytes / 10
     assert pickle.loads(packed).table.equals(ranking.table)
+
+
+def test_a_ranking_does_not_keep_the_callers_data_alive(study, quick):
+    adata = anndata.AnnData(study.table)
+    ranking, alive = ada.prioritize(adata, study.known, **quick), weakref.ref(adata)
+    del adata
+    gc.collect()
+    assert alive() is None
+    assert len(ranking.table) == 200

@@ -1,4 +1,6 @@
+import pickle
 from collections import Counter
+from dataclasses import replace
 
 import anndata
 import numpy as np
@@ -189,3 +191,11 @@ def test_mistakes_in_eligible_are_reported(inputs):
         ada.screen(sets={"a": SETS["set 0"]}, eligible={"A": IDS}, **inputs)
     with pytest.warns(AdaSamplingWarning, match="Did not find 1 of 101 eligible ids"):
         ada.screen(sets={"a": SETS["set 0"]}, eligible={"a": [*IDS[:100], "x"]}, **inputs)
+
+
+def test_a_screen_is_a_frozen_record_that_pickles_its_scores_once():
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(4000, 1)))
+    sets = {None: range(6), **{at: range(at, at + 6) for at in range(200)}}
+    found = ada.screen(table, sets, eligible={0: dict.fromkeys(range(99)).keys()}, cv=0, n_jobs=1)
+    assert replace(found, notes=["mine"]).notes == ["mine"]
+    assert len(pickle.dumps(found)) < 2 * found.scores.to_numpy().nbytes

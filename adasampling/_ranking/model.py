@@ -14,6 +14,7 @@ from adasampling._inputs import LabelledMatrix, RowSource, is_anndata, row_value
 from adasampling._messages import counted, first_few, warn
 from adasampling._model import Model, member_records, members_from
 from adasampling._ranking.columns import Learnt, joined
+from adasampling._ranking.query_scale import warn_of_another_scale
 from adasampling._runtime import one_call, run_tasks
 from adasampling._spelling import argument
 from adasampling._types import Aliases, Data, PerRow, Record
@@ -55,7 +56,8 @@ class RankingModel(Model):
         ----------
         query
             A table, whose columns are matched by name. Extra ones are ignored, and missing ones filled. For a
-            model without a table, a list of ids will do.
+            model without a table, a list of ids will do. Columns on another scale than the ranked
+            table's bring a warning.
         sequences, layer, use_rep
             As in ``prioritize``. By default, those that the ranking named.
         n_jobs
@@ -72,6 +74,7 @@ class RankingModel(Model):
         places = self._places(matrix.row_ids, matrix.n_rows)
         job = _Job(self, preparation, matrix.rows, matrix.columns, windows, places)
         scores = run_tasks(_score_block, matrix.source.blocks(), matrix.source, job, n_jobs=n_jobs)
+        warn_of_another_scale(preparation, matrix.source)
         if n_filled := sum(count for _, count in scores):
             warn(
                 f"Filled {counted(n_filled, 'missing value')} with the medians that the model was fitted on."

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from adasampling._messages import quote
+from adasampling._messages import first_few, quote
 from adasampling.errors import AdaSamplingError
 from adasampling.evidence._similarity import Similarity, scaled
 
@@ -16,7 +16,6 @@ _SIZE_FLOOR = 3
 # Added to each row's squared length, in medians. A plain cosine puts rows with a single term on top.
 _LENGTH_FLOOR = 2
 _TERMS_NAMED = 2
-_NEARLY_THE_SAME = 0.7
 
 
 class Annotations(Similarity):
@@ -62,8 +61,7 @@ class Annotations(Similarity):
         places = nodes[self._pairs[0]].astype(np.int32), self._pairs[1]
         members = sparse.csr_array((np.ones(len(places[0]), np.float32), places), (n_nodes, len(self._terms)))
         members.data[:] = 1
-        is_row = np.bincount(self._node, minlength=n_nodes) > 0
-        self._members, self._rows_by_term = members, is_row @ members
+        self._members, self._groups = members, self._grouped(members)
         rarity = 1 / (members.sum(axis=0) + _SIZE_FLOOR)
         lengths = members @ rarity
         floored = lengths + _LENGTH_FLOOR * np.median(lengths[lengths > 0])
@@ -74,16 +72,13 @@ class Annotations(Similarity):
         by_term = (labels @ self._vectors).toarray()
         return [(np.ascontiguousarray((self._vectors @ by_term.T).T), self._own)]
 
-    def _known_by_term(self, positives: np.ndarray) -> np.ndarray:
-        nodes = self._node[positives]
-        return np.bincount(self._members[np.unique(nodes)].indices, minlength=len(self._terms))
-
     def reasons(self, positives: np.ndarray, rows: np.ndarray) -> list[str]:
         """Name each row's terms in which the other positives are most clearly enriched."""
-        known, members = self._known_by_term(positives), self._members[self._node[rows]]
+        known = self._groups.count(np.unique(self._node[positives]))
+        members = self._members[self._node[rows]]
         terms, owners = members.indices, np.repeat(np.arange(len(rows)), np.diff(members.indptr))
         counts = known[terms] - np.isin(rows, positives)[owners]
-        expected = self._rows_by_term[terms] * len(positives) / self._n_rows
+        expected = self._groups.sizes[terms].astype(float) * len(positives) / self._n_rows
         # The root favours a specific term over a vague one with more members.
         merit = np.sqrt(counts) * np.log((counts + 0.5) / (expected + 0.5))
         order = np.flatnonzero(merit > 0)
@@ -95,12 +90,15 @@ class Annotations(Similarity):
         return ["; ".join(own) for own in named]
 
     def giveaways(self, positives: np.ndarray) -> list[str]:
-        known = self._known_by_term(positives)
-        overlap = 2 * known / (self._rows_by_term + len(positives))
-        if overlap[term := overlap.argmax()] < _NEARLY_THE_SAME:
+        """Name a term, or a few, whose members are nearly the positives."""
+        nodes = np.unique(self._node[positives])
+        if (found := self._groups.disguise(nodes, self._groups.count(nodes))) is None:
             return []
+        terms = f"{first_few([self._terms[at] for at in found.groups])} of {self.name}"
+        subject, its = (
+            (f"term {terms} is", "its") if len(found.groups) == 1 else (f"terms {terms} add up to", "their")
+        )
         return [
-            f"The term {quote(self._terms[term])} of {self.name} is nearly the positives themselves: "
-            f"{known[term]:,} of its {self._rows_by_term[term]:,.0f} members are among the "
-            f"{len(positives):,}."
+            f"The {subject} nearly the positives themselves: {found.n_known:,} of {its} "
+            f"{found.n_members:,} members are among the {len(nodes):,}."
         ]

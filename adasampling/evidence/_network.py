@@ -8,10 +8,16 @@ from scipy import sparse
 
 from adasampling._messages import counted, first_few, listed, quote
 from adasampling.errors import AdaSamplingError
+from adasampling.evidence._disguise import CLOSE_FIT
 from adasampling.evidence._similarity import Similarity, scaled
 
 # Added to every degree, in medians, so that a node's only edge does not count as a strong one.
 _DEGREE_FLOOR = 2
+# Of the strongest edge of a node.
+_STRONG = 0.5
+# Smaller cliques are often real complexes.
+_SMALLEST_CLIQUE = 10
+_CLIQUE_DENSITY = 0.9
 
 
 class Network(Similarity):
@@ -75,6 +81,9 @@ class Network(Similarity):
         self._steps = scaled(adjacency, damping, damping)
         self._returns = self._steps.power(2).sum(axis=1)
         self._count(np.diff(adjacency.indptr))
+        self._node_of_id = nodes
+        itself = sparse.eye_array(n_nodes, format="csr")
+        self._neighbourhoods = [self._grouped(edges + itself) for edges in _all_and_strong(adjacency)]
 
     def _sums(self, labels: sparse.csr_array) -> list[tuple[np.ndarray, np.ndarray]]:
         one = (labels @ self._steps).toarray()
@@ -102,6 +111,38 @@ class Network(Similarity):
             )
             texts.append(words if len(known) else "")
         return texts
+
+    def giveaways(self, positives: np.ndarray) -> list[str]:
+        """Name a clique of the positives, or a few nodes whose neighbours are nearly the positives."""
+        nodes = np.unique(self._node[positives])
+        for groups in self._neighbourhoods:
+            known = groups.count(nodes)
+            within = (known[nodes].mean() - 1) / max(len(nodes) - 1, 1)
+            without = (groups.sizes[nodes] - known[nodes]).mean() / max(groups.n_rows - len(nodes), 1)
+            if len(nodes) >= _SMALLEST_CLIQUE and within - without >= _CLIQUE_DENSITY:
+                return [f"The positives are a clique in {self.name}: {within:.0%} of their pairs are linked."]
+            found = groups.disguise(nodes, known)
+            # A positive that is linked to most of the others is usual in a complex or a pathway.
+            if found is not None and (found.overlap >= CLOSE_FIT or found.groups[0] not in nodes):
+                hubs = first_few([self.ids[(self._node_of_id == at).argmax()] for at in found.groups])
+                subject = (
+                    f"node {hubs} of {self.name} is"
+                    if len(found.groups) == 1
+                    else f"nodes {hubs} of {self.name} are"
+                )
+                return [
+                    f"The {subject} linked to nearly the positives themselves: {found.n_known:,} of the "
+                    f"{found.n_members:,} rows there are among the {len(nodes):,}."
+                ]
+        return []
+
+
+def _all_and_strong(adjacency: sparse.csr_array) -> list[sparse.csr_array]:
+    """A node may have a weak edge to every row, and strong ones to a list. Each column is a node's edges."""
+    is_strong = adjacency.data >= _STRONG * adjacency.max(axis=0).toarray().ravel()[adjacency.indices]
+    if is_strong.all():
+        return [adjacency]
+    return [adjacency, sparse.csr_array((is_strong, adjacency.indices, adjacency.indptr), adjacency.shape)]
 
 
 def _from_table(edges: pd.DataFrame, name: str) -> tuple[pd.Index, np.ndarray, np.ndarray]:

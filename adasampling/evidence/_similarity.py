@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from adasampling.evidence._disguise import Groups
 from adasampling.evidence._protocol import Batched
 
 # What is left of a sum in single precision when its only term is taken off again.
@@ -31,6 +32,9 @@ class Similarity(Batched):
             self._node, codes = np.split(codes, [len(rows)])
         self._rows, self._n_rows = rows, len(rows)
         return codes, int(max(codes.max(), self._node.max())) + 1
+
+    def _grouped(self, members: sparse.csr_array) -> Groups:
+        return Groups.of(members, int(self._node.max()) + 1)
 
     def _count(self, links: np.ndarray) -> None:
         """Note each node's number of edges or terms. A much studied positive says less about any one."""

@@ -5,7 +5,8 @@ import pandas as pd
 from scipy.special import logsumexp
 
 from adasampling._inputs import as_matrix
-from adasampling.evidence._table import PreparedTable, strongest_columns
+from adasampling.evidence._reasons import strongest_columns
+from adasampling.evidence._table import PreparedTable
 
 _RIDGE = 1.0
 _USUAL_SQUARED_SEPARATION = 0.3
@@ -54,8 +55,10 @@ class Response:
 
     def reasons(self, positives: np.ndarray, rows: np.ndarray) -> list[str]:
         weights = self._table.by_name(self._whitening @ self._by_protein(positives)[2].sum(axis=0))
-        terms = self._table.terms(rows.clip(max=len(self._points) - 1)) * self.covered()[rows, None]
-        return strongest_columns(self._table.names, terms * weights, terms)
+        own = rows.clip(max=len(self._points) - 1)
+        return strongest_columns(
+            self._table, own, self._table.terms(own) * weights * self.covered()[rows, None]
+        )
 
     def _by_protein(self, positives: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return the measured positives, the group of each, and each group's mean."""

@@ -14,7 +14,7 @@ from adasampling._ranking.columns import Columns, Learnt, Matrix
 from adasampling._ranking.sources import TABLE
 from adasampling._types import Aliases
 from adasampling.errors import AdaSamplingError
-from adasampling.evidence._table import strongest_columns
+from adasampling.evidence._reasons import strongest_columns
 
 _SOURCES_NAMED = 3
 _LEAST_SHARE_NAMED = 0.1
@@ -72,9 +72,9 @@ class Explainer:
         direct = np.eye(columns.n_direct, X.shape[1], dtype=bool)
         by_direct, by_source = np.split(self._lifts(X, np.vstack([direct, own])), [columns.n_direct], axis=1)
         in_table = np.array([source.sums_the_table for source in columns.sources], dtype=bool)
-        by_column, terms = self._by_column(rows, by_direct, by_source[:, in_table])
+        by_column = self._by_column(rows, by_direct, by_source[:, in_table])
         names = columns.table.names
-        of_table = strongest_columns(names, by_column, terms) if len(names) else []
+        of_table = strongest_columns(columns.table, rows, by_column) if len(names) else []
 
         source_names = np.array([source.name for source in columns.sources], dtype=object)
         lifts = pd.DataFrame(by_source, self.ids[rows], source_names)
@@ -92,10 +92,10 @@ class Explainer:
 
         names = pd.Index([*names, *source_names[~in_table]], tupleize_cols=False)
         by_feature = np.hstack([by_column, by_source[:, ~in_table]])
-        values = np.hstack([terms, X @ (own[~in_table] * matrix.weights).T])
+        scores = pd.DataFrame(X @ (own[~in_table] * matrix.weights).T, columns=source_names[~in_table])
         total = by_feature.clip(0).sum(axis=0)
         importance = pd.Series(total / (total.sum() or 1), names, name="importance")
-        texts = strongest_columns(names, by_feature, values)
+        texts = strongest_columns(columns.table, rows, by_feature, scores)
         return Explanation(lifts, reasons, texts, importance.sort_values(ascending=False, kind="stable"))
 
     def _lifts(self, X: np.ndarray, removed: np.ndarray) -> np.ndarray:
@@ -109,19 +109,17 @@ class Explainer:
             lifts.append(log_odds[:, -1:] - log_odds[:, :-1])
         return np.concatenate(lifts)
 
-    def _by_column(
-        self, rows: np.ndarray, by_direct: np.ndarray, by_sum: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
+    def _by_column(self, rows: np.ndarray, by_direct: np.ndarray, by_sum: np.ndarray) -> np.ndarray:
         """Components and some sources are sums over the table's columns, so their lifts are shared out."""
         table = self.columns.table
         terms = table.terms(rows)
         maps = [s.evidence.column_direction(self.positives) for s in self.columns.sources if s.sums_the_table]
         if not maps:
-            return by_direct, terms
+            return by_direct
         if self.columns.n_direct:
             maps.insert(0, table.by_name(np.eye(self.columns.n_direct)))
         directions, lifts = np.column_stack(maps), np.hstack([by_direct, by_sum])
         sums = terms @ directions
         # One slope for all rows: a row's own would explode where its sum happens to be near 0.
         slopes = (lifts * sums).sum(axis=0) / (np.square(sums).sum(axis=0) + 1e-12)
-        return terms * (directions @ slopes), terms
+        return terms * (directions @ slopes)

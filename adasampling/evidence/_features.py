@@ -13,7 +13,8 @@ from adasampling._types import Data
 from adasampling.errors import AdaSamplingError
 from adasampling.evidence._profile import Profile
 from adasampling.evidence._protocol import Batched
-from adasampling.evidence._table import PreparedTable, giveaway_note, strongest_columns
+from adasampling.evidence._reasons import strongest_columns
+from adasampling.evidence._table import PreparedTable, giveaway_note
 
 
 class Features(Batched):
@@ -75,8 +76,10 @@ class Features(Batched):
 
     def reasons(self, positives: np.ndarray, rows: np.ndarray) -> list[str]:
         weights = self._profile.column_direction(self._own(positives))
-        terms = self._table.terms(self._place[rows].clip(0)) * self.covered()[rows, None]
-        return strongest_columns(self._table.names, terms * weights, terms)
+        own = self._place[rows].clip(0)
+        return strongest_columns(
+            self._table, own, self._table.terms(own) * weights * self.covered()[rows, None]
+        )
 
     def giveaways(self, positives: np.ndarray) -> list[str]:
         own = self._own(positives)

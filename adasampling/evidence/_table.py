@@ -15,7 +15,6 @@ MOST_COLUMNS = 300
 N_COMPONENTS = 50
 # A mark that is this much commoner among the positives than among the other rows gives them away.
 CLEAR_DIFFERENCE = 0.85
-_FEATURES_NAMED = 3
 _ROWS_SCREENED = 300
 _MOST_ROWS_COMPARED = 5000
 
@@ -68,7 +67,8 @@ class PreparedTable:
         return direction if self.projection is None else self.projection.loadings @ direction
 
     @cached_property
-    def _screened(self) -> np.ndarray:
+    def shuffled(self) -> np.ndarray:
+        """The places of the sample, in a fixed random order."""
         return np.random.default_rng(0).permutation(len(self.sample))
 
     def giveaways(self, positives: np.ndarray) -> tuple[pd.Index, pd.Index]:
@@ -77,7 +77,7 @@ class PreparedTable:
         A near copy of the labels, or a counter in a sorted table, holds the positives in a band of their own.
         A column measured for the positives alone holds the other rows in one: the value that filled its gaps.
         """
-        others = self._screened[~np.isin(self.survey.sample[self._screened], positives)]
+        others = self.shuffled[~np.isin(self.survey.sample[self.shuffled], positives)]
         known = densified(self.clean[positives[:: -(-len(positives) // _ROWS_SCREENED)]])
         few = densified(self.survey.values[others[:_ROWS_SCREENED]])
         suspects = np.flatnonzero(_separation(known, few)[1] < 0.2)
@@ -106,20 +106,6 @@ def prepared(preparation: Preparation, clean: Any) -> np.ndarray:
 
 def giveaway_note(names: pd.Index, owner: str = "") -> list[str]:
     return [f"The column {first_few(names)}{owner} all but marks the positives."] if len(names) else []
-
-
-def strongest_columns(names: pd.Index, lifts: np.ndarray, values: np.ndarray) -> list[str]:
-    """For each row, name the few columns that lift it most, as in ``pLI (high)``."""
-    best = np.argpartition(-lifts, min(_FEATURES_NAMED, len(names)) - 1)[:, :_FEATURES_NAMED]
-    rows, words = np.arange(len(lifts))[:, None], names.tolist()
-    best = best[rows, np.argsort(-lifts[rows, best], kind="stable")]
-    facts = best.tolist(), (lifts[rows, best] > 1e-9).tolist(), (values[rows, best] > 0).tolist()
-    return [
-        "; ".join(
-            f"{words[at]} ({'high' if up else 'low'})" for at, lifted, up in zip(*row, strict=True) if lifted
-        )
-        for row in zip(*facts, strict=True)
-    ]
 
 
 def _scaling(values: Any, n_jobs: int | None) -> Evening | Projection:

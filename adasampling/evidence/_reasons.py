@@ -19,7 +19,7 @@ _ABOVE_ITS_ROW = 0.25
 # Between the first and the last decile of a normal distribution.
 _DEVIATIONS_IN_A_SPREAD = 2.56
 _LEAST_SHARE_PASSED = 2 / 3
-_LEAST_CORRELATION = 0.5
+_LEAST_CORRELATION = 0.3
 _MOST_SPREAD_RATIO = 4
 _FEWEST_RELATED = 3
 # A few genes that go together, among thousands, are not one measurement under several conditions.
@@ -108,9 +108,8 @@ def _worded(
         stands_out &= (values[:, :1] > values[:, 1:]).mean(axis=1) >= _LEAST_SHARE_PASSED
         throughout = ~stands_out & (level >= _CLEARLY) & ((terms > 0).mean(axis=1) >= _THROUGHOUT)
     if 2 * n_related > n_columns:
-        family, shared = "most", [f"{way} throughout {n_related:,} related columns" for way in _WAYS]
+        shared = [f"{way} throughout {n_related:,} related columns" for way in _WAYS]
     else:
-        family = str(column.related.min())
         shared = [f"{name} ({way}, as are {n_related - 1:,} related columns)" for way in _WAYS]
     words = np.select(
         [stands_out, throughout, beyond_most],
@@ -121,4 +120,4 @@ def _worded(
         ],
         "",
     )
-    return words, np.where(throughout, np.where(is_up, f"high {family}", f"low {family}"), words)
+    return words, np.where(throughout, np.where(is_up, *_WAYS), words)

@@ -36,6 +36,8 @@ _BOUND_LEVEL = 1e-4
 _PLATEAU = 0.98
 # Held-out folds are not independent, so noise passes the usual two standard errors too often.
 _STANDARD_ERRORS_OF_SIGNAL = 3
+# With less, negatives reach the top of the list, and are counted as hidden positives.
+_AUROC_OF_DISTINCT_CLASSES = 0.92
 
 
 def sensitivity(y_true: ArrayLike, y_pred: ArrayLike, *, pos_label: Hashable = 1) -> float:
@@ -87,16 +89,18 @@ def pu_scorer(estimator: BaseEstimator, X: Data, y: ArrayLike) -> float:
 
 
 def hidden_share(y_labelled: ArrayLike, held_out_scores: ArrayLike, *, pos_label: Hashable = 1) -> float:
-    """Estimate the share of positives among the unlabeled rows, from scores of rows not trained on.
+    """Estimate at most what share of the unlabeled rows is positive, from scores of rows not trained on.
 
     Above a high cut nearly all rows are positive, so the share of unlabeled rows above it, over that of
     labelled rows, is the answer. The cut is the one above which labelled rows are most surely dense (an
-    exact binomial bound). Where classes overlap the estimate is too high. Without signal it nears 1, and a
-    warning says that it means nothing.
+    exact binomial bound). Negatives above the cut are counted too, so the true share may be far smaller. A
+    warning says so where the classes overlap, or where there is no signal and the estimate nears 1.
     """
     tails = _checked_tails(y_labelled, held_out_scores, pos_label)
     tails.warn_without_signal("the estimate of the hidden share has")
-    return tails.hidden_share()
+    share = tails.hidden_share()
+    tails.warn_if_loose(share)
+    return share
 
 
 def best_threshold(y_labelled: ArrayLike, held_out_scores: ArrayLike, *, pos_label: Hashable = 1) -> float:
@@ -136,15 +140,34 @@ class _Tails:
         return float((plateau[0] + plateau[-1]) / 2)
 
     def warn_without_signal(self, subject: str) -> None:
-        """Warn unless the labelled rows clearly outrank the unlabeled ones, by Mann and Whitney's test."""
-        recall = np.r_[self.labelled, 0] / self.n_labelled
-        auroc = -np.trapezoid(recall, np.r_[self.unlabeled, 0] / self.n_unlabeled)
-        first, second = self._effective_sizes
-        if auroc - 0.5 < _STANDARD_ERRORS_OF_SIGNAL * np.sqrt((first + second + 1) / (12 * first * second)):
+        if not self._has_signal():
             warn(
-                f"Held-out labelled rows do not clearly score above unlabeled ones (AUROC {auroc:.2f}), so "
-                f"{subject} nothing to go on. The features carry no signal, or too few rows are labelled."
+                "Held-out labelled rows do not clearly score above unlabeled ones "
+                f"(AUROC {self._auroc():.2f}), so {subject} nothing to go on. "
+                "The features carry no signal, or too few rows are labelled."
             )
+
+    def warn_if_loose(self, hidden_share: float) -> None:
+        """Warn where, even if this share is right, positives are poorly separated from negatives."""
+        # Against hidden positives, labelled rows have an AUROC of a half. The rest is against negatives.
+        needed = hidden_share / 2 + (1 - hidden_share) * _AUROC_OF_DISTINCT_CLASSES
+        if self._has_signal() and self._auroc() < needed:
+            warn(
+                f"At most about {hidden_share:.1%} of the unlabeled rows are hidden positives, and the true "
+                "share may be far smaller: positives and negatives overlap too much to count them (held-out "
+                f"AUROC {self._auroc():.2f}). Do not report it as a count. If you know the share of "
+                "positives, give it to an estimator as prior."
+            )
+
+    def _auroc(self) -> float:
+        recall = np.r_[self.labelled, 0] / self.n_labelled
+        return float(-np.trapezoid(recall, np.r_[self.unlabeled, 0] / self.n_unlabeled))
+
+    def _has_signal(self) -> bool:
+        """Whether the labelled rows clearly outrank the unlabeled ones, by Mann and Whitney's test."""
+        first, second = self._effective_sizes
+        standard_error = np.sqrt((first + second + 1) / (12 * first * second))
+        return bool(self._auroc() - 0.5 >= _STANDARD_ERRORS_OF_SIGNAL * standard_error)
 
 
 def _checked_tails(y_labelled: ArrayLike, held_out_scores: ArrayLike, pos_label: Hashable) -> _Tails:

@@ -103,3 +103,10 @@ def test_scores_without_signal_bring_a_warning_with_their_auroc():
     for estimate in (metrics.hidden_share, metrics.best_threshold):
         with pytest.warns(AdaSamplingWarning, match=f"AUROC {roc_auc_score(labelled, scores):.2f}.*nothing"):
             estimate(labelled, scores)
+
+
+def test_the_hidden_share_of_overlapping_classes_is_called_a_bound():
+    labelled = np.arange(3000) < 200
+    scores = np.random.default_rng(0).normal(size=3000) + labelled
+    with pytest.warns(AdaSamplingWarning, match="At most about .* may be far smaller"):
+        assert metrics.hidden_share(labelled, scores) > 0.05  # None is hidden.

@@ -14,6 +14,7 @@ from adasampling._engine import (
     spawn_seeds,
 )
 from adasampling._estimators.base import PluginClassifier, Share
+from adasampling._estimators.rounds import warn_of_harmful_rounds
 from adasampling._estimators.target import Target
 from adasampling._inputs import LabelledMatrix, class_labels
 from adasampling._messages import one_of, positive_number, whole_number
@@ -39,7 +40,8 @@ class AdaSamplingClassifier(PluginClassifier):
     n_estimators : int
         Members of the ensemble. 1 is the paper's Algorithm 1, and more is its Algorithm 2.
     n_rounds : int
-        Adaptive rounds, or their cap when ``tol`` is set. 0 gives balanced bagging.
+        Adaptive rounds, or their cap when ``tol`` is set. 0 gives balanced bagging. A warning says when
+        rounds are likely to hurt: with rare hidden positives, or a classifier that gives only 0 and 1.
     tol : float, optional
         Stop once the mean absolute change of a row's probability is below this (Eq. 4 uses 0.01).
     sample_factor : float
@@ -74,7 +76,11 @@ class AdaSamplingClassifier(PluginClassifier):
     prior_ : float
         With ``prior``, its value or estimate.
     hidden_share_ : float
-        With ``prior`` or ``threshold="auto"``, the share of positives among the unlabeled rows.
+        The share of positives among the unlabeled rows that follows from ``prior``. Where it is estimated,
+        by ``prior="auto"`` or ``threshold="auto"``, read it as "at most about this share".
+    hidden_proba_ : ndarray of shape (n_rows,)
+        With ``prior``, each fitted row's chance of being positive given its label: 1 if it is labelled.
+        For the others it is below ``predict_proba``, which is for new rows, whose label is not known.
     """
 
     def __init__(
@@ -148,3 +154,8 @@ class AdaSamplingClassifier(PluginClassifier):
         own_label = np.reshape(course.history, (self.n_rounds_, len(codes)))
         self.round_scores_ = np.where(codes, own_label, 1 - own_label) if self.mode == "pu" else own_label
         self.sampling_weights_ = scheme.chances(course.weights)
+
+    def _describe_fit(self, engine: Engine, target: Target) -> None:
+        super()._describe_fit(engine, target)
+        if self.mode == "pu" and self.prior is None and self.n_rounds_:
+            warn_of_harmful_rounds(engine, target, self.round_scores_, self.max_samples)

@@ -13,8 +13,8 @@ class BaggingPUClassifier(PluginClassifier):
     """The paper's BagModel: all positives against uniform draws of unlabeled rows, averaged.
 
     Repeats within a draw are dropped. ``sample_factor=None`` draws as often as there are unlabeled rows,
-    as the paper does; a number draws that many times a positive. The other parameters, and
-    ``oob_scores_``, are those of ``AdaSamplingClassifier``.
+    as the paper does; a number draws that many times a positive. The other parameters,
+    ``oob_scores_`` and ``hidden_proba_`` are those of ``AdaSamplingClassifier``.
     """
 
     def __init__(

@@ -21,7 +21,7 @@ from adasampling._engine import (
     spawn_seeds,
     stratified_folds,
 )
-from adasampling._estimators.calibration import Calibration, likeliest_prior
+from adasampling._estimators.calibration import Calibration, given_labels, likeliest_prior
 from adasampling._estimators.columns import examine_columns, rescaled
 from adasampling._estimators.target import Target
 from adasampling._inputs import LabelledMatrix, as_matrix, as_privileged, binary_labels, feature_weights_for
@@ -40,6 +40,14 @@ _NESTED = "classifier__"
 _TINY = np.finfo(float).tiny
 # A prior typed to two digits may fall just short of the labelled share.
 _PRIOR_ROUNDING = 0.95
+_SET_BY_SOME_FITS = (
+    "estimators_",
+    "hidden_proba_",
+    "hidden_share_",
+    "prior_",
+    "_calibration",
+    "_column_factors",
+)
 
 Share = float | Literal["auto"]
 
@@ -86,7 +94,7 @@ class PluginClassifier(ClassifierMixin, BaseEstimator):
         """
         self._check_settings()
         # What an earlier fit left must not outlive a refit that fails, or that does not set it.
-        for attribute in ("estimators_", "hidden_share_", "prior_", "_calibration", "_column_factors"):
+        for attribute in _SET_BY_SOME_FITS:
             self.__dict__.pop(attribute, None)
         matrix = self._matrix(X, reset=True)
         self.classes_, self._positive_index, codes = self._read_labels(y, matrix)
@@ -211,6 +219,7 @@ class PluginClassifier(ClassifierMixin, BaseEstimator):
             tails = _Tails(target.codes == 1, held_out, target.weights)
             tails.warn_without_signal("the estimates of the hidden share and of the threshold have")
             self.hidden_share_ = tails.hidden_share()
+            tails.warn_if_loose(self.hidden_share_)
             self.threshold_ = tails.best_threshold(self.hidden_share_)
         self._fit_target(engine, target, fit_seed)
         self._describe_fit(engine, target)
@@ -228,6 +237,11 @@ class PluginClassifier(ClassifierMixin, BaseEstimator):
             scores = np.where(np.isnan(unseen), held_out, unseen)
             self._calibration = self._calibration.centred(scores, target, self.prior_)
             self.oob_scores_ = self._by_class(two_columns(self._calibration(unseen)))
+        else:
+            scores, left_out = held_out.copy(), np.flatnonzero(target.weights == 0)
+            if len(left_out):
+                scores[left_out] = self._probabilities(engine.X[left_out])[:, 1]
+        self.hidden_proba_ = given_labels(self._calibration(scores), target, self.prior_)
         if self.threshold == "auto":
             tails = _Tails(target.codes == 1, self._calibration(held_out), target.weights)
             tails.warn_without_signal("the estimate of the threshold has")
@@ -238,7 +252,9 @@ class PluginClassifier(ClassifierMixin, BaseEstimator):
             held_out = self._held_out_scores(engine, target, seed, "prior")
             tails = _Tails(target.codes == 1, held_out, target.weights)
             tails.warn_without_signal("the estimate of the prior has")
-            return likeliest_prior(held_out, target)
+            estimate = likeliest_prior(held_out, target)
+            tails.warn_if_loose(target.hidden_share_at(estimate))
+            return estimate
         if prior < _PRIOR_ROUNDING * target.labelled_share:
             raise AdaSamplingError(
                 f"prior is {prior:g}, but {target.labelled_share:.3g} of the rows are labelled positive "

@@ -48,6 +48,13 @@ class Calibration:
         return expit(self.slope * log_odds(scores) + self.intercept)
 
 
+def given_labels(probabilities: np.ndarray, target: Target, prior: float) -> np.ndarray:
+    """Update each row's probability by its label. Only a positive can be labelled, and a share of them is."""
+    hidden = probabilities * (1 - target.labelled_share / prior)
+    unlabeled = (hidden + (1 - probabilities)).clip(min=np.finfo(float).tiny)
+    return np.where(target.codes == 1, 1.0, hidden / unlabeled)
+
+
 def likeliest_prior(held_out: np.ndarray, target: Target) -> float:
     """Fit the labelling rate with the sigmoid: it is where the share of labelled rows levels off."""
     labels = _HeldOutLabels(held_out, target)

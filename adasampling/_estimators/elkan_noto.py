@@ -32,7 +32,7 @@ class ElkanNotoClassifier(PluginClassifier):
     The rate, ``label_frequency_``, is the mean five-fold held-out probability of the labelled positives,
     and at least the share of all rows that is labelled. Where ``max_samples`` thins the rows, the odds are
     corrected for it. With ``prior`` the rate is known, and a sigmoid takes the place of the division.
-    The parameters are those of ``AdaSamplingClassifier``.
+    The parameters, and ``hidden_proba_``, are those of ``AdaSamplingClassifier``.
     """
 
     _divides_by_rate = True

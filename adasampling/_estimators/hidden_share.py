@@ -18,10 +18,11 @@ def estimate_hidden_share(
     random_state: Seed = 0,
     n_jobs: int | None = None,
 ) -> float:
-    """Estimate the share of positives among the unlabeled rows, from five-fold held-out scores.
+    """Estimate at most what share of the unlabeled rows is positive, from five-fold held-out scores.
 
-    It assumes that the labelled positives are a random sample of all positives. Where the classes overlap
-    it is too high. Where the features carry no signal it nears 1, and a warning says that it means nothing.
+    Negatives that look positive are counted too, so the true share may be far smaller. A warning says so
+    where the classes overlap, or where the features carry no signal and the estimate nears 1. It assumes
+    that the labelled positives are a random sample of all: if they are the obvious ones, it can be too low.
     """
     model = AdaSamplingClassifier(
         classifier,

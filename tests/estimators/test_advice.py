@@ -68,3 +68,19 @@ def test_elkan_noto_names_a_better_classifier_where_an_svm_fails():
         assert auroc("rbf-svm", labelled) < 0.85
     assert auroc("ridge-logit", labelled) > 0.92
     assert auroc("rbf-svm", truth) > 0.88
+
+
+def test_thousands_of_hidden_als_genes_are_only_a_loose_bound():
+    genes = ada.datasets.genes()
+    known = genes.index.isin(ada.datasets.disease_sets()["als"])
+    with pytest.warns(ada.AdaSamplingWarning, match="At most about .* may be far smaller"):
+        ada.estimate_hidden_share(genes.fillna(genes.median()), known, n_jobs=1)
+
+
+@pytest.mark.parametrize("setting", ["prior", "threshold"])
+def test_an_estimated_share_says_when_classes_overlap(gaussians, setting):
+    weak, distinct = (gaussians(0, 2000, 0.1, labelled=0.8, apart=apart) for apart in (1, 3))
+    model = quick("ridge-logit", **{setting: "auto"}).set_params(n_rounds=0)
+    with pytest.warns(ada.AdaSamplingWarning, match="At most about .* overlap"):
+        model.fit(weak.X, weak.y)
+    assert model.fit(distinct.X, distinct.y).hidden_share_ == pytest.approx(40 / 1840, abs=0.02)

@@ -19,6 +19,7 @@ def exemptions(estimator):
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
+@pytest.mark.filterwarnings("error:The adaptive rounds")
 @parametrize_with_checks(
     [
         ada.AdaSamplingClassifier(n_rounds=1, **QUICK),

@@ -131,7 +131,11 @@ def annotation_target(output: Path | None, data: Any, keys: Iterable[str], *anno
     What the output cannot hold is refused here, before the work.
     """
     suffix, parameters = output and output.suffix.lower(), click.get_current_context().params
-    n_rows = 0 if data is None or parameters.get("top") else data.shape[parameters.get("axis") == "var"]
+    n_rows = (
+        0
+        if data is None or parameters.get("top") or parameters.get("recall")
+        else data.shape[parameters.get("axis") == "var"]
+    )
     if suffix == ".xlsx" and n_rows >= SHEET_ROWS:
         raise AdaSamplingError(
             f"Cannot write {output}: a sheet is too short for {n_rows:,} rows. Write .tsv."

@@ -42,6 +42,7 @@ def genes(
     file: Path | None,
     report: Path | None,
     top: int | None,
+    recall: float | None,
     save_model: Path | None,
     output: Path | None,
     **flags: Any,
@@ -55,6 +56,7 @@ def genes(
         raise click.UsageError("Give a FILE of known genes, or --phenotype.")
     if flags["candidates"] and flags["region"]:
         raise click.UsageError("Give either --candidates or --region.")
+    ranking_outputs.check_length(top, recall, flags["cv"])
     _pause_collector()
     from adasampling import _io
     from adasampling._cli import files
@@ -68,6 +70,7 @@ def genes(
     with running() as where:
         ranking = ada.prioritize_genes(known, **arguments | where)
 
+    top = ranking_outputs.lengths({None: ranking}, top, recall)[None]
     subject = " and ".join(filter(None, [file.name if file else "", ranking.settings.get("phenotype")]))
     where_listed = f" in {flags['region']} (GRCh38)" if flags["region"] else ""
     title = f"Candidate genes{where_listed} for {subject}"
@@ -76,10 +79,12 @@ def genes(
     if output is None and sys.stdout.isatty():
         short_list = flags["candidates"] or flags["region"]
         _show(
-            ranking_outputs.long_table({None: ranking}, top or (None if short_list else _SHOWN_ON_A_TERMINAL))
+            ranking_outputs.long_table(
+                {None: ranking}, {None: top or (None if short_list else _SHOWN_ON_A_TERMINAL)}
+            )
         )
     else:
-        _io.write_table(ranking_outputs.long_table({None: ranking}, top), output)
+        _io.write_table(ranking_outputs.long_table({None: ranking}, {None: top}), output)
 
 
 def _pause_collector() -> None:

@@ -35,6 +35,7 @@ def rank(
     positives_column: str | None,
     report: Path | None,
     top: int | None,
+    recall: float | None,
     save_model: Path | None,
     shown: tuple[str, ...],
     output: Path | None,
@@ -47,6 +48,7 @@ def rank(
     """
     if (positives is None) == (positives_column is None):
         raise click.UsageError("Give either --positives or --positives-column.")
+    ranking_outputs.check_length(top, recall, flags["cv"])
     from adasampling import _io
     from adasampling._annotations.ranking import set_keys, store_ranking
     from adasampling._cli import files
@@ -55,8 +57,8 @@ def rank(
     files.check_outputs(output)
     ranking_outputs.check_extra_outputs(report, save_model=save_model)
     is_h5ad = output is not None and output.suffix.lower() == ".h5ad"
-    if top and is_h5ad:
-        raise click.UsageError("--top shortens a table, and an .h5ad file holds every row.")
+    if (top or recall) and is_h5ad:
+        raise click.UsageError("--top and --recall shorten a table, and an .h5ad file holds every row.")
     sets = positives and files.gene_sets(positives)
     if sets and save_model:
         raise click.UsageError("--save-model saves one model. Choose one set with --list-column.")
@@ -76,10 +78,11 @@ def rank(
         else:
             rankings = {None: ada.prioritize(data, known, **arguments | where)}  # type: ignore[arg-type]
 
+    tops = ranking_outputs.lengths(rankings, top, recall)
     lost = [f"The set {name} could not be ranked." for name in sets or () if name not in rankings]
     ranking_outputs.show_rankings(rankings, f"Ranking of {table.name}", report, save_model, lost)
     if output is None or target is None:
-        _io.write_table(ranking_outputs.long_table(rankings, top, copied), output)
+        _io.write_table(ranking_outputs.long_table(rankings, tops, copied), output)
     else:
         for name, ranking in rankings.items():
             store_ranking(target, keys[name], ranking)

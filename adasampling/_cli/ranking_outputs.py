@@ -13,6 +13,12 @@ _report_option = click.option("--report", type=FILE, help="Also write an HTML re
 ranking_output_options = _together(
     _report_option,
     click.option("--top", type=COUNT, help="List only this many candidates of each ranking."),
+    click.option(
+        "--recall",
+        metavar="SHARE",
+        type=click.FloatRange(0, 1, min_open=True, max_open=True),
+        help="Instead, list as many as should hold this share of the positives still to be found.",
+    ),
     click.option("--save-model", type=FILE, help="Also save the model, for 'adasampling apply'."),
 )
 screen_output_options = _together(
@@ -32,6 +38,26 @@ def check_extra_outputs(report: Path | None, *tables: Path | None, save_model: P
         files.check_outputs(path, _io.TABLE_SUFFIXES)
 
 
+def check_length(top: int | None, recall: float | None, cv: int) -> None:
+    if top and recall:
+        raise click.UsageError("Give either --top or --recall.")
+    if recall and not cv:
+        raise click.UsageError("--recall goes by the validation, which --cv 0 turns off.")
+
+
+def lengths(
+    rankings: Mapping[Any, "ada.Ranking"], top: int | None, recall: float | None
+) -> dict[Any, int | None]:
+    """Return how many candidates of each ranking to list. None stands for the whole table."""
+    found: dict[Any, int | None] = dict.fromkeys(rankings, top)
+    for name, ranking in rankings.items() if recall else ():
+        try:
+            found[name] = ranking.cut(recall or 0)
+        except ada.AdaSamplingError as error:
+            raise error if name is None else ada.AdaSamplingError(f"Set {name!r}: {error}") from None
+    return found
+
+
 def show_rankings(
     rankings: Mapping[Any, "ada.Ranking"],
     title: str,
@@ -48,14 +74,16 @@ def show_rankings(
         ada.write_report(rankings, report, title=title, notes=notes)
 
 
-def long_table(rankings: Mapping[Any, "ada.Ranking"], top: int | None, copied: Sequence[Any] = ()) -> Any:
+def long_table(
+    rankings: Mapping[Any, "ada.Ranking"], tops: Mapping[Any, int | None], copied: Sequence[Any] = ()
+) -> Any:
     """Stack the tables, with a column ``set`` if they have names. ``copied`` are columns of the input."""
     import numpy as np
     import pandas as pd
 
     parts = []
     for name, ranking in rankings.items():
-        part = ranking.table.copy(deep=False)
+        part, top = ranking.table.copy(deep=False), tops[name]
         wanted = ~(part["known"] | part.get("negative", False)).to_numpy() if top else slice(None)
         for column in copied:
             places, input_rows = np.unique(ranking.table_rows, return_index=True)

@@ -10,8 +10,8 @@ from adasampling._notes import Note
 OPTIMISM = Note(
     "recipe",
     "caution",
-    "Held-out figures on today's evidence are optimistic: some of a gene's terms and links were written "
-    "after its disease was found. New genes will rank lower.",
+    "Figures over all known genes are optimistic, since some of their terms and links were written after the "
+    "disease was found. Genes with no disease yet rank lower than even the forecast says.",
 )
 
 

@@ -58,8 +58,10 @@ class Columns:
     sources: list[Source]
     privileged: np.ndarray | None
     context: list[Learnt]
-    fame: np.ndarray | None
-    """A score for how much the sources know of each row."""
+    counts: np.ndarray | None
+    """Rows × the standardised logarithm of each source's count, and whether that is above 0."""
+    studied: np.ndarray | None
+    """How much all sources together know of each row."""
 
     @classmethod
     def of(cls, rows: Rows, known: np.ndarray, negatives: np.ndarray, table_as_source: bool) -> Self:
@@ -71,13 +73,14 @@ class Columns:
         sources = prepared_sources(rows, table, table_as_source)
         if not len(table.names) and not sources:
             raise AdaSamplingError(" ".join(["data has no numeric column that varies.", *table.survey.notes]))
-        context, fame = [], None
+        n_direct = 0 if table_as_source else table.prepared.shape[1]
+        columns, context = cls(table, n_direct, sources, privileged, [], None, None), []
         counts = np.array([s.evidence.fame() for s in sources if offers(s.evidence, Counts)], np.float32)
         if len(counts):
-            studied = np.vstack([np.log1p(counts), np.sign(counts)])
-            context = [Learnt.of(CONTEXT, studied[np.ptp(studied, axis=1) > 0])]
-            fame = Learnt.of(CONTEXT, studied[: len(counts)]).values.sum(axis=0)
-        columns = cls(table, 0 if table_as_source else table.prepared.shape[1], sources, privileged, [], fame)
+            both = np.vstack([np.log1p(counts), np.sign(counts)])
+            context = [Learnt.of(CONTEXT, both[np.ptp(both, axis=1) > 0])]
+            studied = Learnt.of(CONTEXT, both[: len(counts)]).values.sum(axis=0)
+            columns = replace(columns, counts=np.ascontiguousarray(context[0].values.T), studied=studied)
         return replace(columns, context=[*context, *columns.likeness_to(negatives, AGAINST)])
 
     @property
@@ -136,6 +139,7 @@ class Matrix:
 
     def __init__(self, columns: Columns, learnt: list[Learnt], rows: np.ndarray | None = None) -> None:
         self._columns, self._learnt, self._rows = columns, learnt, rows
+        self.rows = slice(None) if rows is None else rows
         self._widths = [columns.n_direct, *(len(each.values) for each in learnt)]
         self.shape = (columns.n_rows if rows is None else len(rows), sum(self._widths))
 

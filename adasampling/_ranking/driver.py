@@ -124,7 +124,7 @@ def _of_all_sets(sets: Mapping[Any, PositiveSet], skipped: dict[Any, str]) -> li
         notes.append(Note("ids", "warning", text))
     if marked := {name: found[0] for name, own in sets.items() if (found := texts_of(own.notes, "caution"))}:
         text = (
-            f"A column or a term all but marks the positives of {counted(len(marked), 'set')}: "
+            f"A column or a source all but marks the positives of {counted(len(marked), 'set')}: "
             f"{first_few(marked)}. For the first: {next(iter(marked.values()))}"
         )
         notes.append(Note("giveaway", "warning", text))

@@ -7,15 +7,17 @@ import numpy as np
 
 from adasampling._engine import mean_probabilities, spawn_seeds
 from adasampling._random import Stream
-from adasampling._ranking.columns import Columns, Learnt, Matrix
+from adasampling._ranking.columns import CONTEXT, Columns, Learnt, Matrix
 from adasampling._ranking.learner import Ensemble, Learner, Training
 from adasampling._ranking.positives import PositiveSet
 from adasampling._ranking.validation import shuffled
 from adasampling._registry.contract import Plugin
-from adasampling._runtime import run_tasks
+from adasampling._runtime import quietly, run_tasks
+from adasampling.errors import AdaSamplingError
 
 _FEWEST_SETS_THAT_SHARE, _MOST_SETS_THAT_TEACH = 10, 200
 _POSITIVES_THAT_TEACH, _UNLABELED_THAT_TEACH = 150, 500
+_ROOM_OF_A_COUNT = 6.0
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Fit:
     ensembles: list[Ensemble]
     held_out_scores: np.ndarray
     """Ensembles × the positives of the fold."""
+    fame: Ensemble | None
+    """In a fold, what the same learner makes of the counts alone."""
 
 
 def folds_of(sets: Sequence[PositiveSet]) -> list[int | None]:
@@ -50,11 +54,14 @@ def fits(
         own, learnt = sets[at], [*learnt, *context]
         training = _training(columns, learnt, own, fold)
         ensembles = [learner.fit(training, seed) for learner in learners]
-        scores = np.empty((len(ensembles), 0))
+        scores, fame = np.empty((len(ensembles), 0)), None
         if len(held_out := own.rows[own.folds == fold]):
             X = Matrix(columns, learnt)[held_out]
             scores = np.array([mean_probabilities(each.members, X, n_jobs=1)[:, 1] for each in ensembles])
-        yield Fit(fold, learnt, ensembles, scores)
+            if columns.counts is not None and columns.counts.size:
+                counts = columns.counts[training.X.rows]
+                fame = _on_counts(first, ensembles[0], training, counts, fold, seed)
+        yield Fit(fold, learnt, ensembles, scores, fame)
 
 
 def taught_by_all(learner: Learner, columns: Columns, sets: Sequence[PositiveSet]) -> Learner:
@@ -89,6 +96,21 @@ def _in_common(
     samples = np.split(np.arange(len(y)), np.cumsum([*map(len, labels)])[:-1])
     extras = {"feature_weights": training.feature_weights, "feature_groups": training.feature_groups}
     return context, learner.plugin.sharing(np.concatenate(blocks), y, samples, **extras)
+
+
+def _on_counts(
+    learner: Learner, rival_of: Ensemble, training: Training, counts: np.ndarray, fold: int | None, seed: int
+) -> Ensemble:
+    learner = replace(learner, shared={}, n_rounds=rival_of.n_rounds).in_fold(fold)
+    # As context with much room, since one count alone may be all that marks the positives.
+    weights, groups = np.full(counts.shape[1], _ROOM_OF_A_COUNT), np.full(counts.shape[1], CONTEXT)
+    training = replace(training, X=counts, feature_weights=weights, feature_groups=groups)
+    # A classifier may depend on the table's own columns, and its complaints would be about no input.
+    with quietly():
+        try:
+            return learner.fit(training, seed)
+        except AdaSamplingError:
+            return learner.baseline().fit(training, seed)
 
 
 def _known(sets: Sequence[PositiveSet], fold: int | None) -> list[np.ndarray]:

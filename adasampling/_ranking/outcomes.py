@@ -16,8 +16,8 @@ from adasampling._ranking.fitting import Fit, fits, folds_of
 from adasampling._ranking.learner import Ensemble, Learner
 from adasampling._ranking.positives import PositiveSet
 from adasampling._ranking.rows import Rows
-from adasampling._ranking.scoring import score, sources_alone
-from adasampling._ranking.validation import HeldOut, ranks_among
+from adasampling._ranking.scoring import fame_ranks, score, sources_alone
+from adasampling._ranking.validation import HeldOut
 from adasampling._runtime import progress_bar, run_tasks
 from adasampling.errors import AdaSamplingError
 
@@ -67,7 +67,7 @@ def in_full(
     scores, spread, ranks = score(columns, own, fitted, learner.n_jobs, with_spread=True)
     if screened is not None:
         scores[own.roles.mask(own.roles.candidates)] = screened
-    tests = {fit.fold: (found, fit.held_out_scores) for fit, found in zip(fitted[1:], ranks, strict=True)}
+    tests = {fit.fold: _test(columns, own, fit, found) for fit, found in zip(fitted[1:], ranks, strict=True)}
     held_out = _held_out(columns, own, learners, tests)
 
     columns, ensemble = (
@@ -165,7 +165,7 @@ def _fit_and_score(
                 own = sets[wanted[len(found)]]
                 scores, _, ranks = score(columns, own, [fit], learner.n_jobs)
                 if fold is not None:
-                    found.append((ranks[0], fit.held_out_scores))
+                    found.append(_test(columns, own, fit, ranks[0]))
                     continue
                 scores = np.where(own.roles.mask(own.eligible), scores, np.nan).astype(np.float32)
                 found.append(scores if own.roles.candidates is None else scores[own.roles.candidates])
@@ -175,27 +175,35 @@ def _fit_and_score(
     return found
 
 
+def _test(columns: Columns, own: PositiveSet, fit: Fit, ranks: np.ndarray) -> np.ndarray:
+    """Return, for a fold's positives, a row of ranks for each learner, one of scores for each, and fame's."""
+    fame = np.zeros(ranks.shape[1]) if columns.counts is None else fame_ranks(columns, own, fit)
+    return np.vstack([ranks, fit.held_out_scores, fame])
+
+
 def _held_out(
-    columns: Columns, own: PositiveSet, learners: Sequence[Learner], tests: Mapping[Any, Any]
+    columns: Columns, own: PositiveSet, learners: Sequence[Learner], tests: Mapping[Any, np.ndarray]
 ) -> HeldOut:
-    """``tests`` has each fold's ranks and scores, as learners × its positives."""
-    found, compared = np.full((2, len(learners), len(own.rows)), np.nan), own.compared()
-    for fold, ranks_and_scores in tests.items():
-        found[:, :, own.folds == fold] = ranks_and_scores
-    fame = None
-    if columns.fame is not None:
-        fame = ranks_among(columns.fame[own.rows[own.tested]], columns.fame[compared])
-    names, (ranks, scores) = [learner.name for learner in learners], found[:, :, own.tested]
-    return HeldOut(names, ranks, scores, fame, own.groups[own.tested], int(compared.sum()))
+    found = np.empty((2 * len(learners) + 1, len(own.rows)))
+    for fold, test in tests.items():
+        found[:, own.folds == fold] = test
+    ranks, scores, (fame,) = np.split(found[:, own.tested], [len(learners), -1])
+    return HeldOut(
+        learners=[learner.name for learner in learners],
+        ranks=ranks,
+        scores=scores,
+        fame_ranks=None if columns.studied is None else fame,
+        studied=None if columns.studied is None else columns.studied[own.rows[own.tested]],
+        groups=own.groups[own.tested],
+        n_compared=int(own.compared().sum()),
+    )
 
 
 def _best_candidates(
     own: PositiveSet, scores: np.ndarray, among: np.ndarray | None
 ) -> tuple[np.ndarray, int]:
     """Return the rows to explain, and how many candidates tie for first place."""
-    open_rows = own.roles.mask(among)
-    open_rows[own.rows] = open_rows[own.roles.negatives] = False
-    rows = np.flatnonzero(open_rows)
+    rows = np.flatnonzero(own.unlabeled(among))
     if len(rows) > N_EXPLAINED:
         rows = rows[scores[rows] >= np.partition(scores[rows], -N_EXPLAINED)[-N_EXPLAINED]]
     n_tied = int(np.count_nonzero(scores[rows] == scores[rows].max(initial=0)))

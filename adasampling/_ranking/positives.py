@@ -42,11 +42,14 @@ class PositiveSet:
     def tested_folds(self) -> list[int]:
         return np.unique(self.folds[self.tested]).tolist()
 
-    def compared(self) -> np.ndarray:
-        """A mask of the rows among which held-out positives are ranked. No fit was told their label."""
-        mask = self.roles.mask(self.roles.background) & self.roles.mask(self.eligible)
+    def unlabeled(self, among: np.ndarray | None) -> np.ndarray:
+        mask = self.roles.mask(among)
         mask[self.rows] = mask[self.roles.negatives] = False
         return mask
+
+    def compared(self) -> np.ndarray:
+        """A mask of the rows among which held-out positives are ranked. No fit was told their label."""
+        return self.unlabeled(self.roles.background) & self.roles.mask(self.eligible)
 
     def shown(self) -> np.ndarray | None:
         """The sorted rows that the result lists. None: every row."""

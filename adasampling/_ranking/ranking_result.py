@@ -13,14 +13,17 @@ from adasampling._display import as_html
 from adasampling._messages import counted
 from adasampling._notes import texts_of
 from adasampling._ranking.explanation import Explainer
+from adasampling._ranking.forecast import Forecast
 from adasampling._ranking.listing import matching_table, places_in_table, ranked_table
 from adasampling._ranking.methods import Account, account_of
 from adasampling._ranking.model import RankingModel
 from adasampling._ranking.outcomes import Detail
 from adasampling._ranking.run import Run
-from adasampling._ranking.validation import FAME
+from adasampling._ranking.validation import FAME, FEWEST_TO_FORECAST, LEAST_STUDIED
 from adasampling._runtime import one_call
 from adasampling.errors import AdaSamplingError
+
+_DEPTHS_SHOWN = 6
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -30,7 +33,8 @@ class Ranking:
     table: pd.DataFrame
     """Every row by id, best first. Scores order the rows, and are not probabilities."""
     validation: pd.DataFrame
-    """How well held-out positives were found again: the method used, then its controls. Empty if not run."""
+    """How well held-out positives were found again: the method used, its controls, and with networks or
+    annotations the least-studied third alone. Empty if not run."""
     unmatched: list[Any]
     """The positives that were not found, ambiguous ones included."""
     ambiguous: dict[Any, list[Any]]
@@ -63,6 +67,7 @@ class Ranking:
     """For each id that was given: its ``role``, the row's ``id``, and ``how`` it was or was not matched."""
     _explainer: Explainer | None = None
     _account: Account = field(default_factory=Account)
+    _recorded_forecast: Forecast | None = None
 
     @property
     def has_signal(self) -> bool:
@@ -72,7 +77,44 @@ class Ranking:
     @property
     def verdict(self) -> str:
         """In plain words, whether the ranking can be trusted."""
-        return " ".join(filter(None, [self._signal_verdict(), self._fame_verdict(), *self.cautions]))
+        sentences = [self._signal_verdict()]
+        if self.has_signal:
+            forecast = [self._forecast_verdict(), self._forecast.in_words()]
+            leads = self._forecast.goes_by_least_studied
+            sentences.append(self._fame_verdict())
+            sentences = [*forecast, *sentences] if leads else [*sentences, *forecast]
+        return " ".join(filter(None, [*sentences, *self.cautions]))
+
+    @one_call
+    def cut(self, recall: float = 0.8, *, sure: bool = False, least_studied: bool = True) -> int:
+        """Return how many of the best candidates to take, to hold a share of the positives still to be found.
+
+        Parameters
+        ----------
+        recall
+            That share. The list holds it on average, so often a little less.
+        sure
+            Cut deeper, so that the list holds at least that share nine times in ten.
+        least_studied
+            With networks or annotations, go by the least-studied third of the known positives, which new ones
+            resemble most. Otherwise go by all, which is right only if they were labelled at random.
+        """
+        return self._forecast.cut(recall, bool(sure), least_studied)
+
+    @one_call
+    def depths(self, n_hidden: float | None = None, *, least_studied: bool = True) -> pd.DataFrame:
+        """Return what the best 50, 100, 500, … candidates hold of the positives still to be found.
+
+        ``recall`` is their share, and ``enrichment`` how many times that of as many random candidates.
+
+        Parameters
+        ----------
+        n_hidden
+            How many positives you believe are among the candidates. It adds ``expected_hits``.
+        least_studied
+            As in ``cut``.
+        """
+        return self._forecast.depths(n_hidden, least_studied)
 
     @one_call
     def explain(self, id: Hashable) -> pd.DataFrame:
@@ -109,8 +151,28 @@ class Ranking:
         for name in list(columns):
             yield name, columns.pop(name)
 
+    @property
+    def _forecast(self) -> Forecast:
+        """One that was put together by hand goes by its ``held_out``."""
+        ranks = self.held_out.to_numpy()[:, :1].ravel()
+        return self._recorded_forecast or Forecast(ranks, self.settings["n_compared"])
+
+    def _forecast_verdict(self) -> str:
+        if self._forecast.least_studied is None:
+            return ""
+        if LEAST_STUDIED not in self.validation.index:
+            return (
+                f"A forecast for new positives needs {FEWEST_TO_FORECAST} known ones, and these figures are "
+                "optimistic, since known ones are better studied."
+            )
+        third = self.validation.loc[LEAST_STUDIED]
+        return (
+            f"New positives should rank like the least-studied third of the known ones: {_auroc(third)}. "
+            "That holds on average, and a single list may do better or worse."
+        )
+
     def _fame_verdict(self) -> str:
-        if "beats_fame" not in self.settings or not self.has_signal:
+        if FAME not in self.validation.index:
             return ""
         control = f"ranking by how much is known of each row (AUROC {self.validation.loc[FAME, 'auroc']:.3f})"
         if self.settings["beats_fame"]:
@@ -121,15 +183,13 @@ class Ranking:
         if self.validation.empty:
             return "Not validated: nothing here shows that this ranking is better than chance."
         used = self.validation.iloc[0]
-        auroc = f"AUROC {used.auroc:.3f} (95% interval {used.auroc_low:.3f} to {used.auroc_high:.3f})"
+        auroc = _auroc(used)
         if not self.has_signal:
             tested = counted(len(self.held_out), "held-out positive")
             return f"There is no evidence of signal: with {tested}, {auroc} is not clearly above chance."
-        among = f"{self.settings['n_compared']:,} candidates"
-        return (
-            f"Held-out positives rank better than chance: {auroc}. "
-            f"Half of them come within the top {used.median_rank:,.0f} of {among}."
-        )
+        if self._forecast.goes_by_least_studied:
+            return f"Held-out positives rank better than chance: over all of them, {auroc}."
+        return f"Held-out positives rank better than chance: {auroc}."
 
     def summary(self) -> str:
         """Return the counts, the validation table and the verdict as text."""
@@ -148,7 +208,26 @@ class Ranking:
         if len(self.sources) > 1:
             shown = self.sources[["auroc", "coverage", "weight"]].rename(columns={"auroc": "auroc_alone"})
             lines.append(shown.rename_axis(None).to_string(float_format="{:.3f}".format, na_rep=""))
+        if self.has_signal and len(depths := self._shown_depths()):
+            cells = {"share of new positives": depths["recall"].map("{:.0%}".format)}
+            cells["times chance"] = depths["enrichment"].map("{:,.1f}".format)
+            lines.append(pd.DataFrame(cells).rename_axis("in the best").T.to_string())
         return "\n".join([*lines, self.verdict])
+
+    def _curves(self) -> dict[str, np.ndarray]:
+        """Return the held-out ranks behind each row of the validation."""
+        curves = {str(method): ranks.to_numpy() for method, ranks in self.held_out.items()}
+        if LEAST_STUDIED in self.validation.index and self._forecast.goes_by_least_studied:
+            curves[LEAST_STUDIED] = self.held_out.iloc[:, 0].to_numpy()[self._forecast.least_studied]
+        return curves
+
+    def _marked_cuts(self) -> dict[float, int]:
+        """Return the cuts for a plot of those, if the listed candidates are the ones that were compared."""
+        is_same_scale = self._forecast.n_candidates == self.settings["n_compared"]
+        return self._forecast.cuts() if self.has_signal and is_same_scale else {}
+
+    def _shown_depths(self) -> pd.DataFrame:
+        return self._forecast.depths(None, self._forecast.goes_by_least_studied).head(_DEPTHS_SHOWN)
 
     def __repr__(self) -> str:
         return "\n".join([self.summary(), *self.notes])
@@ -157,8 +236,13 @@ class Ranking:
         best = self.table[~self.table["known"]].head(10)
         columns = ["score", "rank", "why" if "why" in best else "top_features"]
         tables = {"The best candidates": best[columns], "Held-out positives": self.validation}
+        tables["Positives still to be found"] = self._shown_depths() if self.has_signal else best[:0]
         tables["Sources"] = self.sources if len(self.sources) > 1 else self.sources[:0]
         return as_html([*self.summary().splitlines()[:2], self.verdict], tables, self.notes)
+
+
+def _auroc(figures: Any) -> str:
+    return f"AUROC {figures.auroc:.3f} (95% interval {figures.auroc_low:.3f} to {figures.auroc_high:.3f})"
 
 
 def ranking_of(run: Run) -> Ranking:
@@ -198,6 +282,7 @@ def ranking_of(run: Run) -> Ranking:
         matching=matching_table(run),
         _explainer=detail.explainer,
         _account=account_of(run),
+        _recorded_forecast=Forecast.of(own, held_out, detail.scores),
     )
 
 

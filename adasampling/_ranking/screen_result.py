@@ -15,7 +15,7 @@ from adasampling._notes import texts_of
 from adasampling._ranking.listing import matching_table
 from adasampling._ranking.ranking_result import Ranking, ranking_of
 from adasampling._ranking.run import Run
-from adasampling._ranking.validation import COLUMNS
+from adasampling._ranking.validation import COLUMNS, FEWEST_TO_FORECAST
 from adasampling._runtime import one_call
 from adasampling.errors import AdaSamplingError
 
@@ -135,7 +135,8 @@ class Screen:
             f"{counted(len(tested), 'validated set')}, with a median AUROC of "
             f"{tested['auroc'].median():.3f}. Up to one set in forty may pass by luck."
         ]
-        if "beats_fame" in tested:
+        if self._run.columns.studied is not None:
+            sentences.insert(0, _forecast(tested["least_studied_auroc"].dropna()))
             sentences.append(
                 f"For {tested['beats_fame'].sum():,}, that clearly beats ranking by how much is known "
                 f"of each row (median AUROC {tested['fame_auroc'].median():.3f})."
@@ -182,21 +183,31 @@ def screen_of(run: Run) -> Screen:
     )
 
 
+def _forecast(aurocs: pd.Series) -> str:
+    if aurocs.empty:
+        return f"No set has the {FEWEST_TO_FORECAST} positives that a forecast for new ones needs."
+    return (
+        "On average, new positives rank like the least-studied third of the known ones, whose median AUROC "
+        f"is {aurocs.median():.3f} in the {counted(len(aurocs), 'set')} with {FEWEST_TO_FORECAST} or more."
+    )
+
+
 def _validation_row(run: Run, name: Any) -> dict[str, Any]:
     own, held_out = run.sets[name], run.outcomes[name].held_out
     row: dict[str, Any] = {"n_positives": len(own.rows), **held_out.figures()}
     row["has_signal"] = row["auroc_low"] > 0.5
-    if (fame := held_out.fame_ranks) is not None:
-        row["fame_auroc"] = 1 - (fame.mean() - 1) / held_out.n_compared if own.validated else np.nan
+    if held_out.fame_ranks is not None:
+        row["fame_auroc"] = held_out.auroc(held_out.fame_ranks)
         row["beats_fame"] = row["has_signal"] and held_out.beats_fame
-    return row | {"caution": " ".join(texts_of(own.notes, "caution"))}
+    row["caution"] = " ".join(texts_of(own.notes, "caution"))
+    if (third := held_out.least_studied) is not None:
+        row["least_studied_auroc"] = held_out.auroc(held_out.ranks[0, third])
+    return row
 
 
 def _positives(run: Run) -> pd.DataFrame:
-    sets, held_out = (
-        [run.sets[name] for name in run.outcomes],
-        [each.held_out for each in run.outcomes.values()],
-    )
+    sets = [run.sets[name] for name in run.outcomes]
+    held_out = [outcome.held_out for outcome in run.outcomes.values()]
     rows, tested = np.concatenate([own.rows for own in sets]), np.concatenate([own.tested for own in sets])
     ranks, scores = np.full((2, len(rows)), np.nan)
     ranks[tested], scores[tested] = np.hstack([(each.ranks[0], each.scores[0]) for each in held_out])

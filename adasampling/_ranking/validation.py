@@ -11,7 +11,8 @@ from scipy.special import stdtrit
 from adasampling._random import Stream
 
 COLUMNS = ["auroc", "auroc_low", "auroc_high", "median_rank", "recall_at_100", "recall_at_500"]
-FAME = "fame alone"
+FAME, LEAST_STUDIED = "fame alone", "least studied"
+FEWEST_TO_FORECAST = 15
 _WHOLE_SET = 1 << 44
 
 
@@ -25,33 +26,43 @@ class HeldOut:
     """Learners × positives, among ``n_compared`` rows."""
     scores: np.ndarray
     fame_ranks: np.ndarray | None
+    studied: np.ndarray | None
+    """How much is known of each positive. Both are None unless a source counts that."""
     groups: np.ndarray
     n_compared: int
 
     @property
+    def least_studied(self) -> np.ndarray | None:
+        """The positions of the third of the positives that new ones resemble most. Empty if too few."""
+        if self.studied is None:
+            return None
+        count = round(len(self.studied) / 3) if len(self.studied) >= FEWEST_TO_FORECAST else 0
+        return np.argsort(self.studied, kind="stable")[:count]
+
+    @property
     def by_method(self) -> dict[str, np.ndarray]:
         ranks = dict(zip(self.learners, self.ranks, strict=True))
-        return (
-            (ranks if self.fame_ranks is None else ranks | {FAME: self.fame_ranks})
-            if len(self.groups)
-            else {}
-        )
+        if self.fame_ranks is not None:
+            ranks[FAME] = self.fame_ranks
+        return ranks if len(self.groups) else {}
 
     @property
     def beats_fame(self) -> bool:
         return self.fame_ranks is not None and beats(self.ranks[0], self.fame_ranks, self.groups)
 
+    def auroc(self, ranks: np.ndarray) -> float:
+        return 1 - (ranks.mean() - 1) / self.n_compared if len(ranks) else np.nan
+
     def figures(self) -> dict[str, float]:
-        found = (
-            figures(self.ranks[0], self.groups, self.n_compared)
-            if len(self.groups)
-            else [np.nan] * len(COLUMNS)
-        )
-        return dict(zip(COLUMNS, found, strict=True))
+        if not len(self.groups):
+            return dict.fromkeys(COLUMNS, np.nan)
+        return dict(zip(COLUMNS, figures(self.ranks[0], self.groups, self.n_compared), strict=True))
 
     def table(self) -> pd.DataFrame:
-        rows = [figures(ranks, self.groups, self.n_compared) for ranks in self.by_method.values()]
-        return pd.DataFrame(rows, pd.Index(list(self.by_method), name="method"), COLUMNS, dtype=float)
+        rows = {name: figures(ranks, self.groups, self.n_compared) for name, ranks in self.by_method.items()}
+        if (third := self.least_studied) is not None and len(third):
+            rows[LEAST_STUDIED] = figures(self.ranks[0, third], self.groups[third], self.n_compared)
+        return pd.DataFrame(rows.values(), pd.Index(list(rows), name="method"), COLUMNS, dtype=float)
 
 
 def deal_folds(groups: np.ndarray, n_folds: int, seed: int, sets: Sequence[np.ndarray] = ()) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-Kind = Literal["text", "prose", "sequence", "flag", "whole", "decimal", "score", "percent"]
+Kind = Literal["text", "prose", "sequence", "flag", "whole", "decimal", "score", "percent", "factor"]
 
 
 class Term(NamedTuple):
@@ -42,6 +42,14 @@ GLOSSARY = {
     "median_rank": Term("Median rank", "whole", "Half of the hidden positives rank this well or better"),
     "recall_at_100": Term("In top 100", "percent", "The share of hidden positives among the best 100"),
     "recall_at_500": Term("In top 500", "percent", "The share of hidden positives among the best 500"),
+    "least_studied_auroc": Term(
+        "Expect for new", "decimal", "The AUROC of the least-studied third of the known ones"
+    ),
+    "top": Term("The best", "whole", "The length of the list, without the known ones"),
+    "recall": Term(
+        "Hold of the new ones", "percent", "Their share of the positives still to be found, on average"
+    ),
+    "enrichment": Term("Times chance", "factor", "Against as many candidates drawn at random"),
     "signal": Term("Signal", "text", "Whether the interval of the AUROC lies above chance"),
     "fame_auroc": Term("Fame alone", "decimal", "The AUROC of ranking by how much is known of each row"),
     "beats_fame": Term("Beats fame", "flag", "Whether it clearly beats ranking by how much is known"),

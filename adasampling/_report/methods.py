@@ -10,6 +10,7 @@ from adasampling import __version__
 from adasampling._messages import counted, first_few
 from adasampling._ranking import Ranking, Screen
 from adasampling._ranking.methods import Account
+from adasampling._ranking.validation import LEAST_STUDIED
 
 _TOOL = f"adasampling {__version__}"
 _SAME_FOR_ONE_PARAGRAPH = ("n_rows", "inputs", "classifier", "n_estimators", "random_state", "cv", "groups")
@@ -91,11 +92,14 @@ def _of_one(ranking: Ranking, noun: str) -> str:
     if ranking.validation.empty:
         return ""
     used, controls = ranking.validation.iloc[0], ranking.validation["auroc"].iloc[1:]
+    third = controls.pop(LEAST_STUDIED) if LEAST_STUDIED in controls else None
     against = " and ".join(f"{auroc:.3f} for “{name}”" for name, auroc in controls.items())
     return (
         f"They were ranked among {ranking.settings['n_compared']:,} unlabeled {noun}s with an AUROC of "
         f"{used.auroc:.3f} (95% interval {used.auroc_low:.3f} to {used.auroc_high:.3f}) and a median rank of "
-        f"{used.median_rank:,.0f}. " + f"The AUROC of the controls was {against}." * bool(against)
+        f"{used.median_rank:,.0f}. "
+        + ("" if third is None else f"The third with the fewest links and terms reached {third:.3f}. ")
+        + f"The AUROC of the controls was {against}." * bool(against)
     ).strip()
 
 

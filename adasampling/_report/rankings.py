@@ -8,6 +8,7 @@ import pandas as pd
 
 from adasampling._messages import counted
 from adasampling._ranking import Ranking
+from adasampling._ranking.validation import LEAST_STUDIED
 from adasampling._report import methods
 from adasampling._report.page import Page, Verdict
 from adasampling._report.sets import SetsPage, Trust, clearest, judged
@@ -124,10 +125,12 @@ def _trust(name: Any, ranking: Ranking) -> Trust:
         name="" if name is None else str(name),
         verdict=_verdict(ranking),
         validation=Table.of(ranking.validation.rename_axis("method").reset_index()),
-        held_out={str(method): ranks.to_numpy() for method, ranks in ranking.held_out.items()},
+        held_out=ranking._curves(),
         n_compared=ranking.settings["n_compared"],
         motif=ranking.motif,
         sources=tables,
+        depths=Table.of(ranking._shown_depths().reset_index()) if ranking.has_signal else None,
+        cuts=ranking._marked_cuts(),
     )
 
 
@@ -135,10 +138,13 @@ def _verdict(ranking: Ranking) -> Verdict:
     noun, settings = ranking._account.noun, ranking.settings
     figures = [(f"{len(ranking.table):,}", f"{noun}s listed"), (f"{settings['n_positives']:,}", "known")]
     if is_tested := not ranking.validation.empty:
-        used = ranking.validation.iloc[0]
-        figures.append((f"{used['auroc']:.3f}", "AUROC, where 0.5 is chance"))
-        if settings["n_compared"] > 1000:
-            figures.append((f"{used['recall_at_100']:.0%}", "of hidden ones in the top 100"))
+        aurocs, cuts = ranking.validation["auroc"], ranking._forecast.cuts() if ranking.has_signal else {}
+        if ranking.has_signal and LEAST_STUDIED in aurocs:
+            figures.append((f"{aurocs[LEAST_STUDIED]:.3f}", "AUROC to expect for new ones"))
+        else:
+            figures.append((f"{aurocs.iloc[0]:.3f}", "AUROC, where 0.5 is chance"))
+        if cuts:
+            figures.append((f"{cuts[0.5]:,}", "candidates hold half of the new ones"))
     headline, is_good = judged(is_tested, ranking.has_signal, settings.get("beats_fame", True), noun)
     return Verdict(headline, ranking.verdict, is_good, ranking.cautions, ranking.notes, figures)
 
@@ -148,6 +154,8 @@ def _validation_row(ranking: Ranking) -> dict[str, Any]:
     row |= ranking.validation.reset_index(drop=True).reindex([0]).iloc[0].to_dict()
     if "beats_fame" in ranking.settings:
         row["beats_fame"] = ranking.settings["beats_fame"]
+    if LEAST_STUDIED in ranking.validation.index:
+        row["least_studied_auroc"] = ranking.validation.loc[LEAST_STUDIED, "auroc"]
     return row | {"caution": " ".join(ranking.cautions)}
 
 

@@ -9,9 +9,10 @@ from adasampling._inputs import row_values
 from adasampling._messages import counted, first_few
 from adasampling._notes import texts_of
 from adasampling._ranking import Screen
+from adasampling._ranking.forecast import Forecast
 from adasampling._ranking.methods import account_of
 from adasampling._ranking.run import Run
-from adasampling._ranking.validation import COLUMNS, FAME
+from adasampling._ranking.validation import LEAST_STUDIED
 from adasampling._report import methods
 from adasampling._report.page import Page, Verdict
 from adasampling._report.sets import SetsPage, Trust, clearest, judged
@@ -34,13 +35,19 @@ def screen_page(screen: Screen) -> Page:
         hidden[own.rows[own.tested]] = held_out.ranks[0]
         lines = {"rank": page.listing.places[at] + 1, "score": scores[rows, at]}
         lines |= {"known": np.isin(rows, known[at], kind="table"), "held_out_rank": hidden[data_rows[rows]]}
+        curves, forecast = {run.learner.name: held_out.ranks[0]}, None
+        if figures["has_signal"] and run.roles.background is run.roles.candidates is None:
+            forecast = Forecast(held_out.ranks[0], held_out.n_compared, held_out.least_studied)
+        if (third := held_out.least_studied) is not None and len(third):
+            curves[LEAST_STUDIED] = held_out.ranks[0, third]
         trust = Trust(
             name=str(name),
-            verdict=_set_verdict(run, name, figures, account.noun),
-            validation=_validation(figures, run.learner.name) if own.validated else Table([]),
-            held_out={run.learner.name: held_out.ranks[0]} if own.validated else {},
+            verdict=_set_verdict(run, name, figures, account.noun, forecast),
+            validation=Table.of(held_out.table().reset_index()) if own.validated else Table([]),
+            held_out=curves if own.validated else {},
             n_compared=held_out.n_compared,
             motif=run.motif(name),
+            cuts=forecast.cuts() if forecast else {},
         )
         linked = run.columns, data_rows[page.listing.kept]
         page.add(trust, lines, next(explainers, None), data_rows[rows], linked)
@@ -74,12 +81,6 @@ def _about(run: Run, page: SetsPage, data_rows: np.ndarray) -> dict[str, Any]:
     return columns
 
 
-def _validation(figures: dict[Any, Any], method: str) -> Table:
-    columns = {"method": [method, FAME]} | {name: [figures[name], np.nan] for name in COLUMNS}
-    columns["auroc"][1] = figures.get("fame_auroc", np.nan)
-    return Table.of({name: np.array(own[: 1 + ("fame_auroc" in figures)]) for name, own in columns.items()})
-
-
 def _verdict(screen: Screen, noun: str, set_noun: str) -> Verdict:
     n_good, tested = int(screen.validation["has_signal"].sum()), screen.validation["auroc"].dropna()
     figures = [(f"{len(screen.scores):,}", f"{noun}s"), (f"{len(screen):,}", f"{set_noun}s")]
@@ -91,12 +92,19 @@ def _verdict(screen: Screen, noun: str, set_noun: str) -> Verdict:
     return Verdict(headline, screen.verdict, 2 * n_good > len(tested), screen.cautions, screen.notes, figures)
 
 
-def _set_verdict(run: Run, name: Any, figures: dict[Any, Any], noun: str) -> Verdict:
+def _set_verdict(
+    run: Run, name: Any, figures: dict[Any, Any], noun: str, forecast: Forecast | None
+) -> Verdict:
     unmatched, added = run.sets[name].matches.unmatched, run.recipe.set_notes.get(name, ())
     sentences = [f"It was learnt from {counted(figures['n_positives'], f'known {noun}')}."]
+    if not np.isnan(third := figures.get("least_studied_auroc", np.nan)):
+        sentences.append(
+            f"On average, new ones rank like the least-studied third, with an AUROC of {third:.3f}."
+        )
+    sentences += [forecast.in_words()] if forecast else []
     if is_tested := not np.isnan(figures["auroc"]):
         sentences.append(
-            "When hidden, they reach an AUROC of {auroc:.3f} (95% interval {auroc_low:.3f} to "
+            "When hidden, the known ones reach an AUROC of {auroc:.3f} (95% interval {auroc_low:.3f} to "
             "{auroc_high:.3f}), and half come within the top {median_rank:,.0f}.".format_map(figures)
         )
         if "fame_auroc" in figures:

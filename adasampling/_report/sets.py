@@ -22,7 +22,7 @@ _N_CANDIDATES_NAMED = 3
 _N_IN_SUMMARY = 25
 _SHOWN_OF_A_ROW = {"rank", "score", "status", "why", "overall_rank"}
 _SHOWN_OF_A_SET = {"set", "n_positives", "n_measured", "auroc", "auroc_low", "median_rank", "signal"}
-_SHOWN_OF_A_SET |= {"fame_auroc", "auroc_among_known", "resembles", "top_candidates"}
+_SHOWN_OF_A_SET |= {"least_studied_auroc", "fame_auroc", "auroc_among_known", "resembles", "top_candidates"}
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,8 @@ class Trust:
     n_compared: int
     motif: pd.DataFrame | None
     sources: list[Table] = field(default_factory=list)
+    depths: Table | None = None
+    cuts: Mapping[float, int] = field(default_factory=dict)
 
     def packed(self) -> dict[str, Any]:
         parts: Any = templates().get_template("set.html").module
@@ -45,6 +47,7 @@ class Trust:
             "verdict": str(parts.set_verdict(self)),
             "trust": str(parts.set_trust(self)),
             "curves": [[name, numbers(_thinned(ranks), 1)] for name, ranks in self.held_out.items()],
+            "cuts": list(self.cuts.items()),
             "compared": self.n_compared,
             "motif": None if self.motif is None else _stacks(self.motif),
         }

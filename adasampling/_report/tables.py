@@ -9,8 +9,14 @@ import pandas as pd
 
 from adasampling._report.glossary import GLOSSARY, Term
 
-_DECIMALS_KEPT = {"whole": 1, "decimal": 3, "percent": 3, "score": 5}
-_FORMATS = {"whole": "{:,.0f}", "decimal": "{:.3f}", "percent": "{:.0%}", "score": "{:.4f}"}
+_DECIMALS_KEPT = {"whole": 1, "decimal": 3, "percent": 3, "score": 5, "factor": 1}
+_FORMATS = {
+    "whole": "{:,.0f}",
+    "decimal": "{:.3f}",
+    "percent": "{:.0%}",
+    "score": "{:.4f}",
+    "factor": "{:,.1f}",
+}
 
 
 @dataclass(frozen=True)

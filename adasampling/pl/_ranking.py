@@ -20,20 +20,30 @@ _RESIDUE_COLOURS = (
 
 
 def recovery(ranking: Ranking, *, ax: Axes | None = None) -> Axes:
-    """Plot the share of held-out positives found among the top candidates, beside the controls and chance."""
+    """Plot the share of held-out positives found among the top candidates, beside the controls and chance.
+
+    Dots mark the cuts that hold half and four fifths of the positives still to be found.
+    """
     _require_ranking(ranking)
     if ranking.validation.empty:
         raise AdaSamplingError("This ranking was not validated, so it has no held-out positives to plot.")
     ax = axes_for(ax)
     last = ranking.settings["n_compared"] + 1
+    curves = ranking._curves()
     for (method, ranks), colour, layer in zip(
-        ranking.held_out.items(), (BLUE, ORANGE, GREEN), (4, 3, 2), strict=False
+        curves.items(), (BLUE, ORANGE, GREEN, RED), (4, 3, 2, 5), strict=False
     ):
         found = np.r_[np.arange(len(ranks) + 1) / len(ranks), 1]
         label = f"{plain(method)} (AUROC {ranking.validation['auroc'][method]:.3f})"
         ax.step(np.r_[1, np.sort(ranks), last], found, where="post", color=colour, label=label, zorder=layer)
-    depth = np.geomspace(1, last, 100)
-    ax.plot(depth, depth / last, color=GREY, linestyle=":")
+    for share, depth in ranking._marked_cuts().items():
+        # The curves rise to the right, so the words go to whichever edge is further from the dot.
+        edge, side, inset = (1, "left", 4) if depth > last**0.4 else (last, "right", -4)
+        ax.plot([depth, edge], [share, share], "o-", color="black", lw=0.5, ms=4, markevery=[0], zorder=6)
+        text = f"{share:.0%} of new ones in the best {depth:,}"
+        ax.annotate(text, (edge, share), (inset, 3), textcoords="offset points", ha=side, size="small")
+    depths = np.geomspace(1, last, 100)
+    ax.plot(depths, depths / last, color=GREY, linestyle=":")
     ax.annotate("chance", (0.2 * last, 0.2), (3, -9), textcoords="offset points", color=GREY, size="small")
     ax.set(xscale="log", xlim=(1, last), ylim=(0, 1.02), xlabel="Top candidates looked at")
     ax.set_ylabel("Held-out positives found")

@@ -71,3 +71,23 @@ def test_apply_stores_what_transfer_does(run, cells):
     stored = anndata.read_h5ad("query.h5ad")
     assert stored.obs["adasampling_suggested"].tolist() == cells.truth.tolist()
     assert stored.obsm["adasampling_probabilities"].shape == (180, 3)
+
+
+def test_recall_lists_as_many_candidates_as_the_cut(run, module, quick):
+    table = run(f"rank genes.csv --positives known.txt {EVIDENCE} {QUICK} --recall 0.8").table
+    ranking = ada.prioritize(module.table, module.known, evidence=module.evidence, **quick)
+    assert table.index.tolist() == ranking.table.query("not known").index[: ranking.cut(0.8)].tolist()
+
+
+@pytest.mark.parametrize(
+    ("flags", "status", "message"),
+    [
+        ("--recall 0.8 --top 3", 2, "either --top or --recall"),
+        ("--recall 0.8 --cv 0", 2, "which --cv 0 turns off"),
+        ("--recall 80", 2, "0<x<1"),
+        ("--recall 0.99 --report r.html", 1, "Lower --recall"),
+    ],
+)
+def test_a_recall_that_cannot_be_listed_writes_nothing(run, flags, status, message):
+    assert message in run(f"rank genes.csv --positives known.txt {QUICK} {flags}", status).stderr
+    assert not Path("r.html").exists()

@@ -38,7 +38,8 @@ def test_any_classifier_gains_from_evidence(module, quick, classifier):
         module.table, module.known, evidence=module.evidence, classifier=classifier, **quick
     )
     assert auroc(ranking, module.hidden) > max(0.88, auroc(alone, module.hidden) + 0.1)
-    assert ranking.validation.index.tolist() == [classifier or "stack", "bagging baseline", "fame alone"]
+    methods = [classifier or "stack", "bagging baseline", "fame alone", "least studied"]
+    assert ranking.validation.index.tolist() == methods
     assert ranking.sources.index.tolist() == ["table", "net", "terms"]
     assert ranking.sources["weight"].sum() == pytest.approx(1)
 

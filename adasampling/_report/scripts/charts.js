@@ -30,7 +30,7 @@ function bars(entries, reach) {
 
 function recoveryPlot(set, noun) {
   const last = set.compared + 1,
-    colours = [BLUE, ORANGE, GREEN];
+    colours = [BLUE, ORANGE, GREEN, RED];
   const x = (rank) => 42 + (370 * Math.log(rank)) / Math.log(last),
     y = (share) => 190 - 180 * share;
   const curves = set.curves.map(([, packed], at) => {
@@ -63,12 +63,24 @@ function recoveryPlot(set, noun) {
     label(227, 224, "middle", "Top candidates looked at"),
     svg("polyline", { points: chance.join(" "), fill: "none", stroke: GREY, "stroke-dasharray": "3 3" }),
     curves.reverse(),
+    set.cuts.map(([share, rank]) => {
+      // The curves rise to the right, so the words go to whichever edge is further from the dot.
+      const [edge, anchor] = rank > last ** 0.4 ? [x(1) + 3, "start"] : [x(last), "end"];
+      return [
+        line(edge, y(share), x(rank), y(share), GREY),
+        svg("circle", { cx: x(rank), cy: y(share), r: 3.5 }),
+        label(edge, y(share) - 4, anchor, `${FORMATS.percent(share)} in the best ${whole(rank)}`),
+      ];
+    }),
   );
   const names = [...set.curves.map(([name], at) => [colours[at], name, "line"]), [GREY, "chance", "line"]];
   return figure(
     plot,
     legend(names),
-    caption(`The share of hidden ${noun}s that are found again. Higher is better.`),
+    caption(
+      `The share of hidden ${noun}s that are found again. Higher is better.`,
+      set.cuts.length > 0 && " The dots are what to expect for new ones.",
+    ),
   );
 }
 

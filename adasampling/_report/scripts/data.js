@@ -26,6 +26,7 @@ const FORMATS = {
   whole,
   decimal: (number) => number.toFixed(3),
   score: (number) => number.toFixed(4),
+  factor: (number) => number.toFixed(1),
   percent: (number) => `${Math.round(100 * number)}%`,
 };
 const isNumeric = (column) => column.kind in FORMATS;

@@ -25,8 +25,11 @@ def test_plots_draw_the_ranking_on_the_given_axes(study, quick):
 def test_recovery_draws_the_method_and_both_controls(ranking):
     ax = pl.recovery(ranking, ax=Figure().subplots())
     names = [text.get_text().partition(" (")[0] for text in ax.get_legend().get_texts()]
-    assert names == ["stack", "bagging baseline", "fame alone"]
-    assert len({line.get_color() for line in ax.lines}) == 4
+    assert names == ["stack", "bagging baseline", "fame alone", "least studied"]
+    assert len({line.get_color() for line in ax.lines[:4]}) == 4
+    assert [line.get_xydata()[0].tolist() for line in ax.lines[4:6]] == [
+        [ranking.cut(q), q] for q in (0.5, 0.8)
+    ]
 
 
 @pytest.mark.parametrize("listed", [slice(0, 5), slice(30, 35)], ids=["all known", "none known"])

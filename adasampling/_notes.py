@@ -10,6 +10,7 @@ Level: TypeAlias = Literal["remark", "warning", "caution"]
 Kind: TypeAlias = Literal[
     # Of any input
     "columns",
+    "copies",
     "ids",
     # Of rankings
     "evidence",

@@ -2,6 +2,7 @@
 
 from adasampling._features.cleaning import Cleaning
 from adasampling._features.components import principal_components
+from adasampling._features.copies import first_copies, have_copies, joined_groups
 from adasampling._features.moments import column_extremes, column_moments, column_sums
 from adasampling._features.preparation import MOST_ROWS_SAMPLED, Preparation, Survey
 from adasampling._features.scaling import Evening, Projection
@@ -16,5 +17,8 @@ __all__ = [
     "column_extremes",
     "column_moments",
     "column_sums",
+    "first_copies",
+    "have_copies",
+    "joined_groups",
     "principal_components",
 ]

@@ -36,7 +36,7 @@ class Cleaning:
         offset = highest / size - lowest / size < 1e-4
         unit = np.where(np.abs(np.log10(size)) > 12, size, 1)
         unit[offset] = highest[offset] - lowest[offset]
-        median = _medians(sample)[places]
+        median = column_medians(sample)[places]
         median = np.where(np.isnan(median), lowest, median)
         cleaning = cls(places, np.where(offset, lowest, 0), unit, median, median)
         mean = column_sums(cleaning.apply(sample)) / sample.shape[0]
@@ -83,7 +83,7 @@ def dense_columns(values: Any) -> Iterator[np.ndarray]:
     return (by_column[:, [place]].toarray().ravel() for place in range(values.shape[1]))
 
 
-def _medians(values: Any) -> np.ndarray:
+def column_medians(values: Any) -> np.ndarray:
     medians, wanted = np.zeros(values.shape[1]), np.arange(values.shape[1])
     if sparse.issparse(values):
         # A column that is mostly 0 has that median.

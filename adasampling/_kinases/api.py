@@ -5,6 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from adasampling._features import first_copies, have_copies, joined_groups
+from adasampling._inputs import as_matrix
 from adasampling._io.substrates import as_pairs
 from adasampling._kinases.distinctness import distinctness
 from adasampling._kinases.matching import match_substrates
@@ -15,6 +17,7 @@ from adasampling._messages import counted, first_few, warn
 from adasampling._notes import Note
 from adasampling._ranking import Options, Screen
 from adasampling._ranking.api import screen_run
+from adasampling._ranking.copies import copies_note, copies_sentence
 from adasampling._ranking.options import Screening
 from adasampling._ranking.positives import FEWEST_TO_VALIDATE
 from adasampling._ranking.run import Recipe, Run
@@ -74,7 +77,8 @@ def assign_kinases(
         By default a kinase with many known substrates is favoured over one with few, which makes the best
         kinase right more often. If true, a score says only how well a site fits the kinase.
     cv
-        The number of folds. A protein's sites and look-alike windows are held out together. 0 for none.
+        The number of folds. A protein's sites, look-alike windows and sites with equal measurements are
+        held out together. 0 for none.
     random_state, n_jobs, progress
         As in `prioritize`.
 
@@ -95,6 +99,13 @@ def assign_kinases(
     found = by_residue(matched, is_measured)
     groups = len(rows) + np.arange(len(rows))
     groups[found.known] = Relatives(rows.index, cores).groups(found.known)
+    # The sites of one peptide share their numbers. Without windows, the screen sees that for itself.
+    n_copied = 0
+    if has_windows and has_profiles:
+        known, copies = found.known[found.known < len(ids)], np.arange(len(rows))
+        copies[known] = known[first_copies(as_matrix(measurements, name="sites").source, known, wary=True)]
+        if n_copied := int(have_copies(copies).sum()):
+            groups = joined_groups(groups, copies)
     odds = {kinase: members.sum() / found.eligible[kinase].sum() for kinase, members in found.sets.items()}
     priors = {kinase: _TRUST_IN_COUNTS * np.log(own, dtype=np.float32) for kinase, own in odds.items()}
     options = Options(
@@ -119,6 +130,9 @@ def assign_kinases(
         )
         run = run.reporting(_wanted(run, kinases))
     notes = [Note("ids", "warning", text) for text in matched.notes]
+    if cv and n_copied:
+        notes.append(copies_note(n_copied, "known site"))
+        methods["copies"] = copies_sentence("site")
     if found.skipped:
         skipped = f"{counted(len(found.skipped), 'kinase')} with no site to learn from or to score"
         notes.append(Note("skipped", "warning", f"Skipped {skipped}: {first_few(found.skipped)}."))

@@ -80,7 +80,7 @@ def prioritize(
         A column's name, or one window a row, from which a motif score is learnt; and the windows of known
         substrates that were not measured, which teach the motif too.
     groups
-        A column's name, or one value a row. Positives of one group are held out together.
+        A column's name, or one value a row. Positives of one group are held out together, as copies are.
     background
         The rows against which held-out positives are compared, given like ``positives``. All are ranked.
     privileged

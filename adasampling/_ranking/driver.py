@@ -12,6 +12,7 @@ from adasampling._engine import spawn_seeds
 from adasampling._messages import counted, first_few, quote, warn
 from adasampling._notes import Note, texts_of
 from adasampling._ranking.columns import Columns
+from adasampling._ranking.copies import with_copies
 from adasampling._ranking.fitting import taught_by_all
 from adasampling._ranking.folds import with_folds
 from adasampling._ranking.learner import Learner
@@ -54,6 +55,7 @@ def run_sets(
 
     known = np.concatenate([own.rows for own in sets.values()])
     columns = Columns.of(rows, known, roles.negatives, learner.weighs_sources)
+    rows = with_copies(rows, columns, known)
     sets = each(lambda _, own: with_giveaways(own, columns), sets)
     notes = [*columns.notes, *rows.notes, *roles.notes]
 
@@ -128,6 +130,9 @@ def _of_all_sets(sets: Mapping[Any, PositiveSet], skipped: dict[Any, str]) -> li
             f"{first_few(marked)}. For the first: {next(iter(marked.values()))}"
         )
         notes.append(Note("giveaway", "warning", text))
+    if n_copied := sum(own.has_copies for own in sets.values()):
+        text = f"Copies, which have equal measurements, were held out together in {counted(n_copied, 'set')}."
+        notes.append(Note("copies", "remark", text))
     return notes
 
 

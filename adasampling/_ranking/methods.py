@@ -6,6 +6,7 @@ from typing import Any
 
 from adasampling._engine import DEFAULT_MAX_SAMPLES
 from adasampling._messages import counted
+from adasampling._ranking.copies import copies_sentence
 from adasampling._ranking.run import Run
 
 # ``_report/methods.py`` words these from a result's settings, beside their figures.
@@ -37,6 +38,8 @@ def account_of(run: Run) -> Account:
         sentences["max_samples"] = "The size of a sample was not limited."
     if n_filled := int(run.columns.table.survey.n_filled.sum()):
         sentences["gaps"] = f"We filled {counted(n_filled, 'missing value')} with the column's median."
+    if any(run.sets[name].has_copies for name in run.outcomes):
+        sentences["copies"] = copies_sentence(noun)
     if run.screening and run.screening.eligible:
         sentences["eligible"] = f"Some {recipe.set_noun}s were scored only on the {noun}s that could belong."
     if run.learner.shared:

@@ -39,6 +39,11 @@ class PositiveSet:
         return (self.folds != NEVER_HELD_OUT) & self.validated
 
     @property
+    def has_copies(self) -> bool:
+        """Whether some positives are copies, and were held out together."""
+        return any(note.kind == "copies" for note in self.notes)
+
+    @property
     def tested_folds(self) -> list[int]:
         return np.unique(self.folds[self.tested]).tolist()
 

@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
+from adasampling._features import have_copies, joined_groups
 from adasampling._ids import IdMatcher, Matches, current_names, dates_among
 from adasampling._inputs import LabelledMatrix, as_matrix, row_values
 from adasampling._messages import counted, first_few
@@ -29,6 +28,8 @@ class Rows:
     options: Options
     hints: bool
     """Whether to look for what would match more ids, which is too slow for thousands of sets."""
+    copies: tuple[np.ndarray, ...] = ()
+    """For each table in which positives are copies of each other, a code a row that those share."""
 
     @cached_property
     def ids(self) -> pd.Index:
@@ -67,15 +68,15 @@ class Rows:
         return shared_codes(row_values(self.given, self.options["groups"], "groups").iloc[self.first_rows])
 
     def groups_of(self, rows: np.ndarray) -> np.ndarray:
-        """Rows that share an id are one gene, so they stay together just as those that share a group do."""
-        if self.ids.is_unique:
-            return np.arange(len(rows)) if self._groups is None else shared_codes(self._groups[rows])
-        by_id = shared_codes(self.ids[rows])
-        if self._groups is None:
-            return by_id
-        by_group = len(rows) + shared_codes(self._groups[rows])
-        links = sparse.csr_matrix((np.ones(len(rows)), (by_id, by_group)), shape=(2 * len(rows),) * 2)
-        return connected_components(links, directed=False)[1][by_id]
+        """Rows stay together if they share a group, share an id and so are one gene, or are copies."""
+        groupings = [codes[rows] for codes in (self._groups, *self.copies) if codes is not None]
+        if not self.ids.is_unique:
+            groupings.append(shared_codes(self.ids[rows]))
+        return joined_groups(*groupings) if groupings else np.arange(len(rows))
+
+    def n_copied(self, rows: np.ndarray) -> int:
+        """How many of these positives have a copy among them."""
+        return int(np.any([have_copies(codes[rows]) for codes in self.copies], axis=0).sum())
 
     @property
     def uses_hgnc(self) -> bool:

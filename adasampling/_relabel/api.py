@@ -6,8 +6,10 @@ from typing import Any, ParamSpec, TypeVar
 
 import pandas as pd
 
+from adasampling._features import have_copies
 from adasampling._inputs import row_values
 from adasampling._messages import warn
+from adasampling._notes import texts_of
 from adasampling._relabel.class_model.model import ClassModel
 from adasampling._relabel.class_model.pooling import calibrated
 from adasampling._relabel.model import LabelModel
@@ -70,10 +72,12 @@ def fit_labels(*arguments: Any, **options: Any) -> LabelModel:
     correction = corrected(reference, held_out.neighbours, evidence, found.is_blank, noise, call.noise_rate)
 
     notes += [*reference.notes, *filled_notes(found), *query_notes, *correction.notes]
-    for note in notes:
-        warn(note.text)
+    for text in texts_of(notes, "warning", "caution"):
+        warn(text)
     table = result_table(given, labels, correction, found, call)
     table.attrs = call.recorded(reference.n_components, int(found.n_filled.sum()), correction.noise_rate)
+    if n_copies := int(have_copies(reference.stand_ins).sum()):
+        table.attrs["n_copies"] = n_copies
     return LabelModel(
         preparation=reference.preparation,
         members=class_model.members,
@@ -100,8 +104,8 @@ def fit_labels(*arguments: Any, **options: Any) -> LabelModel:
 def relabel(*arguments: Any, **options: Any) -> pd.DataFrame:
     """Find wrong labels, and suggest a label for every row.
 
-    Each row is judged by models that were not trained on it, and their evidence is weighed against its
-    given label. ``fit_labels`` does the same, and keeps the model.
+    Each row is judged by models that were not trained on it or on a copy of it, and their evidence is weighed
+    against its given label. ``fit_labels`` does the same, and keeps the model.
 
     Parameters
     ----------

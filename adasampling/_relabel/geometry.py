@@ -47,6 +47,9 @@ class Neighbours:
         nearest.sort(axis=1)
         return cls(nearest & low_bits, np.sqrt((nearest & ~low_bits).view(real), dtype=float))
 
+    def of(self, rows: np.ndarray) -> Self:
+        return type(self)(self.rows[rows], self.distances[rows])
+
     def vote(self, values: np.ndarray) -> np.ndarray:
         """Average the known rows' values. Nearer rows count for more."""
         n_rows, count = self.rows.shape

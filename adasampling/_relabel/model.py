@@ -64,7 +64,7 @@ class LabelModel(Model):
 
     @property
     def notes(self) -> list[str]:
-        """The warnings that fitting gave."""
+        """The warnings that fitting gave, and its remarks."""
         return [note.text for note in self.remarks]
 
     @property
@@ -207,7 +207,9 @@ class LabelModel(Model):
             "See .table, .probabilities, .confusion and .summary(); .predict(query) labels other rows.",
         ]
         # The verdict has said the others.
-        return paragraphs, texts_of((note for note in self.remarks if note.kind != "no signal"), "warning")
+        return paragraphs, texts_of(
+            (note for note in self.remarks if note.kind != "no signal"), "warning", "remark"
+        )
 
     def _to_record(self) -> Record:
         return {

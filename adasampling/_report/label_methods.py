@@ -43,6 +43,11 @@ def _inputs(settings: Settings) -> Iterator[str]:
         yield "The features were those of the AnnData's .raw."
     if n_filled := settings.get("n_filled"):
         yield f"We filled {counted(n_filled, 'missing value')} with the column's median."
+    if n_copies := settings.get("n_copies"):
+        yield (
+            f"Copies, which were {counted(n_copies, 'row')} with the measurements of another, were learnt "
+            "from once and held out together."
+        )
     if n_components := settings.get("n_components"):
         yield f"The features were reduced to {counted(n_components, 'principal component')}."
     elif settings.get("given_n_components") == 0:

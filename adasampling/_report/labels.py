@@ -152,5 +152,5 @@ def _verdict(table: pd.DataFrame, model: LabelModel | None, n_labelled: int, n_c
         return Verdict(headline, text, not np.isnan(rate), [], [], figures)
     # Without signal the verdict says nothing else, so there is nothing to doubt in it.
     cautions = texts_of(model.remarks, "caution") if model.has_signal else []
-    notes = texts_of(model.remarks, "warning") if model.has_signal else model.notes
+    notes = texts_of(model.remarks, "warning", "remark") if model.has_signal else model.notes
     return Verdict(headline, model.verdict, model.has_signal, cautions, notes, figures)

@@ -70,6 +70,12 @@ class Features(Batched):
     def _own(self, rows: np.ndarray) -> np.ndarray:
         return np.unique(self._place[rows][self._place[rows] >= 0])
 
+    def copies(self, rows: np.ndarray) -> np.ndarray:
+        first, covered = np.arange(len(rows)), np.flatnonzero(self._place[rows] >= 0)
+        own, at, place = np.unique(self._place[rows[covered]], return_index=True, return_inverse=True)
+        first[covered] = covered[at[self._table.copies(own)[place]]]
+        return first
+
     def _learn_batch(self, sets: Sequence[np.ndarray]) -> np.ndarray:
         columns = self._profile._learn_batch([self._own(rows) for rows in sets])
         return columns.take(self._place, axis=2) * self.covered()

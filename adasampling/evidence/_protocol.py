@@ -52,6 +52,11 @@ class Doubts(Protocol):
         """Return reasons to think that the source was made from these positives."""
 
 
+class Repeats(Protocol):
+    def copies(self, rows: np.ndarray) -> np.ndarray:
+        """For each of some sorted rows, the position among them of its first copy, or else its own."""
+
+
 class LearnsMany(Protocol):
     def learn_many(self, sets: Sequence[np.ndarray], wanted: Sequence[int]) -> Iterator[np.ndarray]:
         """Yield what ``learn`` gives for each of the ``wanted`` positions in ``sets``."""

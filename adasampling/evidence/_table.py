@@ -7,7 +7,15 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from adasampling._features import MOST_ROWS_SAMPLED, Evening, Preparation, Projection, Survey, column_moments
+from adasampling._features import (
+    MOST_ROWS_SAMPLED,
+    Evening,
+    Preparation,
+    Projection,
+    Survey,
+    column_moments,
+    first_copies,
+)
 from adasampling._inputs import LabelledMatrix, RowSource, densified
 from adasampling._messages import first_few
 
@@ -65,6 +73,9 @@ class PreparedTable:
     def by_name(self, direction: np.ndarray) -> np.ndarray:
         """Turn weights of the prepared columns into weights of the named ones."""
         return direction if self.projection is None else self.projection.loadings @ direction
+
+    def copies(self, rows: np.ndarray) -> np.ndarray:
+        return first_copies(self.clean, rows, wary=True, sample=self.survey.values)
 
     @cached_property
     def shuffled(self) -> np.ndarray:

@@ -1,6 +1,7 @@
 """How a row is kept from vouching for its own label: members leave it out, and so do the regressions.
 
-Its neighbours are the other rows, as ``Neighbours.among`` finds them.
+Its neighbours are the other rows, as ``Neighbours.among`` finds them. Of rows that are copies, the
+reference holds only one.
 """
 
 from functools import partial

@@ -135,13 +135,14 @@ class QueryMap:
 def assess_table(
     reference: Reference, model: ClassModel, held_out: HeldOut, call: LabelCall
 ) -> tuple[Assessment, list[Note]]:
-    """Rows that were learnt from have held-out evidence. The others are read as a query would be."""
+    """Rows that were learnt from, and their copies, have held-out evidence. The others are a query."""
     matrix, batches, codes = reference.matrix, reference.batches, reference.labels.codes
     novelties = np.where(reference.is_blank, np.nan, held_out_novelty(held_out))
-    support = held_out.neighbours.support(reference.codes, reference.codes)
-    rows, parts = [reference.rows], [Assessment.of(held_out.evidence, novelties, support, reference.n_filled)]
-    left, notes = np.ones(len(codes), dtype=bool), []
-    left[reference.rows] = False
+    left, notes = ~np.isin(reference.stand_ins, reference.rows), []
+    rows = [np.flatnonzero(~left)]
+    at = np.searchsorted(reference.rows, reference.stand_ins[~left])
+    support = held_out.neighbours.of(at).support(reference.codes, codes[~left])
+    parts = [Assessment.of(held_out.evidence[at], novelties[at], support, reference.n_filled[at])]
     for labelled in (True, False):
         if len(chosen := np.flatnonzero(left & ((codes >= 0) == labelled))):
             known_shifts = {} if call.batch is None and not labelled else reference.shifts

@@ -14,6 +14,7 @@ from adasampling._messages import counted, first_few
 from adasampling._notes import Note
 from adasampling._relabel.options import LabelCall
 from adasampling._relabel.reference.checks import giveaway_notes, looks_like_counts, unmeasured, wild
+from adasampling._relabel.reference.copies import copies_notes, find_stand_ins
 from adasampling._relabel.reference.labels import Labels
 from adasampling._relabel.reference.space import FEWEST_ROWS_SHIFTED, Space, labelled_shifts, widest_columns
 from adasampling.errors import AdaSamplingError
@@ -31,6 +32,8 @@ class Reference:
     labels: Labels
     batches: np.ndarray
     """Like the matrix and the labels, of the whole table."""
+    stand_ins: np.ndarray
+    """For each row of the table, the copy of it that may be learnt from, or else the row itself."""
     wild_rows: np.ndarray
     rows: np.ndarray
     """The labelled rows that are learnt from, which the next four describe. No wild row is among them."""
@@ -68,24 +71,25 @@ def prepared_reference(
     matrix: LabelledMatrix, labels: Labels, batches: np.ndarray, call: LabelCall
 ) -> Reference:
     """Unlabelled rows play no part: a batch of them would turn the components towards itself."""
-    codes, rows = labels.codes, np.flatnonzero(labels.codes >= 0)
+    codes, stand_ins = labels.codes, find_stand_ins(matrix, labels.codes, call.n_jobs)
+    rows = np.unique(stand_ins[codes >= 0])
     if call.max_samples is not None:
         # With few rows for each column, components fit the sample's noise and fail on the other rows.
         for_components = min(_ROWS_FOR_A_COLUMN * matrix.n_columns, MOST_ROWS_SAMPLED)
         most = max(_MOST_ROWS_LEARNT, 2 * call.max_samples, for_components)
         rows = rows[sample_of_each(codes[rows], most, _FEWEST_LEARNT_OF_A_CLASS)]
     sample = part_of(matrix, rows).require_finite(allow_missing=True)
-    notes = giveaway_notes(sample, codes[rows])
+    notes = giveaway_notes(sample, codes[rows]) + copies_notes(matrix.rows, codes, stand_ins)
     usable = _sparing_classes(~unmeasured(sample.values), codes[rows])
     rows, sample = rows[usable], part_of(sample, np.flatnonzero(usable))
     preparation, features, left_out = _prepared(sample, call)
 
     tame = _sparing_classes(~wild(widest_columns(features)[1], codes[rows]), codes[rows])
-    rows, wild_rows = rows[tame], rows[~tame]
+    rows, wild_rows = rows[tame], np.flatnonzero(np.isin(stand_ins, rows[~tame]))
     if len(wild_rows):
         text = (
             f"Set aside {counted(len(wild_rows), 'row')} with extreme values, which may be codes for "
-            f"'missing': {first_few(sample.rows[~tame])}. Their labels are kept."
+            f"'missing': {first_few(matrix.rows[wild_rows])}. Their labels are kept."
         )
         notes.append(Note("odd rows", "warning", text))
         sample = part_of(sample, np.flatnonzero(tame))
@@ -105,6 +109,7 @@ def prepared_reference(
         matrix=matrix,
         labels=labels,
         batches=batches,
+        stand_ins=stand_ins,
         wild_rows=wild_rows,
         rows=rows,
         features=features,

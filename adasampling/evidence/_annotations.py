@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from itertools import chain
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,8 @@ class Annotations(Similarity):
     """
 
     weights = (0.35,)
+    wording: Mapping[Any, str] = MappingProxyType({})
+    """What explanations say in place of a term's name. A term with "" is never a reason."""
 
     def __init__(
         self, sets: Mapping[Any, Iterable[Hashable]], *, name: str = "annotations", release: str = ""
@@ -81,12 +84,13 @@ class Annotations(Similarity):
         expected = self._groups.sizes[terms].astype(float) * len(positives) / self._n_rows
         # The root favours a specific term over a vague one with more members.
         merit = np.sqrt(counts) * np.log((counts + 0.5) / (expected + 0.5))
-        order = np.flatnonzero(merit > 0)
+        words = [self.wording.get(term, str(term)) for term in self._terms]
+        order = np.flatnonzero((merit > 0) & np.fromiter(map(bool, words), bool)[terms])
         order = order[np.lexsort((-merit[order], owners[order]))]
         best = order[np.arange(len(order)) - np.searchsorted(owners[order], owners[order]) < _TERMS_NAMED]
         named: list[list[str]] = [[] for _ in rows]
         for row, term, count in zip(*(part[best].tolist() for part in (owners, terms, counts)), strict=True):
-            named[row].append(f"{self._terms[term]} ({count} known)")
+            named[row].append(f"{words[term]} ({count} known)")
         return ["; ".join(own) for own in named]
 
     def giveaways(self, positives: np.ndarray) -> list[str]:

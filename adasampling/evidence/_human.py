@@ -1,21 +1,22 @@
 """The bundled evidence about human genes. Credits and terms are in the README beside the files."""
 
+import pandas as pd
+
 from adasampling._bundled import DATA
-from adasampling._io.gene_sets import read_gene_sets
+from adasampling._ids.hgnc import gene_table
+from adasampling._io.gene_sets import read_gene_sets, under_names
 from adasampling._io.networks import read_network
 from adasampling.evidence._annotations import Annotations
+from adasampling.evidence._mouse import mouse_systems
 from adasampling.evidence._network import Network
+from adasampling.evidence._position import Position
 from adasampling.evidence._protocol import Evidence
 
 _NETWORKS = (
     ("STRING", "string_v12.tsv.gz", "12.0, scores of 800 or more", "linked to"),
     ("IntAct", "intact.tsv.gz", "2022-12", "binds"),
 )
-_ANNOTATIONS = (
-    ("GO", "go.gmt.gz", "2024-09"),
-    ("Reactome", "reactome.gmt.gz", "2025-01"),
-    ("Pfam", "pfam.gmt.gz", "Bioconductor 3.20"),
-)
+_FOLDER = DATA / "human"
 
 
 def human() -> list[Evidence]:
@@ -24,17 +25,30 @@ def human() -> list[Evidence]:
     Returns
     -------
     list
-        The networks STRING and IntAct, and the annotations GO, Reactome and Pfam. With a table that has
-        other ids or older symbols, pass ``aliases="hgnc"`` too.
+        The networks STRING and IntAct, the annotations GO, Reactome and Pfam, the organ systems that are
+        abnormal in mutant mice, and position on the genome. With a table that has other ids or older
+        symbols, pass ``aliases="hgnc"`` too.
     """
-    folder = DATA / "human"
-    sources: list[Evidence] = [
-        Network(read_network(folder / file), name=name, release=release, verb=verb)
+    networks = [
+        Network(read_network(_FOLDER / file), name=name, release=release, verb=verb)
         for name, file, release, verb in _NETWORKS
     ]
-    for name, file, release in _ANNOTATIONS:
-        sets = read_gene_sets(folder / file, names=True, descriptions=True)
-        if name == "Pfam":  # Its families come without names.
-            sets = {f"protein family {accession}": genes for accession, genes in sets.items()}
-        sources.append(Annotations(sets, name=name, release=release))
-    return sources
+    genes = gene_table().set_index("symbol")
+    return [
+        *networks,
+        Annotations(_sets("go.gmt.gz", names=True), name="GO", release="2024-09"),
+        Annotations(_sets("reactome.gmt.gz", names=True), name="Reactome", release="2025-01"),
+        Annotations(_protein_families(), name="Pfam", release="Bioconductor 3.20"),
+        mouse_systems(_sets("mouse_systems.gmt.gz"), name="mouse", release="MGI, about 2019"),
+        Position(genes[genes["chrom"] != ""], name="position", release="GRCh38, Ensembl 100"),
+    ]
+
+
+def _sets(file: str, names: bool = False) -> dict[str, list[str]]:
+    return read_gene_sets(_FOLDER / file, names=names, descriptions=True)
+
+
+def _protein_families() -> dict[str, list[str]]:
+    sets, table = _sets("pfam.gmt.gz"), pd.read_csv(_FOLDER / "pfam_names.tsv.gz", sep="\t")
+    names = dict(zip(table["pfam"].tolist(), table["name"].tolist(), strict=True))
+    return under_names(sets, {family: f"protein family {names.get(family, family)}" for family in sets})

@@ -63,8 +63,12 @@ class LearnsMany(Protocol):
 
 
 def offers(source: object, ability: Callable[..., Ability]) -> TypeGuard[Ability]:
-    """From Python 3.12, ``isinstance`` would miss the members of a source that forwards them to another."""
-    return all(hasattr(source, member) for member in vars(ability) if not member.startswith("_"))
+    """A source declines an ability that it inherits by setting the method to None.
+
+    From Python 3.12, ``isinstance`` would miss the members of a source that forwards them to another.
+    """
+    members = (member for member in vars(ability) if not member.startswith("_"))
+    return all(getattr(source, member, None) is not None for member in members)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import bdtr
+from scipy.special import gammaln, softmax
 
 from adasampling._messages import counted, positive_number, quote, warn
 from adasampling._ranking.positives import PositiveSet
@@ -15,7 +15,7 @@ from adasampling._ranking.validation import FEWEST_TO_FORECAST, HeldOut
 from adasampling._spelling import advice, argument
 from adasampling.errors import AdaSamplingError
 
-_SURENESS = 0.9
+_SURENESS, _FEWEST_NEW = 0.9, 20
 _LEAST_USEFUL_ENRICHMENT = 1.2
 _LONGEST_SHORT_LIST = 100
 
@@ -48,11 +48,10 @@ class Forecast:
             )
         ranks = self._chosen(least_studied)
         if (place := _place(len(ranks), recall, sure)) > len(ranks):
-            needed = math.log(1 - _SURENESS) / math.log(recall) if sure else recall / (1 - recall)
             of_a_third = len(ranks) < len(self.ranks)
             raise AdaSamplingError(
-                f"A {'sure ' * sure}cut for {100 * recall:g}% needs {math.ceil(round(needed, 9)):,} held-out "
-                f"positives, and there are {len(ranks):,}{' in the least-studied third' * of_a_third}. "
+                f"A {'sure ' * sure}cut for {100 * recall:g}% needs more than the {len(ranks):,} held-out "
+                f"positives{' of the least-studied third' * of_a_third}. "
                 f"Lower {argument('recall')}"
                 + advice(", or set least_studied=False, which is optimistic." if of_a_third else ".", ".")
             )
@@ -102,6 +101,12 @@ class Forecast:
 
 def _place(count: int, recall: float, sure: bool) -> int:
     """Return the place, from 1, of the held-out rank to cut at. A new positive is as likely at any place."""
-    if sure:
-        return int(np.searchsorted(bdtr(np.arange(count + 1), count, recall), _SURENESS)) + 1
-    return max(1, math.ceil(round(recall * (count + 1), 9)))
+    if not sure:
+        return max(1, math.ceil(round(recall * (count + 1), 9)))
+    # The new positives are a sample too, and the fewer they are, the more their share scatters. So this is
+    # the beta-binomial number of held-out ones that come before the last new one that is needed.
+    needed, before = math.ceil(round(recall * _FEWEST_NEW, 9)), np.arange(count + 1)
+    ways = gammaln(needed + before) - gammaln(before + 1)
+    ways += gammaln(_FEWEST_NEW - needed + count - before + 1) - gammaln(count - before + 1)
+    place = int(np.searchsorted(np.cumsum(softmax(ways)), _SURENESS)) + 1
+    return max(place, _place(count, recall, False))

@@ -94,7 +94,8 @@ class Ranking:
         recall
             That share. The list holds it on average, so often a little less.
         sure
-            Cut deeper, so that the list holds at least that share nine times in ten.
+            Cut deeper, so that the list holds at least that share nine times in ten, if twenty or more
+            positives are still to be found.
         least_studied
             With networks or annotations, go by the least-studied third of the known positives, which new ones
             resemble most. Otherwise go by all, which is right only if they were labelled at random.

@@ -31,7 +31,7 @@ def ladder(quick):
 def test_the_cut_is_the_held_out_rank_at_the_shares_place(ladder):
     ranking = ladder()
     assert (ranking.cut(0.5), ranking.cut()) == (10 * 9 + 1, 16 * 9 + 1)
-    assert ranking.cut(0.5, sure=True) == (stats.binom.ppf(0.9, 19, 0.5) + 1) * 9 + 1
+    assert ranking.cut(0.5, sure=True) == (stats.betabinom.ppf(0.9, 19, 10, 11) + 1) * 9 + 1
     assert "best 91 of 1,000 candidates hold about half" in ranking.verdict
     assert "5.5 times as many as chance, and the best 145 about 80%" in ranking.verdict
 
@@ -48,18 +48,18 @@ def test_a_cut_counts_the_listed_candidates_whatever_was_compared(ladder):
     assert ladder(background=range(0, 1019, 2)).cut(0.5) == 91
 
 
-@given(st.lists(st.integers(1, 500), min_size=25, max_size=60), st.floats(0.01, 0.85))
+@given(st.lists(st.integers(1, 500), min_size=25, max_size=60), st.floats(0.01, 0.8))
 def test_a_cut_holds_its_share_of_the_held_out_and_a_sure_one_is_no_shorter(ranks, recall):
     forecast = Forecast(np.array(ranks), 500)
     cut = forecast.cut(recall, False, True)
     assert np.mean(np.array(ranks) <= cut) >= recall - 1e-9
-    assert recall < 0.1 or forecast.cut(recall, True, True) >= cut
+    assert forecast.cut(recall, True, True) >= cut
 
 
 def test_a_cut_that_cannot_be_made_says_why(ladder):
-    with pytest.raises(AdaSamplingError, match="99% needs 99 held-out positives, and there are 19"):
+    with pytest.raises(AdaSamplingError, match="99% needs more than the 19 held-out positives"):
         ladder().cut(0.99)
-    with pytest.raises(AdaSamplingError, match="sure cut for 90% needs 22 held-out"):
+    with pytest.raises(AdaSamplingError, match="sure cut for 90% needs more"):
         ladder().cut(0.9, sure=True)
     with pytest.raises(AdaSamplingError, match=r"such as 0\.8, not 80"):
         ladder().cut(80)

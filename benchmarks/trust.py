@@ -4,7 +4,7 @@
     python benchmarks/trust.py --bio FOLDER [--terms tasks|others] forecast
     python benchmarks/trust.py fame
 
-FOLDER is that of phenome.py. Run `fame` in two checkouts to compare the phenotypes that pass in each.
+FOLDER is that of phenome.py.
 """
 
 import argparse

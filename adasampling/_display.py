@@ -1,9 +1,13 @@
-"""How results show themselves in a notebook."""
+"""How results show themselves in a notebook, and how their scores are printed."""
 
 from collections.abc import Iterable, Mapping
+from heapq import nlargest
 from html import escape
 
 import pandas as pd
+
+_SCORES_TOLD_APART = 10
+_MOST_DECIMALS = 9
 
 
 def as_html(paragraphs: Iterable[str], tables: Mapping[str, pd.DataFrame], notes: Iterable[str] = ()) -> str:
@@ -21,3 +25,12 @@ def as_html(paragraphs: Iterable[str], tables: Mapping[str, pd.DataFrame], notes
 
 def _rounded(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 10 else f"{value:.3f}"
+
+
+def telling_decimals(scores: Iterable[float], least: int) -> int:
+    """Return how many decimals tell the best scores apart, which often crowd just below 1."""
+    best = nlargest(_SCORES_TOLD_APART, set(map(float, scores)))
+    for decimals in range(least, _MOST_DECIMALS):
+        if len({round(score, decimals) for score in best}) == len(best):
+            return decimals
+    return _MOST_DECIMALS

@@ -12,6 +12,7 @@ from typing import Any
 
 import click
 
+from adasampling._cli.repeats import refuse_repeats
 from adasampling._spelling import spelt_as
 from adasampling.errors import AdaSamplingError
 
@@ -29,7 +30,8 @@ class Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name, command, rest = super().resolve_command(ctx, args)
-        if command is not None:
+        if command is not None and not ctx.resilient_parsing:
+            refuse_repeats(command, rest)
             ctx.with_resource(spelt_as(_flags_of(command)))
         return name, command, rest
 

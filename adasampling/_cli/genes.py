@@ -2,9 +2,7 @@
 
 import atexit
 import gc
-import shutil
 import sys
-import textwrap
 from pathlib import Path
 from typing import Any
 
@@ -12,18 +10,31 @@ import click
 
 import adasampling as ada
 from adasampling._cli import options, ranking_inputs, ranking_outputs
+from adasampling._cli.gene_lists import show_lists
 from adasampling._cli.options import FILE
 from adasampling._cli.running import running
-
-_SHOWN_ON_A_TERMINAL = 15
 
 
 @click.command(short_help="Rank human genes from a list or a phenotype, on the bundled evidence.")
 @click.argument("file", type=FILE, required=False)
 @click.option(
-    "--phenotype", metavar="TERM", help="An HPO term, by id or name, whose genes are the known ones."
+    "--phenotype",
+    metavar="TERM",
+    multiple=True,
+    help="An HPO term, by id or name, whose genes are the known ones. May be repeated.",
 )
-@click.option("--region", metavar="LOCUS", help="List only the genes here on GRCh38, such as chr2:179M-181M.")
+@click.option(
+    "--region",
+    metavar="LOCUS",
+    multiple=True,
+    help="List only the genes here on GRCh38, such as chr2:179M-181M. May be repeated.",
+)
+@click.option("--regions", type=FILE, multiple=True, help="The same for the loci of a BED file.")
+@click.option(
+    "--species",
+    type=click.Choice(["human", "mouse", "rat", "zebrafish"], case_sensitive=False),
+    help="Whose genes your lists hold. An animal's stand for their human orthologues.",
+)
 @click.option("--first-time", is_flag=True, help="List only genes that are tied to no disease yet.")
 @click.option(
     "--other-phenotypes",
@@ -52,10 +63,11 @@ def genes(
     FILE may mix symbols, old or new, with Entrez, Ensembl, UniProt and HGNC ids. A terminal shows the best
     candidates and why; a pipe or -o gets every gene. Scores order the genes, and are not probabilities.
     """
-    if file is None and flags["phenotype"] is None:
+    if file is None and not flags["phenotype"]:
         raise click.UsageError("Give a FILE of known genes, or --phenotype.")
+    flags["region"] += flags.pop("regions")
     if flags["candidates"] and flags["region"]:
-        raise click.UsageError("Give either --candidates or --region.")
+        raise click.UsageError("Give either --candidates or --region and --regions.")
     ranking_outputs.check_length(top, recall, flags["cv"])
     _pause_collector()
     from adasampling import _io
@@ -72,19 +84,16 @@ def genes(
 
     top = ranking_outputs.lengths({None: ranking}, top, recall)[None]
     subject = " and ".join(filter(None, [file.name if file else "", ranking.settings.get("phenotype")]))
-    where_listed = f" in {flags['region']} (GRCh38)" if flags["region"] else ""
+    where_listed = f" in {ranking.settings['region']} (GRCh38)" if flags["region"] else ""
     title = f"Candidate genes{where_listed} for {subject}"
     click.echo(title, err=True)
     ranking_outputs.show_rankings({None: ranking}, title, report, save_model)
+    is_short_list = bool(flags["candidates"] or flags["region"])
+    table = ranking_outputs.long_table({None: ranking}, {None: top}, with_known=is_short_list)
     if output is None and sys.stdout.isatty():
-        short_list = flags["candidates"] or flags["region"]
-        _show(
-            ranking_outputs.long_table(
-                {None: ranking}, {None: top or (None if short_list else _SHOWN_ON_A_TERMINAL)}
-            )
-        )
+        show_lists(ranking, table, is_whole=not (top or is_short_list))
     else:
-        _io.write_table(ranking_outputs.long_table({None: ranking}, {None: top}), output)
+        _io.write_table(table, output)
 
 
 def _pause_collector() -> None:
@@ -93,15 +102,3 @@ def _pause_collector() -> None:
         gc.disable()
         click.get_current_context().call_on_close(gc.enable)
         atexit.register(gc.freeze)
-
-
-def _show(table: Any) -> None:
-    """The table is too wide for a terminal, so each gene gets a few lines."""
-    width = shutil.get_terminal_size().columns
-    for gene, row in table.iterrows():
-        standing = "known" if row["known"] else "has a disease" if row["disease_gene"] else "no disease yet"
-        standing += f"; rank {row['overall_rank']:,} of all genes" if "overall_rank" in row else ""
-        click.echo(f"\n{row['rank']:>5}  {gene}  {row['score']:.3f}  {row['name']} ({standing})")
-        if why := row.get("why"):
-            click.echo(textwrap.fill(why, width, initial_indent=" " * 7, subsequent_indent=" " * 7))
-    click.echo("\nFor the whole table, add -o genes.xlsx or -o genes.tsv.", err=True)

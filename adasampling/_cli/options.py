@@ -57,10 +57,12 @@ def _is_unset(value: Any) -> bool:
 
 def _parameters(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Any] | None:
     parameters = {}
-    for pair in pairs:
+    for pair in dict.fromkeys(pairs):
         name, equals, text = pair.partition("=")
         if not equals:
             raise click.BadParameter(f"{pair!r} is not of the form NAME=VALUE.")
+        if name in parameters:
+            raise click.BadParameter(f"{name!r} is given twice, with different values.")
         try:
             parameters[name] = json.loads(text)
         except ValueError:

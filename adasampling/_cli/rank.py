@@ -82,7 +82,8 @@ def rank(
     lost = [f"The set {name} could not be ranked." for name in sets or () if name not in rankings]
     ranking_outputs.show_rankings(rankings, f"Ranking of {table.name}", report, save_model, lost)
     if output is None or target is None:
-        _io.write_table(ranking_outputs.long_table(rankings, tops, copied), output)
+        listed = ranking_outputs.long_table(rankings, tops, copied, with_known=bool(flags["candidates"]))
+        _io.write_table(listed, output)
     else:
         for name, ranking in rankings.items():
             store_ranking(target, keys[name], ranking)

@@ -40,6 +40,9 @@ def ranking_arguments(flags: dict[str, Any], data: Any = None) -> dict[str, Any]
     from adasampling._cli import files
 
     arguments = dict(flags)
+    # A source that is named twice would count double.
+    for kind in flags.keys() & {"network", "annotations", "features", "graph"}:
+        arguments[kind] = tuple(dict.fromkeys(flags[kind]))
     if arguments.pop("group_by_protein", False):
         if arguments["groups"]:
             raise click.UsageError("Give either --group-column or --group-by-protein.")

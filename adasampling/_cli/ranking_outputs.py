@@ -75,23 +75,33 @@ def show_rankings(
 
 
 def long_table(
-    rankings: Mapping[Any, "ada.Ranking"], tops: Mapping[Any, int | None], copied: Sequence[Any] = ()
+    rankings: Mapping[Any, "ada.Ranking"],
+    tops: Mapping[Any, int | None],
+    copied: Sequence[Any] = (),
+    *,
+    with_known: bool = False,
 ) -> Any:
-    """Stack the tables, with a column ``set`` if they have names. ``copied`` are columns of the input."""
+    """Stack the tables, with a column ``set`` if they have names. ``copied`` are columns of the input.
+
+    ``with_known`` keeps the known rows beside the top candidates, as a user's own short list needs.
+    """
     import numpy as np
     import pandas as pd
 
     parts = []
     for name, ranking in rankings.items():
         part, top = ranking.table.copy(deep=False), tops[name]
-        wanted = ~(part["known"] | part.get("negative", False)).to_numpy() if top else slice(None)
+        is_candidate = ~(part["known"] | part.get("negative", False)).to_numpy()
+        is_known = part["known"].to_numpy()
         for column in copied:
             places, input_rows = np.unique(ranking.table_rows, return_index=True)
             values = column.to_numpy()[input_rows[places >= 0]]
             part.insert(part.shape[1], column.name, values, allow_duplicates=True)
         if name is not None:
             part.insert(0, "set", name, allow_duplicates=True)
-        parts.append(part[wanted][:top])
+        if top:
+            part = part[(is_candidate & (is_candidate.cumsum() <= top)) | (is_known & with_known)]
+        parts.append(part)
     return pd.concat(parts)
 
 

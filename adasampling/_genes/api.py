@@ -7,24 +7,29 @@ import pandas as pd
 
 from adasampling import evidence
 from adasampling._genes.defaults import OPTIMISM, filled, human_rows
-from adasampling._genes.regions import genes_in, positions
-from adasampling._ids import IdMatcher, hgnc, hpo
+from adasampling._genes.regions import genes_of_loci, loci_of, locus_columns, locus_notes, positions
+from adasampling._genes.species import as_given, id_lists, translated
+from adasampling._ids import IdMatcher, hgnc, hpo, orthologues
+from adasampling._ids.diseases import name_of
+from adasampling._ids.terms import resolve_term
 from adasampling._io.gene_sets import under_names
-from adasampling._messages import counted, first_few, quote
+from adasampling._messages import counted, first_few, listed, quote
 from adasampling._notes import Note
 from adasampling._ranking import Options, Ranking, Screen
 from adasampling._ranking.api import completed, screen_run
 from adasampling._ranking.driver import run_sets
 from adasampling._ranking.options import Screening, listed_sources
+from adasampling._ranking.outcomes import best_first
 from adasampling._ranking.ranking_result import ranking_of
 from adasampling._ranking.run import Recipe, Run
 from adasampling._ranking.screen_result import screen_of
 from adasampling._runtime import one_call
 from adasampling._spelling import argument
-from adasampling._types import Rows
+from adasampling._types import FilePath, Rows
 from adasampling.errors import AdaSamplingError
 
 _LARGEST_PHENOTYPE = 2000
+_LOCI_NAMED = 5
 _GAPS = {"gaps": "Values that gnomAD or GTEx lack were filled with the column's median."}
 _UNJUDGED = Note(
     "recipe",
@@ -38,8 +43,9 @@ _UNJUDGED = Note(
 def prioritize_genes(
     positives: str | Iterable[Hashable] | None = None,
     *,
-    phenotype: str | None = None,
-    region: str | None = None,
+    phenotype: str | Iterable[str] | None = None,
+    region: FilePath | Iterable[FilePath] | None = None,
+    species: str | None = None,
     first_time: bool = False,
     other_phenotypes: bool = False,
     **options: Unpack[Options],
@@ -52,9 +58,13 @@ def prioritize_genes(
         The known genes, by any mix of symbols and Entrez, Ensembl, UniProt and HGNC ids. A single string
         is taken as ``phenotype``.
     phenotype
-        A term of the Human Phenotype Ontology, by id or name. Its genes are known too.
+        A term of the Human Phenotype Ontology, by id, name or synonym, or several. Their genes are known too.
     region
-        List only the genes in a stretch of GRCh38, such as ``"chr2:179M-181M"``. All are trained on.
+        List only the genes in a stretch of GRCh38, such as ``"chr2:179M-181M"``, in the loci of a BED file,
+        or in several of either. All genes are trained on.
+    species
+        ``"mouse"``, ``"rat"`` or ``"zebrafish"`` if the positives, negatives, candidates and background are
+        that animal's genes. They are replaced by their human orthologues. ``"human"`` says that they are not.
     first_time
         List only genes that the ontology ties to no disease.
     other_phenotypes
@@ -66,50 +76,65 @@ def prioritize_genes(
     Returns
     -------
     Ranking
-        Its table goes by current symbols, and also has the columns ``name``, ``position``, ``disease_gene``
-        and ``diseases``.
+        Its table goes by current symbols, and also has the columns ``name``, ``position``,
+        ``disease_gene``, ``diseases`` and ``disease_names``, and with regions ``locus`` and ``locus_rank``.
     """
     if isinstance(positives, str) and phenotype is None:
         positives, phenotype = None, positives
-    term = None if phenotype is None else hpo.find_term(phenotype)
-    known, remarks = _known_genes(positives, term)
-    arguments: dict[str, Any] = {"aliases": "hgnc", **options}
+    understood = [resolve_term(text) for text in _several(phenotype)]
+    terms = list(dict.fromkeys(each.term for each in understood))
+    of_terms, remarks = _genes_of_terms(terms)
+    arguments: dict[str, Any] = {"aliases": "hgnc", **options, "positives": positives}
+    lists = id_lists(arguments)
+    of_animal, notes = translated(lists, species)
+    arguments |= lists | {role: list(matches.found.values()) for role, matches in of_animal.items()}
+    known = _known_genes(arguments.pop("positives"), of_terms)
+    notes += [note for each in understood for note in each.notes]
     methods = dict(_GAPS)
-    if region is not None:
+    if of_animal:
+        methods["species"] = f"The given {species} genes stood for their best human orthologues."
+    loci = {}
+    if regions := _several(region):
         if options.get("candidates") is not None:
             raise AdaSamplingError(f"Give either {argument('candidates')} or {argument('region')}.")
-        arguments["candidates"] = genes_in(region)
-        remarks.append(_region_note(region, len(arguments["candidates"])))
-        methods["region"] = f"Only genes in {region} (GRCh38) were listed."
+        loci = loci_of(regions)
+        arguments["candidates"] = genes_of_loci(loci)
+        notes += locus_notes(loci)
+        methods["region"] = f"Only genes in {listed(list(loci), _LOCI_NAMED)} (GRCh38) were listed."
     rows, diseases = human_rows(), hpo.diseases()
     if first_time:
-        arguments["candidates"] = _without_disease(rows.index, arguments, diseases)
-        remarks.append(f"Listed only genes with no disease in {hpo.RELEASE}.")
-        methods["first_time"] = "Only genes with no known disease were listed."
+        arguments["candidates"] = _without_disease(rows.index, arguments, diseases, known)
+        remarks.append(f"Listed only candidates with no disease in {hpo.RELEASE}.")
+        methods["first_time"] = "Only candidates with no known disease were listed."
     if "evidence" not in options:
         arguments["evidence"] = evidence.human()
     if other_phenotypes:
-        arguments["evidence"] = [*listed_sources(arguments["evidence"]), _other_phenotypes(term)]
+        arguments["evidence"] = [*listed_sources(arguments["evidence"]), _other_phenotypes(*terms)]
 
     run = run_sets(filled(rows), {None: known}, completed(arguments))
+    run = as_given(run, of_animal, of_terms)
     about = _described(rows, diseases)
+    if loci:
+        about = about.join(locus_columns(loci, _listed_genes(run), rows.index))
     remarks.append(
         f"Used medians where gnomAD or GTEx lack a value, for {(about['n_missing'] > 0).sum():,} genes."
     )
     cautions = [OPTIMISM] * run.sets[None].validated + [_UNJUDGED] * bool(other_phenotypes)
     settings = {
-        "phenotype": term and _named(term),
-        "region": region,
+        "phenotype": listed([hpo.named(term) for term in terms], len(terms)) or None,
+        "region": listed(list(loci), _LOCI_NAMED) or None,
+        "species": species,
         "first_time": bool(first_time),
         "other_phenotypes": bool(other_phenotypes),
-        "releases": f"gnomAD 2.1, GTEx v7, {hgnc.RELEASE}, {hpo.RELEASE}",
+        "releases": f"gnomAD 2.1, GTEx v7, {hgnc.RELEASE}, {hpo.RELEASE}"
+        + f", {orthologues.RELEASE}" * bool(of_animal),
     }
     recipe = Recipe(
         noun="gene",
-        known=_origin(run, term),
+        known=_origin(run, terms, of_terms),
         methods=methods,
         settings={name: value for name, value in settings.items() if value is not None},
-        notes=[*(Note("recipe", "remark", text) for text in remarks), *cautions],
+        notes=[*notes, *(Note("recipe", "remark", text) for text in remarks), *cautions],
         row_columns=about,
         division=("disease_gene", "has a disease", "first-time"),
     )
@@ -130,52 +155,64 @@ def screen_genes(
     return screen_of(run.adding(Recipe(noun="gene", methods=_GAPS, notes=[OPTIMISM])))
 
 
-def _origin(run: Run, term: str | None) -> str:
-    if term is None:
+def _several(given: Any) -> list[Any]:
+    if isinstance(given, set | frozenset):
+        return sorted(given, key=str)
+    return list(given) if pd.api.types.is_list_like(given) else [] if given is None else [given]
+
+
+def _origin(run: Run, terms: list[str], of_terms: list[str]) -> str:
+    if not terms:
         return ""
-    known = run.rows.ids[run.sets[None].rows]
-    n_own = len(known.difference(hpo.genes_of(term)))
-    of_the_term = f"{counted(len(known) - n_own, 'known gene')} for {_named(term)}"
-    return of_the_term + f" and {n_own:,} more from a list of our own" * bool(n_own)
+    known, names = run.rows.ids[run.sets[None].rows], " or ".join(map(hpo.named, terms))
+    n_own = len(known.difference(of_terms))
+    from_hpo = f"{counted(len(known) - n_own, 'known gene')} for {names}"
+    return from_hpo + f" and {n_own:,} more from a list of our own" * bool(n_own)
 
 
-def _known_genes(positives: Any, term: str | None) -> tuple[Any, list[str]]:
-    if term is None:
+def _genes_of_terms(terms: list[str]) -> tuple[list[str], list[str]]:
+    """Return the genes of any of the terms, and a remark on each term."""
+    found, remarks = set[str](), []
+    for term in terms:
+        if not (genes := hpo.genes_of(term)):
+            above = [hpo.named(parent) for parent in hpo.ontology().parents.get(term, [])]
+            broader = f" Broader terms: {first_few(above)}." if above else ""
+            raise AdaSamplingError(f"{hpo.named(term)} has no genes in {hpo.RELEASE}.{broader}")
+        found.update(genes)
+        remarks.append(f"{hpo.named(term)} has {counted(len(genes), 'gene')} in {hpo.RELEASE}.")
+    return sorted(found), remarks
+
+
+def _known_genes(positives: Any, of_terms: list[str]) -> Any:
+    if not of_terms:
         if positives is None:
             raise AdaSamplingError(f"Give the known genes, or {argument('phenotype')}.")
-        return positives, []
+        return positives
     if positives is not None and not pd.api.types.is_list_like(positives):
         raise AdaSamplingError(
             f"Beside a phenotype, positives must be a list of ids, not {quote(positives)}."
         )
-    if not (genes := hpo.genes_of(term)):
-        above = [_named(parent) for parent in hpo.ontology().parents.get(term, [])]
-        broader = f" Broader terms: {first_few(above)}." if above else ""
-        raise AdaSamplingError(f"{_named(term)} has no genes in {hpo.RELEASE}.{broader}")
-    note = f"{_named(term)} has {counted(len(genes), 'gene')} in {hpo.RELEASE}."
-    return [*(() if positives is None else positives), *genes], [note]
+    return [*(() if positives is None else positives), *of_terms]
 
 
-def _named(term: str) -> str:
-    return f"{hpo.ontology().names[term]} ({term})"
+def _listed_genes(run: Run) -> pd.Index:
+    detail = run.outcomes[None].detail
+    assert detail is not None
+    return run.rows.ids[best_first(detail.scores, run.sets[None].shown())]
 
 
-def _region_note(region: str, n_genes: int) -> str:
-    table = hgnc.gene_table()
-    n_unplaced = (table["coding"] & (table["chrom"] == "")).sum()
-    return (
-        f"{region} on GRCh38 holds {counted(n_genes, 'protein-coding gene')}. "
-        f"No region finds the {n_unplaced:,} genes that have no position in the bundled table."
-    )
-
-
-def _without_disease(ids: pd.Index, arguments: dict[str, Any], diseases: dict[str, list[str]]) -> list[Any]:
-    """Candidates that match no gene stay, so that the ranking reports them."""
-    candidates = ids if arguments.get("candidates") is None else arguments["candidates"]
+def _without_disease(
+    ids: pd.Index, arguments: dict[str, Any], diseases: dict[str, list[str]], known: Any
+) -> list[Any]:
+    """Of the user's own candidates, the known genes stay, and so do lost ids, which the ranking reports."""
+    if (candidates := arguments.get("candidates")) is None:
+        return [gene for gene in ids.tolist() if gene not in diseases]
     if not pd.api.types.is_list_like(candidates):
         raise AdaSamplingError(f"candidates must be a list of ids, not {quote(candidates)}.")
-    matches = IdMatcher(ids, arguments["aliases"]).match(candidates)
-    kept = [given for given, gene in matches.found.items() if gene not in diseases]
+    matcher = IdMatcher(ids, arguments["aliases"])
+    matches = matcher.match(candidates)
+    known_genes = set(matcher.match(id_lists({"positives": known}).get("positives", [])).found.values())
+    kept = [given for given, gene in matches.found.items() if gene not in diseases or gene in known_genes]
     if matches.found and not kept:
         raise AdaSamplingError(
             f"Every candidate already has a disease, so {argument('first_time')} leaves none: "
@@ -184,10 +221,10 @@ def _without_disease(ids: pd.Index, arguments: dict[str, Any], diseases: dict[st
     return [*kept, *matches.unmatched]
 
 
-def _other_phenotypes(term: str | None) -> "evidence.Annotations":
+def _other_phenotypes(*terms: str) -> "evidence.Annotations":
     """The terms above and below the phenotype hold its own genes, and would hand over the answer."""
     ontology = hpo.ontology()
-    below, above = (ontology.below(term), ontology.above(term)) if term else (set(), set())
+    below, above = (set[str]().union(*map(side, terms)) for side in (ontology.below, ontology.above))
     sets = {
         other: genes
         for other, genes in hpo.genes_by_term(without=below).items()
@@ -198,11 +235,13 @@ def _other_phenotypes(term: str | None) -> "evidence.Annotations":
 
 def _described(rows: pd.DataFrame, diseases: dict[str, list[str]]) -> pd.DataFrame:
     genes = rows.index
+    own = [diseases.get(gene, ()) for gene in genes.tolist()]
     columns = {
         "n_missing": rows.isna().sum(axis=1),
         "name": hgnc.gene_table().set_index("symbol")["name"].reindex(genes),
         "position": positions().reindex(genes, fill_value=""),
         "disease_gene": genes.isin(list(diseases)),
-        "diseases": [" ".join(diseases.get(gene, ())) for gene in genes],
+        "diseases": list(map(" ".join, own)),
+        "disease_names": ["; ".join(dict.fromkeys(map(name_of, ids))) for ids in own],
     }
     return pd.DataFrame(columns, genes)

@@ -11,6 +11,9 @@ class Term(NamedTuple):
     help: str = ""
 
 
+LIST_HEADINGS = {"first-time": "Genes with no disease yet", "has a disease": "Genes of other diseases"}
+"""By the words of a recipe's division."""
+
 GLOSSARY = {
     # Rows of a ranking
     "rank": Term("Rank", "whole", "The place from 1, with the known ones counted"),
@@ -28,7 +31,10 @@ GLOSSARY = {
     "name": Term("Name", "prose"),
     "window": Term("Sequence", "sequence"),
     "position": Term("Position (GRCh38)", "text"),
-    "diseases": Term("Diseases", "text"),
+    "diseases": Term("Disease ids", "text"),
+    "disease_names": Term("Diseases", "prose"),
+    "locus": Term("Locus", "text"),
+    "locus_rank": Term("Rank in locus", "whole", "Its place among the listed genes of its locus"),
     "best": Term("Best set", "prose"),
     "runner_up": Term("Runner-up", "prose"),
     "runner_up_score": Term("Its score", "score"),

@@ -14,7 +14,7 @@ from adasampling._report.page import Page, Verdict
 from adasampling._report.sets import SetsPage, Trust, clearest, judged
 from adasampling._report.tables import Table
 
-_OF_THE_ROW = ["symbol", "name", "position", "diseases"]
+_OF_THE_ROW = ["symbol", "name", "position", "diseases", "disease_names"]
 _N_FEATURES = 8
 
 

@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from adasampling._display import telling_decimals
 from adasampling._ids import IdMatcher
 from adasampling._ranking.columns import Columns
 from adasampling._ranking.explanation import Explainer
 from adasampling._ranking.methods import Account
 from adasampling._report.evidence import Networks, explain, explanation_cuts
+from adasampling._report.glossary import LIST_HEADINGS
 from adasampling._report.listing import MOST_SETS, Listing
 from adasampling._report.page import Page, Verdict, templates
 from adasampling._report.tables import Table, numbers, texts
@@ -20,7 +22,10 @@ from adasampling._types import Aliases
 _POINTS_OF_A_CURVE = 100
 _N_CANDIDATES_NAMED = 3
 _N_IN_SUMMARY = 25
-_SHOWN_OF_A_ROW = {"rank", "score", "status", "why", "overall_rank"}
+_SHOWN_OF_A_ROW = {"rank", "score", "status", "why", "overall_rank", "locus", "locus_rank"}
+_SHOWN_IN_A_LIST = ("rank", "score", "locus", "why")
+_N_IN_A_LIST = 10
+_LEAST_DECIMALS = 4
 _SHOWN_OF_A_SET = {"set", "n_positives", "n_measured", "auroc", "auroc_low", "median_rank", "signal"}
 _SHOWN_OF_A_SET |= {"least_studied_auroc", "fame_auroc", "auroc_among_known", "resembles", "top_candidates"}
 
@@ -64,6 +69,8 @@ class SetsPage:
         self._merit, self._known, self._account, self._n_explained = merit, known, account, n_explained
         self._networks, self._counts = Networks(len(self.ids), len(known)), list[tuple[int, int]]()
         self._best: list[dict[str, np.ndarray]] = []
+        self._lists: dict[str, Table] = {}
+        self._decimals: dict[str, int] = {}
 
     def add(
         self,
@@ -90,7 +97,10 @@ class SetsPage:
         lines = {"rank": lines["rank"], "score": lines["score"], "status": status, "why": why} | lines
         shown = _SHOWN_OF_A_ROW if own is not None or why.any() else _SHOWN_OF_A_ROW - {"why"}
         rows, known = self.listing.on_page(self.listing.rows[at]), self.listing.on_page(self._known[at])
-        part = {"rows": numbers(rows), "columns": Table.of(lines, shown), "explained": explained}
+        if len(self._known) == 1:
+            self._note_lists(lines, rows, ~(is_known | is_negative))
+        columns = Table.of(lines, shown, decimals=self._decimals)
+        part = {"rows": numbers(rows), "columns": columns, "explained": explained}
         part |= {"known": numbers(known), "ranked": int(np.count_nonzero(~np.isnan(self._merit[:, at])))}
         if linked is not None:
             part["networks"] = self._networks.add(*linked, known)
@@ -99,6 +109,21 @@ class SetsPage:
         best = np.flatnonzero(~(is_known | is_negative))[:_N_IN_SUMMARY]
         self._best.append({"id": self.ids.to_numpy()[rows[best]]})
         self._best[-1] |= {name: values[best] for name, values in lines.items() if name in shown}
+
+    def _note_lists(
+        self, lines: Mapping[str, np.ndarray], rows: np.ndarray, is_candidate: np.ndarray
+    ) -> None:
+        """Of a single ranking: the best candidates on each side of its division, and their decimals."""
+        sides = self._account.division[:0:-1] if self._account.division else ()
+        best = {side: np.flatnonzero(lines["status"] == side)[:_N_IN_A_LIST] for side in sides}
+        groups = (lines["score"][places] for places in (is_candidate, *best.values()))
+        self._decimals = {"score": max(telling_decimals(scores, _LEAST_DECIMALS) for scores in groups)}
+        labels = {"id": self._account.noun.capitalize()}
+        for side, places in best.items():
+            if len(places):
+                columns = {"id": self.ids.to_numpy()[rows[places]]}
+                columns |= {name: lines[name][places] for name in _SHOWN_IN_A_LIST if name in lines}
+                self._lists[LIST_HEADINGS.get(side, side)] = Table.of(columns, None, labels, self._decimals)
 
     def best_sets(self, turn: int) -> tuple[np.ndarray, np.ndarray]:
         """Return the name of each row's best set, or of its runner-up, and its merit there."""
@@ -109,7 +134,8 @@ class SetsPage:
 
     def of_one(self, trust: Trust) -> dict[str, Any]:
         """Return what the page of a single ranking shows without scripts."""
-        return {"part": trust, "top": Table.of(self._best[0], labels={"id": self._account.noun.capitalize()})}
+        top = Table.of(self._best[0], None, {"id": self._account.noun.capitalize()}, self._decimals)
+        return {"part": trust, "top": top, "lists": self._lists}
 
     def of_many(self, validation: pd.DataFrame, skipped: Mapping[Any, str]) -> dict[str, Any]:
         """Return the tables of a page of several sets."""

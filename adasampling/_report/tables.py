@@ -26,10 +26,16 @@ class Column:
     values: np.ndarray
     is_shown: bool
     """Other columns appear in the details of a row, and in exports."""
+    decimals: int | None = None
+    """To show, in place of those usual for its kind."""
 
     @property
     def is_number(self) -> bool:
         return self.term.kind in _FORMATS
+
+    @property
+    def _decimals_kept(self) -> int:
+        return _DECIMALS_KEPT[self.term.kind] if self.decimals is None else self.decimals + 1
 
     def text(self, row: int) -> str:
         value = self.values[row]
@@ -41,17 +47,20 @@ class Column:
         if self.term.kind == "whole":
             value = np.floor(value + 0.5)
         elif self.is_number:
-            value = np.round(float(value), _DECIMALS_KEPT[self.term.kind])
+            value = np.round(float(value), self._decimals_kept)
+        if self.decimals is not None:
+            return f"{value:.{self.decimals}f}"
         return _FORMATS.get(self.term.kind, "{}").format(value)
 
     def packed(self) -> dict[str, Any]:
         if self.is_number:
-            values = numbers(self.values, _DECIMALS_KEPT[self.term.kind])
+            values = numbers(self.values, self._decimals_kept)
         else:
             values = texts(
                 map(self.text, range(len(self.values))) if self.term.kind == "flag" else self.values
             )
-        return {"key": self.key, **self.term._asdict(), "shown": self.is_shown, "values": values}
+        packed = {"key": self.key, **self.term._asdict(), "shown": self.is_shown, "values": values}
+        return packed if self.decimals is None else packed | {"decimals": self.decimals}
 
 
 @dataclass(frozen=True)
@@ -64,6 +73,7 @@ class Table:
         source: pd.DataFrame | Mapping[str, Any],
         shown: Collection[str] | None = None,
         labels: Mapping[str, str] | None = None,
+        decimals: Mapping[str, int] | None = None,
     ) -> Self:
         """Take the columns, without a frame's index. ``labels`` replace the glossary's."""
         columns = []
@@ -72,7 +82,9 @@ class Table:
             term = GLOSSARY.get(key) or Term(key, "score" if values.dtype.kind == "f" else "text")
             if labels and key in labels:
                 term = term._replace(label=labels[key])
-            columns.append(Column(key, term, values, shown is None or key in shown))
+            columns.append(
+                Column(key, term, values, shown is None or key in shown, (decimals or {}).get(key))
+            )
         return cls(columns)
 
     def __len__(self) -> int:

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 import adasampling as ada
 from adasampling._cli import main
 from adasampling._genes import api
-from adasampling._genes.regions import genes_in
+from adasampling._genes.regions import loci_of
 from adasampling._ids import hpo
 from adasampling._ids.hgnc import gene_table
 
@@ -52,7 +52,7 @@ def test_a_mixed_list_gives_explained_candidates_and_an_honest_verdict(bundled):
     assert ranking.ambiguous == {"QARS": ["EPRS1", "QARS1"]}
     assert table.loc["MYL3", "rank"] < 30
     assert table.loc["MYL3", "name"] == "myosin light chain 3"
-    assert "MYL3" in genes_in(table.loc["MYL3", "position"])
+    assert "MYL3" in loci_of([table.loc["MYL3", "position"]]).popitem()[1]
     assert "OMIM:608751" in table.loc["MYL3", "diseases"]
     assert table.loc[["MYL3", "OR4F5"], "disease_gene"].tolist() == [True, False]
     assert table["n_missing"].max() == 65
@@ -66,7 +66,7 @@ def test_a_mixed_list_gives_explained_candidates_and_an_honest_verdict(bundled):
 def test_a_region_lists_its_genes_with_the_scores_of_the_whole_ranking():
     whole = ada.prioritize_genes(SARCOMERE, **CHEAP).table
     locus = ada.prioritize_genes(SARCOMERE, region="2:178M-180M", **CHEAP).table
-    assert set(locus.index) == set(genes_in("2:178M-180M"))
+    assert set(locus.index) == set(loci_of(["2:178M-180M"])["2:178M-180M"])
     assert locus["score"].equals(whole["score"][locus.index])
     assert locus.index[0] == "TTN"
 

@@ -104,7 +104,7 @@ def test_genes_can_be_narrowed_to_first_time_ones(page, ranking):
     table = ranking.table.assign(disease_gene=np.arange(200) % 2 == 0, name="a protein")
     account = replace(ranking._account, division=("disease_gene", "has a disease", "first-time"))
     page.open(replace(ranking, table=table, _account=account))
-    page.click("#set-table", "First-time")
+    page.click("#set-table", "No disease yet")
     assert page.column("set-table") == table.query("not known and not disease_gene").index[:15].tolist()
     assert "a protein" in page.find("#set-detail").text
 

@@ -25,7 +25,7 @@ const valuesAt = (columns, key) => columns.find((column) => column.key === key)?
 const FORMATS = {
   whole,
   decimal: (number) => number.toFixed(3),
-  score: (number) => number.toFixed(4),
+  score: (number, decimals = 4) => number.toFixed(decimals),
   factor: (number) => number.toFixed(1),
   percent: (number) => `${Math.round(100 * number)}%`,
 };
@@ -33,7 +33,7 @@ const isNumeric = (column) => column.kind in FORMATS;
 
 function textOf(column, row) {
   const value = column.values[row];
-  return value === null ? "" : isNumeric(column) ? FORMATS[column.kind](value) : value;
+  return value === null ? "" : isNumeric(column) ? FORMATS[column.kind](value, column.decimals) : value;
 }
 
 /** List what these columns hold for a row, where they hold anything. */

@@ -10,7 +10,7 @@ const HEAT = [
   [300, "#a6cde4"],
   [1000, "#dbe9f6"],
 ];
-const DESCRIBING = ["id", "symbol", "name", "window", "position", "diseases"];
+const DESCRIBING = ["id", "symbol", "name", "window", "position", "diseases", "disease_names"];
 const STATUS_MEANINGS = {
   "first-time": "HPO ties it to no disease yet.",
   "has a disease": "HPO ties it to a disease already, which may be this one.",
@@ -23,8 +23,23 @@ class SetsPage {
     Object.assign(this, data, { rows: columnsOf(data.rows), others: valuesOf(data.others) });
     this.ids = this.rows[0].values;
     this.describing = this.rows.filter((column) => DESCRIBING.includes(column.key));
-    if (this.kind === "ranking") this.open(0);
-    else this.showOverview();
+    if (this.kind === "ranking") {
+      this.open(0);
+      this.linkLists();
+    } else this.showOverview();
+  }
+
+  /** A name in the short lists above the table opens its row. */
+  linkLists() {
+    for (const cell of document.querySelectorAll("#lists tbody td:first-child")) {
+      const id = cell.textContent,
+        place = this.placeOf.get(this.ids.indexOf(id));
+      const open = () => {
+        this.table.reveal(place);
+        goTo(byId("set-detail"));
+      };
+      fill(cell, button("link", open, id));
+    }
   }
 
   showOverview() {
@@ -103,7 +118,8 @@ class SetsPage {
       noun: this.noun,
       filters: [
         ["Candidates", (place) => isCandidate(status[place]), "All but the known ones"],
-        ["First-time", is("first-time"), "Candidates that are tied to no disease yet"],
+        ["No disease yet", is("first-time"), "Candidates that are tied to no disease yet"],
+        ["Other diseases", is("has a disease"), "Candidates that are tied to a disease already"],
         ["Known", is("known"), "Those that the ranking was learnt from"],
         ["Negatives", is("known negative")],
       ],

@@ -10,6 +10,7 @@ import adasampling as ada
 
 _SHOWN_OF_A_LIST = 10
 _DISEASES_NAMED = 2
+_NARROWEST = 20
 _INDENT = " " * 7
 
 
@@ -44,15 +45,15 @@ def _reasons(ranking: "ada.Ranking", genes: Any) -> list[str]:
 
 
 def _show_gene(gene: str, row: Any, why: str, decimals: int) -> None:
-    from adasampling._messages import listed
-
     standing = [f"rank {row['locus_rank']:,} in {row['locus'].partition('; ')[0]}"] if "locus" in row else []
     standing += [f"rank {row['overall_rank']:,} of all genes"] if "overall_rank" in row else []
     line = f"\n{row['rank']:>5}  {gene}  {row['score']:.{decimals}f}  {row['name']}"
     click.echo(line + (f" ({'; '.join(standing)})" if standing else ""))
-    diseases = row["disease_names"] and "Diseases: " + listed(
-        row["disease_names"].split("; "), _DISEASES_NAMED
-    )
+    names = row["disease_names"].split("; ")
+    if len(names) > _DISEASES_NAMED:
+        names[_DISEASES_NAMED:] = [f"and {len(names) - _DISEASES_NAMED} more"]
+    diseases = row["disease_names"] and f"Diseases: {'; '.join(names)}"
     width = shutil.get_terminal_size().columns
     for text in filter(None, [diseases, why]):
-        click.echo(textwrap.fill(text, width, initial_indent=_INDENT, subsequent_indent=_INDENT))
+        lines = textwrap.fill(text, max(width - len(_INDENT), _NARROWEST), break_on_hyphens=False)
+        click.echo(textwrap.indent(lines, _INDENT))

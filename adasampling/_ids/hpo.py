@@ -7,7 +7,7 @@ import pandas as pd
 
 from adasampling._bundled import DATA
 from adasampling._ids.synonyms import hgnc
-from adasampling._io.annotations import HPO_COLUMNS, grouped, hpo_sets
+from adasampling._io.annotations import HPO_COLUMNS, grouped, hpo_sets, observed
 from adasampling._io.ontology import Ontology, read_ontology
 from adasampling._io.records import database_columns
 from adasampling._io.source import opened
@@ -45,8 +45,8 @@ def diseases() -> dict[str, list[str]]:
 
 def genes_of(term: str) -> list[str]:
     """Return the genes of a term and of those below it."""
-    direct = _direct_genes()
-    return sorted({gene for lower in ontology().below(term) for gene in direct.get(lower, ())})
+    table = observed(records())
+    return sorted(table.loc[table["hpo_id"].isin(ontology().below(term)), "gene_symbol"].unique())
 
 
 def genes_by_term(without: Collection[str] = ()) -> dict[str, list[str]]:

@@ -5,8 +5,9 @@ import io
 import math
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -102,10 +103,14 @@ def _header(frame: pd.DataFrame) -> list[str]:
     return ["_".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in names]
 
 
+def _rows_in_a_block(frame: pd.DataFrame) -> int:
+    return max(64, _BLOCK_CELLS // (frame.shape[1] + 1))
+
+
 def _rows(frame: pd.DataFrame) -> Iterator[list[Any]]:
     """Yield the header and then each row, as Python values with None for a missing one."""
     yield _header(frame)
-    step = max(64, _BLOCK_CELLS // (frame.shape[1] + 1))
+    step = _rows_in_a_block(frame)
     for start in range(0, len(frame), step):
         block = frame.iloc[start : start + step]
         cells = np.hstack([block.index.to_frame().to_numpy(object), block.to_numpy(object)])
@@ -123,8 +128,18 @@ def _lines(frame: pd.DataFrame, sep: str) -> Iterator[str]:
         text = _spelled(value)
         return '"' + text.replace('"', '""') + '"' if needs_quotes(text) else text
 
-    for row in _rows(frame):
-        yield sep.join(map(spelled, row)) + "\n"
+    def spelled_column(cells: tuple[Any, ...]) -> Iterable[str]:
+        """Most columns are all numbers or all plain text, and need no look at each cell."""
+        kinds = set(map(type, cells))
+        if kinds <= {float, int}:
+            return map(str, cells)
+        return cells if kinds == {str} and not needs_quotes("".join(cells)) else map(spelled, cells)
+
+    rows = _rows(frame)
+    yield sep.join(map(spelled, next(rows))) + "\n"
+    while block := list(islice(rows, _rows_in_a_block(frame))):
+        columns = map(spelled_column, zip(*block, strict=True))
+        yield "\n".join(map(sep.join, zip(*columns, strict=True))) + "\n"
 
 
 def _warn_of_formulas(frame: pd.DataFrame, name: str) -> None:

@@ -144,6 +144,8 @@ def _respelt(rows: Rows, ids: pd.Index, name: str) -> pd.Index:
     """Return a source's ids as the rows spell them. Those that are no row stay as they are."""
     if ids.equals(rows.ids):
         return ids
+    if len(ids) and ids.dtype == rows.ids.dtype == object and ids.isin(rows.ids).all():
+        return ids
     found = rows.matcher.match(ids).found
     if not found or len(found) < _LEAST_SHARE_MATCHED * min(len(ids), len(rows.ids)):
         translate = f" For human genes, {argument('aliases', 'hgnc')} translates between kinds of id."

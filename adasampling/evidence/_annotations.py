@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from adasampling._io.bundled import CodedSets
 from adasampling._messages import first_few, quote
 from adasampling.errors import AdaSamplingError
 from adasampling.evidence._similarity import Similarity, scaled
@@ -17,6 +18,21 @@ _SIZE_FLOOR = 3
 # Added to each row's squared length, in medians. A plain cosine puts rows with a single term on top.
 _LENGTH_FLOOR = 2
 _TERMS_NAMED = 2
+
+
+def _coded(sets: Mapping[Any, Iterable[Hashable]], name: str) -> CodedSets:
+    if not isinstance(sets, Mapping):
+        raise AdaSamplingError(
+            f"The annotations {name!r} must map each term to its ids. read_gene_sets reads a file."
+        )
+    for term, ids in sets.items():
+        if not pd.api.types.is_list_like(ids):
+            raise AdaSamplingError(f"The term {quote(term)} of {name!r} needs a list of ids, not {ids!r}.")
+    members = [
+        sorted(ids, key=str) if isinstance(ids, set | frozenset) else list(ids) for ids in sets.values()
+    ]
+    codes, ids = pd.factorize(np.fromiter(chain.from_iterable(members), dtype=object))
+    return CodedSets(list(sets), np.fromiter(map(len, members), np.intp), codes, ids)
 
 
 class Annotations(Similarity):
@@ -37,26 +53,18 @@ class Annotations(Similarity):
     """What explanations say in place of a term's name. A term with "" is never a reason."""
 
     def __init__(
-        self, sets: Mapping[Any, Iterable[Hashable]], *, name: str = "annotations", release: str = ""
+        self,
+        sets: Mapping[Any, Iterable[Hashable]] | CodedSets,
+        *,
+        name: str = "annotations",
+        release: str = "",
     ) -> None:
         self.name, self.release = name, release
-        if not isinstance(sets, Mapping):
-            raise AdaSamplingError(
-                f"The annotations {name!r} must map each term to its ids. read_gene_sets reads a file."
-            )
-        for term, ids in sets.items():
-            if not pd.api.types.is_list_like(ids):
-                raise AdaSamplingError(
-                    f"The term {quote(term)} of {name!r} needs a list of ids, not {ids!r}."
-                )
-        members = [
-            sorted(ids, key=str) if isinstance(ids, set | frozenset) else list(ids) for ids in sets.values()
-        ]
-        codes, ids = pd.factorize(np.fromiter(chain.from_iterable(members), dtype=object))
-        terms = np.repeat(np.arange(len(members), dtype=np.int32), list(map(len, members)))
+        self._terms, sizes, codes, ids = sets if isinstance(sets, CodedSets) else _coded(sets, name)
         if not len(ids):
             raise AdaSamplingError(f"The annotations {name!r} hold no ids.")
-        self.ids, self._terms = pd.Index(ids, dtype=object, tupleize_cols=False), list(sets)
+        self.ids = pd.Index(ids, dtype=object, tupleize_cols=False)
+        terms = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
         self._pairs = codes[codes >= 0], terms[codes >= 0]
 
     def prepare(self, ids: pd.Index) -> None:

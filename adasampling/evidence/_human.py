@@ -4,8 +4,8 @@ import pandas as pd
 
 from adasampling._bundled import DATA
 from adasampling._ids.hgnc import gene_table
-from adasampling._io.gene_sets import read_gene_sets, under_names
-from adasampling._io.networks import read_network
+from adasampling._io.bundled import CodedSets, bundled_edges, bundled_sets
+from adasampling._io.gene_sets import under_names
 from adasampling.evidence._annotations import Annotations
 from adasampling.evidence._mouse import mouse_systems
 from adasampling.evidence._network import Network
@@ -30,25 +30,33 @@ def human() -> list[Evidence]:
         symbols, pass ``aliases="hgnc"`` too.
     """
     networks = [
-        Network(read_network(_FOLDER / file), name=name, release=release, verb=verb)
+        Network(bundled_edges(_FOLDER / file), name=name, release=release, verb=verb)
         for name, file, release, verb in _NETWORKS
     ]
     genes = gene_table().set_index("symbol")
     return [
         *networks,
-        Annotations(_sets("go.gmt.gz", names=True), name="GO", release="2024-09"),
-        Annotations(_sets("reactome.gmt.gz", names=True), name="Reactome", release="2025-01"),
+        Annotations(_described_sets("go.gmt.gz"), name="GO", release="2024-09"),
+        Annotations(_described_sets("reactome.gmt.gz"), name="Reactome", release="2025-01"),
         Annotations(_protein_families(), name="Pfam", release="Bioconductor 3.20"),
-        mouse_systems(_sets("mouse_systems.gmt.gz"), name="mouse", release="MGI, about 2019"),
+        mouse_systems(
+            bundled_sets(_FOLDER / "mouse_systems.gmt.gz")[0], name="mouse", release="MGI, about 2019"
+        ),
         Position(genes[genes["chrom"] != ""], name="position", release="GRCh38, Ensembl 100"),
     ]
 
 
-def _sets(file: str, names: bool = False) -> dict[str, list[str]]:
-    return read_gene_sets(_FOLDER / file, names=names, descriptions=True)
+def _described_sets(file: str) -> CodedSets:
+    return _named(*bundled_sets(_FOLDER / file))
 
 
-def _protein_families() -> dict[str, list[str]]:
-    sets, table = _sets("pfam.gmt.gz"), pd.read_csv(_FOLDER / "pfam_names.tsv.gz", sep="\t")
+def _protein_families() -> CodedSets:
+    sets, _ = bundled_sets(_FOLDER / "pfam.gmt.gz")
+    table = pd.read_csv(_FOLDER / "pfam_names.tsv.gz", sep="\t")
     names = dict(zip(table["pfam"].tolist(), table["name"].tolist(), strict=True))
-    return under_names(sets, {family: f"protein family {names.get(family, family)}" for family in sets})
+    return _named(sets, [f"protein family {names.get(family, family)}" for family in sets.terms])
+
+
+def _named(sets: CodedSets, names: list[str]) -> CodedSets:
+    labels = under_names({term: [] for term in sets.terms}, dict(zip(sets.terms, names, strict=True)))
+    return sets._replace(terms=list(labels))

@@ -1,7 +1,6 @@
 """What goes wrong in mice that lack a gene, by organ system."""
 
-from collections.abc import Hashable, Iterable, Mapping
-
+from adasampling._io.bundled import CodedSets
 from adasampling.evidence._annotations import Annotations
 
 # The top of the Mammalian Phenotype Ontology, as words that follow "mutant mice". "normal phenotype" and
@@ -37,8 +36,8 @@ _WORDS = {
 }
 
 
-def mouse_systems(sets: Mapping[str, Iterable[Hashable]], *, name: str, release: str) -> Annotations:
+def mouse_systems(sets: CodedSets, *, name: str, release: str) -> Annotations:
     """Return annotations from the genes of each top-level term, given by its accession."""
     source = Annotations(sets, name=name, release=release)
-    source.wording = {term: f"mutant mice {_WORDS[term]}" if term in _WORDS else "" for term in sets}
+    source.wording = {term: f"mutant mice {_WORDS[term]}" if term in _WORDS else "" for term in sets.terms}
     return source

@@ -32,6 +32,20 @@ def test_all_sources_but_position_count_what_is_known(sources):
     assert [name for name, source in sources.items() if not offers(source, Counts)] == ["position"]
 
 
+@pytest.mark.parametrize(("name", "file"), [("STRING", "string_v12.tsv.gz"), ("Reactome", "reactome.gmt.gz")])
+def test_the_bundled_files_are_read_as_a_users_would_be(sources, genes, name, file):
+    path = ada._bundled.DATA / "human" / file
+    if name == "STRING":
+        usual = ada.evidence.Network(ada.read_network(path))
+    else:
+        usual = ada.evidence.Annotations(ada.read_gene_sets(path, names=True))
+    ours, rows = copy(sources[name]), np.arange(0, len(genes), 200)
+    for source in (ours, usual):
+        source.prepare(genes)
+    assert np.array_equal(ours.learn(rows), usual.learn(rows))
+    assert ours.reasons(rows, rows) == usual.reasons(rows, rows)
+
+
 def test_reasons_are_in_plain_words(sources, genes):
     known = ["MYH7", "MYH6", "TNNT2", "MYBPC3", "ACTC1"]
     assert (

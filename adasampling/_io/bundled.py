@@ -1,0 +1,40 @@
+"""Reading our own networks and sets. They are clean, so Arrow numbers their million ids without Python."""
+
+import gzip
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pyarrow import compute, csv
+
+
+class CodedSets(NamedTuple):
+    """Sets whose members are positions in ``ids``, one set after another."""
+
+    terms: list[Any]
+    sizes: np.ndarray
+    members: np.ndarray
+    ids: np.ndarray
+
+
+def bundled_edges(path: Path) -> pd.DataFrame:
+    """Return the two columns of ids, as categories that they share."""
+    table = csv.read_csv(path, csv.ReadOptions(use_threads=False), csv.ParseOptions(delimiter="\t"))
+    codes, ids = _coded(pa.concat_arrays([*table["a"].chunks, *table["b"].chunks]))
+    ends = pd.Categorical.from_codes(codes, pd.Index(ids, dtype=object))
+    return pd.DataFrame({"a": ends[: len(table)], "b": ends[len(table) :]})
+
+
+def bundled_sets(path: Path) -> tuple[CodedSets, list[str]]:
+    """Return the sets of a GMT file under their accessions, and the description of each."""
+    lines = gzip.decompress(path.read_bytes()).decode().splitlines()
+    terms, descriptions, members = zip(*(line.split("\t", 2) for line in lines), strict=True)
+    cells = compute.split_pattern(pa.array(members), "\t")
+    return CodedSets(list(terms), np.diff(cells.offsets), *_coded(cells.flatten())), list(descriptions)
+
+
+def _coded(ids: pa.Array) -> tuple[np.ndarray, np.ndarray]:
+    coded = ids.dictionary_encode()
+    return coded.indices.to_numpy(), coded.dictionary.to_numpy(zero_copy_only=False)

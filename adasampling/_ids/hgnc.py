@@ -23,9 +23,10 @@ def gene_table() -> pd.DataFrame:
 
 
 def _read(path: Path) -> pd.DataFrame:
-    from pyarrow import csv, string
+    from pyarrow import csv, string, system_memory_pool
 
     # Only these would be taken for numbers.
     types = dict.fromkeys(("entrez", "chrom", "start", "end"), string())
-    table = csv.read_csv(path, None, csv.ParseOptions(delimiter="\t"), csv.ConvertOptions(column_types=types))
-    return table.to_pandas(deduplicate_objects=False, use_threads=False).astype(object)
+    options = csv.ParseOptions(delimiter="\t"), csv.ConvertOptions(column_types=types)
+    table = csv.read_csv(path, csv.ReadOptions(use_threads=False), *options, system_memory_pool())
+    return table.to_pandas(system_memory_pool(), deduplicate_objects=False, use_threads=False).astype(object)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from adasampling._bundled import DATA
 from adasampling._ids.synonyms import hgnc
-from adasampling._io.annotations import HPO_COLUMNS, grouped, hpo_sets, observed
+from adasampling._io.annotations import grouped, observed
 from adasampling._io.ontology import Ontology, read_ontology
 from adasampling._io.records import database_columns
 from adasampling._io.source import opened
@@ -24,7 +24,7 @@ def ontology() -> Ontology:
 def records() -> pd.DataFrame:
     """Return HPO's records, with HGNC's current symbol wherever it knows the Entrez id."""
     with opened(DATA / "human" / "genes_to_phenotype.txt.gz") as source:
-        table = database_columns(source, [*HPO_COLUMNS, "frequency"])
+        table = database_columns(source, ["ncbi_gene_id", "gene_symbol", "hpo_id", "frequency", "disease_id"])
     assert table is not None
     symbols = {}
     for number, symbol in table[["ncbi_gene_id", "gene_symbol"]].drop_duplicates().to_numpy().tolist():
@@ -34,7 +34,7 @@ def records() -> pd.DataFrame:
 
 @cache
 def _direct_genes() -> dict[str, list[str]]:
-    return hpo_sets(records()).sets
+    return grouped(observed(records())[["hpo_id", "gene_symbol"]].drop_duplicates().to_numpy().tolist())
 
 
 @cache

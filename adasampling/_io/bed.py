@@ -11,6 +11,8 @@ from adasampling.errors import AdaSamplingError
 
 _BROWSER_LINE = re.compile(r"(?:track|browser)(?:\s|$)")
 _OLD_ASSEMBLY = re.compile(r"\bdb=\W?(hg1\d|GRCh3[67])", re.IGNORECASE)
+# R writes round numbers as 1e+08. A spreadsheet's 1.78E+08 may have lost digits.
+_POSITION = re.compile(r"\d{1,15}(?:\.0+)?|\d(?:\.\d+)?e\+\d\d")
 _HEADINGS = re.compile(r"(?:chr|seq|contig)\w* \w*(?:start|begin|from)\w* \w*(?:end|stop|to)\w*", re.I)
 
 
@@ -39,12 +41,12 @@ def read_bed(path: FilePath) -> list[Interval]:
 
 
 def _interval(cells: list[str], number: int) -> Interval:
-    if len(cells) < 3 or not cells[0] or not (cells[1].isdecimal() and cells[2].isdecimal()):
+    if len(cells) < 3 or not cells[0] or not all(map(_POSITION.fullmatch, cells[1:3])):
         raise AdaSamplingError(
             f"line {number} is not BED, which has a chromosome and two whole numbers, separated by tabs or "
             f"spaces. It begins {quote(' '.join(cells[:3])[:60])}."
         )
-    start, end = int(cells[1]), int(cells[2])
+    start, end = round(float(cells[1])), round(float(cells[2]))
     if end < start:
         raise AdaSamplingError(f"the region in line {number} ends before it starts.")
     name = cells[3] if len(cells) > 3 and cells[3] != "." else ""

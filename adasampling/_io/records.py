@@ -48,11 +48,15 @@ def database_columns(source: Source, names: Sequence[str], sep: str = "\t") -> p
             csv.ReadOptions(block_size=1 << 24, use_threads=False),
             csv.ParseOptions(delimiter=sep, quote_char=False, ignore_empty_lines=False),
             csv.ConvertOptions(include_columns=list(names), column_types=types),
+            # Arrow's own allocator first clears far more memory than one file needs.
+            memory_pool=pa.system_memory_pool(),
         )
     except pa.ArrowInvalid:
         return None  # The general reader says which line is at fault.
     source.take_bytes()
-    frame = table.to_pandas().set_axis(pd.RangeIndex(2, len(table) + 2, name="line"))
+    frame = table.to_pandas(pa.system_memory_pool(), use_threads=False).set_axis(
+        pd.RangeIndex(2, len(table) + 2, name="line")
+    )
     return frame[(frame != "").any(axis=1)]
 
 

@@ -87,14 +87,14 @@ def test_bed_counts_from_zero_and_leaves_out_its_end(write):
     ["", "#chrom\tstart\n", "chrom\tchromStart\tchromEnd\tname\n", "browser hide all\ntrack name=a\n\n"],
 )
 def test_what_may_come_before_the_regions(write, top):
-    path = write(top + "chr1\t0\t10\tmy locus\t0\t+\r\nX\t5\t9\t.\n")
+    path = write(top + "chr1\t0\t1e+01\tmy locus\t0\t+\r\nX\t5\t9\t.\n")
     assert read_bed(path) == [Interval("chr1", 1, 10, "my locus"), Interval("X", 6, 9, "")]
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("chr1\t1e6\t2e6", "line 1 is not BED"),
+        ("chr1\t1.78E+08\t1.79E+08", "line 1 is not BED"),
         ("chr1\t1\t5\nchr1\t9\t5", "line 2 ends before"),
         ("track db=hg19\nchr1\t1\t5", "on hg19"),
         ("# nothing", "no regions"),

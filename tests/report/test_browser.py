@@ -107,6 +107,11 @@ def test_genes_can_be_narrowed_to_first_time_ones(page, ranking):
     page.click("#set-table", "No disease yet")
     assert page.column("set-table") == table.query("not known and not disease_gene").index[:15].tolist()
     assert "a protein" in page.find("#set-detail").text
+    other = table.query("not known and disease_gene").index[:10].tolist()
+    assert page.texts("#lists > div:last-child td:first-child") == other
+    plain = next(name for name in other if name.isalnum())
+    page.click("#lists", plain)
+    assert page.find("#set-detail h3").text.startswith(plain)
 
 
 def test_a_screen_opens_into_sets_and_rows(page, screen):

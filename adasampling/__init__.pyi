@@ -27,6 +27,8 @@ from ._io.sites import read_sites as read_sites
 from ._io.substrates import read_substrates as read_substrates
 from ._kinases import assign_kinases as assign_kinases
 from ._loading import load_model as load_model
+from ._pretrained import Pretrained as Pretrained
+from ._pretraining import pretrain as pretrain
 from ._r import adaSample as adaSample
 from ._r import adaSvmBenchmark as adaSvmBenchmark
 from ._r import singleIter as singleIter

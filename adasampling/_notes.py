@@ -16,6 +16,7 @@ Kind: TypeAlias = Literal[
     "evidence",
     "folds",
     "giveaway",
+    "pretraining",
     "recipe",
     "skipped",
     "ties",

@@ -1,12 +1,16 @@
 """The bundled data. Sources, credits and terms are in the README beside the files."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from adasampling._bundled import DATA
 from adasampling._messages import one_of
+
+if TYPE_CHECKING:
+    from adasampling._pretrained import Pretrained
 
 __all__ = [
     "brca",
@@ -19,6 +23,7 @@ __all__ = [
     "path",
     "phenotypes",
     "pima",
+    "pretrained",
     "sonar",
     "wdbc",
 ]
@@ -103,6 +108,17 @@ def phenotypes(*, names: bool = True) -> dict[str, list[str]]:
     from adasampling._io.gene_sets import under_names
 
     return under_names(hpo.genes_by_term(), hpo.ontology().names if names else {})
+
+
+def pretrained() -> "Pretrained":
+    """What `pretrain` learnt from all phenotypes, the gene table and ``evidence.human()``.
+
+    Its weights were learnt from the genes that phenotypes gained between 2019 and 2025.
+    """
+    from adasampling._model import read_model
+    from adasampling._pretrained import Pretrained
+
+    return read_model(DATA / "human" / "pretrained.h5", {"pretrained": Pretrained._from_record})
 
 
 def _uci(name: str, positive: str, negative: str) -> pd.DataFrame:

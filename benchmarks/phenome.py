@@ -82,18 +82,20 @@ class Data:
         return cells
 
 
-def load(options: argparse.Namespace) -> Data:
-    phenotypes, evidence = options.bio / "phenotypes", options.bio / "evidence-2019"
-    genes = pd.read_csv(phenotypes / "genes.tsv", sep="\t", index_col=0)
-    table, symbols = ada.datasets.genes().loc[genes["table_symbol"]].set_axis(genes.index), set(genes.index)
-    old, new = (
-        {
-            term: symbols & set(ids)
-            for term, ids in ada.read_gene_sets(phenotypes / f"hpo_{year}.gmt.gz").items()
-        }
-        for year in (2019, 2025)
+def phenotypes(bio: Path, symbols: set[str]) -> tuple[dict[str, set], ...]:
+    """Return each term's genes in 2019, and in 2025."""
+    files = (bio / "phenotypes" / f"hpo_{year}.gmt.gz" for year in (2019, 2025))
+    return tuple(
+        {term: symbols & set(ids) for term, ids in ada.read_gene_sets(file).items()} for file in files
     )
-    terms = tuned = (phenotypes / "tasks.txt").read_text().split()
+
+
+def load(options: argparse.Namespace) -> Data:
+    folder, evidence = options.bio / "phenotypes", options.bio / "evidence-2019"
+    genes = pd.read_csv(folder / "genes.tsv", sep="\t", index_col=0)
+    table, symbols = ada.datasets.genes().loc[genes["table_symbol"]].set_axis(genes.index), set(genes.index)
+    old, new = phenotypes(options.bio, symbols)
+    terms = tuned = (folder / "tasks.txt").read_text().split()
     if options.terms == "others":
         terms = []
         for term in np.random.default_rng(0).permutation(sorted(set(old) - set(tuned))).tolist():
@@ -143,17 +145,28 @@ def classifiers(data: Data) -> None:
     report("Other choices for screen: AUROC / share in the top 100", "classifier", rows)
 
 
+def both_strings(data: Data) -> sparse.csr_array:
+    """The baselines do better on the union of the two releases of STRING than on either."""
+    return data.adjacency("string_v11").sign() + data.adjacency("string_v10.5").sign()
+
+
+def random_walks(data: Data) -> pd.DataFrame:
+    string, known = (
+        both_strings(data),
+        np.column_stack([data.table.index.isin(ids) for ids in data.known.values()]),
+    )
+    walk = seeds = known / known.sum(axis=0)
+    for _ in range(20):
+        walk = 0.5 * (string @ (walk / string.sum(axis=1).clip(1)[:, None])) + 0.5 * seeds
+    return pd.DataFrame(walk, columns=list(data.known))
+
+
 def baselines(data: Data) -> None:
-    """Both get the union of the two releases of STRING, on which they do better than on either."""
-    genes = data.table.index
-    string = data.adjacency("string_v11").sign() + data.adjacency("string_v10.5").sign()
+    genes, string = data.table.index, both_strings(data)
     known, degree = (
         np.column_stack([genes.isin(ids) for ids in data.known.values()]),
         string.sum(axis=1).clip(1),
     )
-    walk = seeds = known / known.sum(axis=0)
-    for _ in range(20):
-        walk = 0.5 * (string @ (walk / degree[:, None])) + 0.5 * seeds
     damping = sparse.diags_array((degree + np.median(degree)) ** -0.5)
     embedding = randomized_svd(
         (damping @ string @ damping).astype(np.float32), 512, n_iter=4, random_state=0
@@ -172,7 +185,7 @@ def baselines(data: Data) -> None:
     ]
     fame = zscore(np.log1p(counts), axis=1).sum(axis=0)
     rows = {
-        "random walk with restart on STRING": data.judged(pd.DataFrame(walk, columns=list(data.known))),
+        "random walk with restart on STRING": data.judged(random_walks(data)),
         "logistic regression on a spectral embedding of STRING": data.judged(fitted),
         "fame alone": data.judged(dict.fromkeys(data.known, fame)),
     }

@@ -5,6 +5,7 @@ from inspect import signature
 from typing import Any, Literal, Unpack
 
 from adasampling._engine import DEFAULT_MAX_SAMPLES
+from adasampling._pretrained import Pretrained
 from adasampling._ranking.driver import run_sets
 from adasampling._ranking.options import Duplicates, Folds, Options, Screening, Sources, checked
 from adasampling._ranking.ranking_result import Ranking, ranking_of
@@ -37,6 +38,8 @@ def prioritize(
     layer: str | None = None,
     use_rep: str | None = None,
     evidence: Sources = (),
+    pretrained: Pretrained | None = None,
+    other_sets: bool = False,
     negatives: Rows | None = None,
     candidates: Rows | None = None,
     sequences: PerRow | None = None,
@@ -72,6 +75,11 @@ def prioritize(
     evidence
         Networks, annotations, further tables or sources of your own: see ``adasampling.evidence``. For an
         AnnData, a string names a graph in ``obsp`` or ``varp``.
+    pretrained
+        What ``pretrain`` learnt from a collection of sets. It adds evidence, and a list of the collection's
+        own kind takes its weights.
+    other_sets
+        Whether a row's own memberships in that collection count for it. The validation leaves them out.
     negatives
         Rows that are known not to belong, given like ``positives``.
     candidates

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -10,8 +11,10 @@ import pandas as pd
 
 from adasampling._inputs import as_privileged
 from adasampling._notes import Note
+from adasampling._pretrained.own_sets import OwnSets
+from adasampling._pretrained.sources import AnySet, Predicted
 from adasampling._ranking.rows import Rows
-from adasampling._ranking.sources import TABLE, Source, prepared_sources
+from adasampling._ranking.sources import TABLE, Source, prepared_sources, with_pretrained
 from adasampling.errors import AdaSamplingError
 from adasampling.evidence._motif import Motif
 from adasampling.evidence._protocol import Counts, Rule, offers
@@ -62,6 +65,10 @@ class Columns:
     """Rows × the standardised logarithm of each source's count, and whether that is above 0."""
     studied: np.ndarray | None
     """How much all sources together know of each row."""
+    count_names: Sequence[tuple[str, str]] = ()
+    predicted: Predicted | None = None
+    """A pretrained model, laid over the rows. If it serves as evidence, its two sources are the last."""
+    own_sets: OwnSets | None = None
 
     @classmethod
     def of(cls, rows: Rows, known: np.ndarray, negatives: np.ndarray, table_as_source: bool) -> Self:
@@ -70,15 +77,29 @@ class Columns:
         if (given := rows.options["privileged"]) is not None:
             privileged = as_privileged(given, rows.given)[rows.first_rows]
         table = PreparedTable.of(rows.matrix, rows.options["n_jobs"], np.union1d(known, negatives))
-        sources = prepared_sources(rows, table, table_as_source)
+        sources, predicted = with_pretrained(rows, table, prepared_sources(rows, table, table_as_source))
         if not len(table.names) and not sources:
             raise AdaSamplingError(" ".join(["data has no numeric column that varies.", *table.survey.notes]))
         n_direct = 0 if table_as_source else table.prepared.shape[1]
-        columns, context = cls(table, n_direct, sources, privileged, [], None, None), []
-        counts = np.array([s.evidence.fame() for s in sources if offers(s.evidence, Counts)], np.float32)
+        own_sets = (
+            OwnSets(predicted, [each.name for each in sources])
+            if predicted and rows.options["other_sets"]
+            else None
+        )
+        columns, context = (
+            cls(table, n_direct, sources, privileged, [], None, None, (), predicted, own_sets),
+            [],
+        )
+        counting = [source for source in sources if offers(source.evidence, Counts)]
+        counts = np.array([source.evidence.fame() for source in counting], np.float32)
         if len(counts):
             both = np.vstack([np.log1p(counts), np.sign(counts)])
-            context = [Learnt.of(CONTEXT, both[np.ptp(both, axis=1) > 0])]
+            names = [(source.name, kind) for kind in ("count", "covered") for source in counting]
+            varies = np.ptp(both, axis=1) > 0
+            context, columns = (
+                [Learnt.of(CONTEXT, both[varies])],
+                replace(columns, count_names=[*compress(names, varies)]),
+            )
             studied = Learnt.of(CONTEXT, both[: len(counts)]).values.sum(axis=0)
             columns = replace(columns, counts=np.ascontiguousarray(context[0].values.T), studied=studied)
         return replace(columns, context=[*context, *columns.likeness_to(negatives, AGAINST)])
@@ -86,6 +107,22 @@ class Columns:
     @property
     def n_rows(self) -> int:
         return self.table.prepared.shape[0]
+
+    @property
+    def any_set(self) -> AnySet | None:
+        last = self.sources[-1].evidence if self.sources else None
+        return last if isinstance(last, AnySet) else None
+
+    @cached_property
+    def _unmixed_counts(self) -> np.ndarray:
+        assert self.counts is not None
+        covariance = self.counts.T.astype(float) @ self.counts / self.n_rows
+        return np.linalg.solve(covariance + 0.01 * np.eye(len(covariance)), self.counts.T).astype(np.float32)
+
+    def by_counts(self, positives: np.ndarray) -> np.ndarray:
+        """Score rows by a linear discriminant of the counts alone. It is fame where no learner is fitted."""
+        assert self.counts is not None
+        return self.counts[positives].sum(axis=0) @ self._unmixed_counts
 
     @property
     def notes(self) -> list[Note]:
@@ -98,9 +135,11 @@ class Columns:
             notes.append(Note("columns", "remark", f"Reduced {reduced} and a signature of the positives."))
         return notes
 
-    def described(self) -> pd.DataFrame:
+    def described(self, with_own_sets: bool) -> pd.DataFrame:
         facts = {TABLE: (1.0, "")} if self.n_direct else {}
         facts |= {source.name: (float(source.covered.mean()), source.release) for source in self.sources}
+        if self.own_sets and with_own_sets:
+            facts[self.own_sets.name] = len(self.own_sets.rows) / self.n_rows, self.own_sets.release
         return pd.DataFrame(facts.values(), pd.Index(list(facts), name="source"), ["coverage", "release"])
 
     def learn(self, sets: Sequence[np.ndarray], wanted: Sequence[int]) -> Iterator[list[Learnt]]:
@@ -112,7 +151,7 @@ class Columns:
     def likeness_to(self, rows: np.ndarray, kind: int = CONTEXT) -> list[Learnt]:
         """Return, as context, how much each row resembles some others, such as the known negatives."""
         learnt = self.frozen(next(self.learn([rows], [0])), rows) if len(rows) > 1 else []
-        return [replace(each, source=kind) for each in learnt]
+        return [replace(each, source=kind) for each in (learnt[:-1] if self.any_set else learnt)]
 
     def frozen(self, learnt: list[Learnt], rows: np.ndarray) -> list[Learnt]:
         """Give what the sources learnt from these rows the rules for new ones. Context has its own."""

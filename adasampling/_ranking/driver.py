@@ -13,7 +13,7 @@ from adasampling._messages import counted, first_few, quote, warn
 from adasampling._notes import Note, texts_of
 from adasampling._ranking.columns import Columns
 from adasampling._ranking.copies import with_copies
-from adasampling._ranking.fitting import taught_by_all
+from adasampling._ranking.fixed import FixedWeights, notes_on_pretraining
 from adasampling._ranking.folds import with_folds
 from adasampling._ranking.learner import Learner
 from adasampling._ranking.options import Options, Screening
@@ -22,6 +22,7 @@ from adasampling._ranking.positives import PositiveSet, matched_set, with_giveaw
 from adasampling._ranking.rows import read_rows
 from adasampling._ranking.run import Run
 from adasampling._ranking.selection import find_eligible, find_roles
+from adasampling._ranking.sharing import taught_by_all
 from adasampling._types import Data
 from adasampling.errors import AdaSamplingError
 
@@ -44,7 +45,10 @@ def run_sets(
         return _surviving(step, items, skipped)
 
     fit_seed, fold_seed = spawn_seeds(options["random_state"], 2)
-    learner = Learner.of(options, "stack" if screening or options["evidence"] else "blend", fit_seed)
+    has_sources = (
+        screening or options["evidence"] or (options["pretrained"] and options["pretrained"].sources)
+    )
+    learner = Learner.of(options, "stack" if has_sources else "blend", fit_seed)
 
     rows = read_rows(data, given.values(), options, hints=screening is None)
     roles, eligible = find_roles(rows), find_eligible(rows, given, screening.eligible if screening else {})
@@ -55,6 +59,10 @@ def run_sets(
 
     known = np.concatenate([own.rows for own in sets.values()])
     columns = Columns.of(rows, known, roles.negatives, learner.weighs_sources)
+    if columns.any_set and all(
+        options.get(name) is None for name in ("classifier", "classifier_params", "privileged")
+    ):
+        learner = replace(learner, fixed=FixedWeights.of(columns, known))
     rows = with_copies(rows, columns, known)
     sets = each(lambda _, own: with_giveaways(own, columns), sets)
     notes = [*columns.notes, *rows.notes, *roles.notes]
@@ -69,16 +77,13 @@ def run_sets(
         brief, matrix = in_brief(columns, sets, learner, screening.log_priors, options["progress"])
         outcomes, ids = each(_raised, brief), rows.ids[roles.mask(roles.candidates)]
         names = pd.Index(list(outcomes), name="set", tupleize_cols=False)
-        scores, screening = (
-            pd.DataFrame(matrix.T, ids, names, copy=False),
-            replace(screening, eligible=eligible),
-        )
+        scores = pd.DataFrame(matrix.T, ids, names, copy=False)
+        screening = replace(screening, eligible=eligible)
         notes = [*_of_all_sets({name: sets[name] for name in outcomes}, skipped), *notes]
+        notes += notes_on_pretraining(columns)
     else:
-        outcomes, scores = (
-            each(lambda _, own: in_full(rows, columns, [own], 0, learner), sets),
-            pd.DataFrame(),
-        )
+        outcomes = each(lambda _, own: in_full(rows, columns, [own], 0, learner), sets)
+        scores = pd.DataFrame()
 
     run = Run(options, screening, rows, roles, columns, learner, sets, outcomes, scores, skipped, notes)
     _warn_of(run)
@@ -142,7 +147,8 @@ def _warn_of(run: Run) -> None:
     if run.screening:
         return
     for name in run.outcomes:
-        for text in texts_of(run.notes_of(name), "warning", "caution"):
-            warn(text if name is None else f"Set {quote(name)}: {text}")
+        for note in run.notes_of(name):
+            if note.level == "warning" or note.kind == "giveaway":
+                warn(note.text if name is None else f"Set {quote(name)}: {note.text}")
     for name, reason in run.skipped.items():
         warn(f"Set {quote(name)} was left out: {reason}")

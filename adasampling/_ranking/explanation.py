@@ -54,6 +54,7 @@ class Explainer:
     positives: np.ndarray
     ids: pd.Index
     aliases: Aliases | None
+    own_shifts: np.ndarray | None = None
 
     def row_of(self, given: Hashable) -> np.ndarray:
         known = given
@@ -93,6 +94,14 @@ class Explainer:
         names = pd.Index([*names, *source_names[~in_table]], tupleize_cols=False)
         by_feature = np.hstack([by_column, by_source[:, ~in_table]])
         scores = pd.DataFrame(X @ (own[~in_table] * matrix.weights).T, columns=source_names[~in_table])
+        if self.own_shifts is not None and columns.own_sets:
+            name, shifts = columns.own_sets.name, self.own_shifts[rows]
+            lifts[name], scores[name], reasons[name] = (
+                shifts,
+                shifts,
+                columns.own_sets.reasons(self.positives, rows),
+            )
+            names, by_feature = names.append(pd.Index([name])), np.column_stack([by_feature, shifts])
         total = by_feature.clip(0).sum(axis=0)
         importance = pd.Series(total / (total.sum() or 1), names, name="importance")
         texts = strongest_columns(columns.table, rows, by_feature, scores)

@@ -1,22 +1,20 @@
-"""Everything that learns from labels happens in here, and never with the fold that is held out."""
+"""Fit sets, finally or without a fold. Nothing that learns from labels sees the fold that is held out."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 
 from adasampling._engine import mean_probabilities, spawn_seeds
-from adasampling._random import Stream
 from adasampling._ranking.columns import CONTEXT, Columns, Learnt, Matrix
+from adasampling._ranking.fixed import is_like_the_collection
 from adasampling._ranking.learner import Ensemble, Learner, Training
 from adasampling._ranking.positives import PositiveSet
-from adasampling._ranking.validation import shuffled
-from adasampling._registry.contract import Plugin
-from adasampling._runtime import quietly, run_tasks
+from adasampling._ranking.validation import ranks_among
+from adasampling._runtime import quietly
 from adasampling.errors import AdaSamplingError
 
-_FEWEST_SETS_THAT_SHARE, _MOST_SETS_THAT_TEACH = 10, 200
-_POSITIVES_THAT_TEACH, _UNLABELED_THAT_TEACH = 150, 500
 _ROOM_OF_A_COUNT = 6.0
 
 
@@ -30,8 +28,8 @@ class Fit:
     ensembles: list[Ensemble]
     held_out_scores: np.ndarray
     """Ensembles × the positives of the fold."""
-    fame: Ensemble | None
-    """In a fold, what the same learner makes of the counts alone."""
+    fame_ranks: np.ndarray
+    """Of those positives, by what the same learner makes of the counts alone."""
 
 
 def folds_of(sets: Sequence[PositiveSet]) -> list[int | None]:
@@ -47,85 +45,67 @@ def fits(
 ) -> Iterator[Fit]:
     """Fit the ``wanted`` sets. Learners after the first are its rivals, which only a fold needs."""
     first = learners[0]
-    context = first.shared[fold][0] if first.shared else columns.context
     learners = [learner.in_fold(fold) for learner in (learners[:1] if fold is None else learners)]
     seed = first.seed if fold is None else spawn_seeds(first.seed, fold + 1)[fold]
-    for at, learnt in zip(wanted, columns.learn(_known(sets, fold), wanted), strict=True):
-        own, learnt = sets[at], [*learnt, *context]
-        training = _training(columns, learnt, own, fold)
-        ensembles = [learner.fit(training, seed) for learner in learners]
-        scores, fame = np.empty((len(ensembles), 0)), None
-        if len(held_out := own.rows[own.folds == fold]):
+    known = [own.known_in(fold) for own in sets]
+    for at, learnt in zip(wanted, columns.learn(known, wanted), strict=True):
+        own, fixed = sets[at], first.fixed if is_like_the_collection(columns, known[at]) else None
+        learnt = [*learnt, *(first.shared[fold].context if first.shared and not fixed else columns.context)]
+        training = cache(partial(_training, columns, learnt, own, fold))
+        if fixed and fixed.members:
+            ensemble = Ensemble(fixed.members, 0, np.nan, is_fixed=True)
+        elif fixed:
+            ensemble = replace(learners[0], plugin=fixed.plugin, n_rounds=first.n_rounds or 0).fit(
+                training(), seed
+            )
+        else:
+            ensemble = learners[0].fit(training(), seed)
+        ensembles = [ensemble, *(rival.fit(training(), seed) for rival in learners[1:])]
+        scores, fame = np.empty((len(ensembles), 0)), np.zeros(len(held_out := own.rows[own.folds == fold]))
+        if len(held_out):
             X = Matrix(columns, learnt)[held_out]
             scores = np.array([mean_probabilities(each.members, X, n_jobs=1)[:, 1] for each in ensembles])
-            if columns.counts is not None and columns.counts.size:
-                counts = columns.counts[training.X.rows]
-                fame = _on_counts(first, ensembles[0], training, counts, fold, seed)
+        if len(held_out) and columns.counts is not None:
+            if fixed or not columns.counts.size:
+                by_counts = columns.by_counts(known[at])
+            else:
+                plugin = first.shared[fold].on_counts if first.shared else first.plugin
+                rival = replace(learners[0], plugin=plugin, n_rounds=ensemble.n_rounds)
+                by_counts = _by_counts(rival, training(), columns.counts, seed)
+            fame = ranks_among(by_counts[held_out], by_counts[own.compared()])
         yield Fit(fold, learnt, ensembles, scores, fame)
 
 
-def taught_by_all(learner: Learner, columns: Columns, sets: Sequence[PositiveSet]) -> Learner:
-    """Let the sets learn what they have in common, if the classifier can and they are enough."""
-    if not learner.plugin.shares_strength or len(sets) < _FEWEST_SETS_THAT_SHARE:
-        return learner
-    folds = folds_of(sets)
-    shared = run_tasks(_in_common, folds, columns, sets, learner, n_jobs=learner.n_jobs)
-    return replace(learner, shared=dict(zip(folds, shared, strict=True)))
-
-
-def _in_common(
-    columns: Columns, sets: Sequence[PositiveSet], learner: Learner, fold: int | None
-) -> tuple[list[Learnt], Plugin]:
-    """A row's likeness to the positives of any set becomes context. Its own other sets never count."""
-    known, stream = _known(sets, fold), Stream(learner.seed)
-    usable = np.flatnonzero([len(rows) > 1 for rows in known])
-    wanted = usable[shuffled(stream, len(usable))[:_MOST_SETS_THAT_TEACH]].tolist()
-    if len(wanted) < _FEWEST_SETS_THAT_SHARE:
-        return columns.context, learner.plugin
-    context = [*columns.context, *columns.likeness_to(np.unique(np.concatenate(known)))]
-    blocks, labels = [], []
-    for at, learnt in zip(wanted, columns.learn(known, wanted), strict=True):
-        training = _training(columns, [*learnt, *context], sets[at], fold)
-        positives = training.positives[:: -(-len(training.positives) // _POSITIVES_THAT_TEACH)]
-        others = np.delete(np.arange(training.X.shape[0]), training.positives)
-        blocks.append(
-            training.X[np.r_[positives, others[stream.indices(len(others), _UNLABELED_THAT_TEACH)]]]
-        )
-        labels.append(np.repeat([1, 0], [len(positives), _UNLABELED_THAT_TEACH]))
-    y = np.concatenate(labels)
-    samples = np.split(np.arange(len(y)), np.cumsum([*map(len, labels)])[:-1])
-    extras = {"feature_weights": training.feature_weights, "feature_groups": training.feature_groups}
-    return context, learner.plugin.sharing(np.concatenate(blocks), y, samples, **extras)
-
-
-def _on_counts(
-    learner: Learner, rival_of: Ensemble, training: Training, counts: np.ndarray, fold: int | None, seed: int
-) -> Ensemble:
-    learner = replace(learner, shared={}, n_rounds=rival_of.n_rounds).in_fold(fold)
-    # As context with much room, since one count alone may be all that marks the positives.
-    weights, groups = np.full(counts.shape[1], _ROOM_OF_A_COUNT), np.full(counts.shape[1], CONTEXT)
-    training = replace(training, X=counts, feature_weights=weights, feature_groups=groups)
-    # A classifier may depend on the table's own columns, and its complaints would be about no input.
-    with quietly():
-        try:
-            return learner.fit(training, seed)
-        except AdaSamplingError:
-            return learner.baseline().fit(training, seed)
-
-
-def _known(sets: Sequence[PositiveSet], fold: int | None) -> list[np.ndarray]:
-    return [own.rows[own.folds != fold] for own in sets]
+def training_rows(columns: Columns, own: PositiveSet, fold: int | None) -> np.ndarray | None:
+    """Of a large table, only a sample takes part. None stands for every row."""
+    if own.eligible is None and not columns.table.is_sampled:
+        return None
+    taken = own.roles.mask(columns.table.survey.sample)
+    taken[own.known_in(fold)] = taken[own.roles.negatives] = True
+    return np.flatnonzero(taken & own.roles.mask(own.eligible))
 
 
 def _training(columns: Columns, learnt: list[Learnt], own: PositiveSet, fold: int | None) -> Training:
-    """Held-out positives hide among the unlabeled rows. Of a large table, only a sample takes part."""
-    known, pool = own.folds != fold, None
-    positives, negatives, privileged = own.rows[known], own.roles.negatives, columns.privileged
-    if own.eligible is not None or columns.table.is_sampled:
-        taken = own.roles.mask(columns.table.survey.sample)
-        taken[positives] = taken[negatives] = True
-        pool = np.flatnonzero(taken & own.roles.mask(own.eligible))
+    """Held-out positives hide among the unlabeled rows."""
+    positives, negatives, privileged = own.known_in(fold), own.roles.negatives, columns.privileged
+    if (pool := training_rows(columns, own, fold)) is not None:
         positives, negatives = np.searchsorted(pool, positives), np.flatnonzero(np.isin(pool, negatives))
         privileged = None if privileged is None else privileged[pool]
     X = Matrix(columns, learnt, pool)
-    return Training(X, positives, own.groups[known], negatives, privileged, X.weights, X.groups)
+    return Training(X, positives, own.groups[own.folds != fold], negatives, privileged, X.weights, X.groups)
+
+
+def extras_of_counts(counts: np.ndarray) -> dict[str, np.ndarray]:
+    """As context with much room, since one count alone may be all that marks the positives."""
+    width = counts.shape[1]
+    return {"feature_weights": np.full(width, _ROOM_OF_A_COUNT), "feature_groups": np.full(width, CONTEXT)}
+
+
+def _by_counts(learner: Learner, training: Training, counts: np.ndarray, seed: int) -> np.ndarray:
+    training = replace(training, X=counts[training.X.rows], **extras_of_counts(counts))
+    # A classifier may depend on the table's own columns, and its complaints would be about no input.
+    with quietly():
+        try:
+            return mean_probabilities(learner.fit(training, seed).members, counts, n_jobs=1)[:, 1]
+        except AdaSamplingError:
+            return mean_probabilities(learner.baseline().fit(training, seed).members, counts, n_jobs=1)[:, 1]

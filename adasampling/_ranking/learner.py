@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from adasampling._engine import Engine, Member, Pool, PUScheme, spawn_seeds
 from adasampling._random import Stream
 from adasampling._ranking.columns import Learnt
+from adasampling._ranking.fixed import FixedWeights
 from adasampling._ranking.options import Options
 from adasampling._ranking.validation import deal_folds, ranks_among, shuffled
 from adasampling._registry.contract import Plugin
@@ -43,6 +44,17 @@ class Ensemble:
     n_rounds: int
     rounds_gain: float
     """What adaptive rounds added to the held-out AUROC, or NaN if they were not tried."""
+    is_fixed: bool = False
+    """Whether it has a pretrained model's weights, and learnt none."""
+
+
+class Shared(NamedTuple):
+    """What the sets of a screen have learnt together."""
+
+    context: list[Learnt]
+    plugin: Plugin
+    on_counts: Plugin
+    """Fame would be no fair rival if it had to learn from one set alone."""
 
 
 @dataclass(frozen=True)
@@ -56,8 +68,9 @@ class Learner:
     max_samples: int | None
     n_jobs: int | None
     seed: int
-    shared: Mapping[int | None, tuple[list[Learnt], Plugin]] = field(default_factory=dict)
-    """For each fold, the context and the classifier that the sets of a screen have learnt together."""
+    shared: Mapping[int | None, Shared] = field(default_factory=dict)
+    """By fold."""
+    fixed: FixedWeights | None = None
 
     @classmethod
     def of(cls, options: Options, default: str, seed: int) -> Self:
@@ -83,7 +96,7 @@ class Learner:
     def in_fold(self, fold: int | None) -> Self:
         members = self.n_estimators if fold is None else min(self.n_estimators, _MOST_MEMBERS_IN_A_FOLD)
         return replace(
-            self, plugin=self.shared[fold][1] if self.shared else self.plugin, n_estimators=members
+            self, plugin=self.shared[fold].plugin if self.shared else self.plugin, n_estimators=members
         )
 
     def baseline(self) -> Self:
@@ -109,6 +122,8 @@ class Learner:
 
     def reason_for(self, ensemble: Ensemble) -> str:
         """Say why the ensemble has its number of rounds."""
+        if ensemble.is_fixed:
+            return "pretrained weights need none"
         if self.n_rounds is not None:
             return "set by the caller"
         if np.isnan(ensemble.rounds_gain):

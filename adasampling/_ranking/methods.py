@@ -6,7 +6,9 @@ from typing import Any
 
 from adasampling._engine import DEFAULT_MAX_SAMPLES
 from adasampling._messages import counted
+from adasampling._pretrained import Pretrained
 from adasampling._ranking.copies import copies_sentence
+from adasampling._ranking.fixed import is_like_the_collection
 from adasampling._ranking.run import Run
 
 # ``_report/methods.py`` words these from a result's settings, beside their figures.
@@ -23,6 +25,8 @@ class Account:
     known: str = ""
     procedure: str = ""
     division: tuple[str, str, str] | None = None
+    member: str = ""
+    """What a pretrained model calls a member of any of its sets."""
 
 
 def account_of(run: Run) -> Account:
@@ -51,8 +55,9 @@ def account_of(run: Run) -> Account:
     releases = [f"{source.name} {source.release}" for source in run.columns.sources if source.release]
     if releases := [*releases, *filter(None, [recipe.settings.get("releases")])]:
         sentences["releases"] = f"Data releases: {'; '.join(releases)}."
+    member = options["pretrained"]._words[1] if options["pretrained"] else ""
     procedure = " ".join(filter(None, {**sentences, **recipe.methods}.values()))
-    return Account(noun, recipe.set_noun, recipe.known, procedure, recipe.division)
+    return Account(noun, recipe.set_noun, recipe.known, procedure, recipe.division, member)
 
 
 def _usual_sentences(run: Run, noun: str) -> dict[str, Callable[[Any], str]]:
@@ -64,10 +69,25 @@ def _usual_sentences(run: Run, noun: str) -> dict[str, Callable[[Any], str]]:
             return f"Rows with the same id were merged by “{rule}”."
         return "" if run.rows.ids.is_unique else "Rows with the same id were each ranked."
 
+    n_alike = sum(is_like_the_collection(run.columns, run.sets[name].rows) for name in run.outcomes)
+    for_some = "" if n_alike == len(run.outcomes) else f" for {counted(n_alike, 'set')} of its own kind"
+
+    def pretrained(model: Pretrained) -> str:
+        weights = f", and its weights were used{for_some}" * bool(run.learner.fixed and n_alike)
+        sets = counted(len(model.sets), model._words[0])
+        return f"A model was pretrained on {sets}{weights}." * bool(model.sources)
+
+    def own_sets(are_asked_for: bool) -> str:
+        if not (are_asked_for and n_alike and run.columns.own_sets):
+            return ""
+        return f"A {noun}'s own {run.columns.own_sets.name} counted in the ranking{for_some}, but not in the validation."
+
     return {
         "axis": lambda axis: f"The {noun}s were the columns of the data." * (axis == "var"),
         "layer": lambda key: f"The values were those of the layer “{key}”.",
         "use_rep": lambda key: f"The values were those of “{key}”.",
+        "pretrained": pretrained,
+        "other_sets": own_sets,
         "negatives": lambda _: f"The learner was also given {count('negatives', 'known negative')}.",
         "candidates": lambda _: (
             f"We learnt from all {noun}s, but listed only {count('candidates', 'candidate')}."

@@ -14,6 +14,7 @@ from adasampling._inputs import LabelledMatrix, RowSource, is_anndata, row_value
 from adasampling._messages import counted, first_few, warn
 from adasampling._model import Model, member_records, members_from
 from adasampling._ranking.columns import Learnt, joined
+from adasampling._ranking.fixed import shifted
 from adasampling._ranking.query_scale import warn_of_another_scale
 from adasampling._runtime import one_call, run_tasks
 from adasampling._spelling import argument
@@ -39,6 +40,8 @@ class RankingModel(Model):
     aliases: Aliases | None
     sequences: str | None
     description: str
+    shifts: np.ndarray | None = None
+    """What its own sets add to the log-odds of each of the ids."""
 
     @one_call
     def predict(
@@ -123,6 +126,7 @@ class RankingModel(Model):
             "uses_table": self.sees_columns,
             "evidence": [_evidence_record(part) for part in self.evidence],
             "ids": self.ids,
+            "shifts": self.shifts,
             "aliases": self.aliases,
             "members": member_records(self.members),
         }
@@ -139,6 +143,7 @@ class RankingModel(Model):
             sees_columns=saved["uses_table"],
             evidence=[_evidence_from(part, place) for place, part in enumerate(saved["evidence"])],
             ids=saved["ids"],
+            shifts=saved.get("shifts"),
             aliases=saved["aliases"],
             members=members_from(saved["members"]),
         )
@@ -168,6 +173,8 @@ def _score_block(source: RowSource, job: _Job, rows: slice) -> tuple[np.ndarray,
             learnt.append(np.where(places == _UNKNOWN, -mean / spread, part.values[:, places]))
     X = joined(query.prepared if job.model.sees_columns else None, learnt)
     scores = mean_probabilities(job.model.members, X, n_jobs=1)[:, 1]
+    if job.model.shifts is not None and job.places is not None:
+        scores = shifted(scores, job.model.shifts[job.places[rows]] * (job.places[rows] != _UNKNOWN))
     return scores.copy(), int(job.preparation.cleaning.gaps(given).sum())
 
 

@@ -7,7 +7,8 @@ from typing import Any, Literal, TypeAlias, TypedDict, cast, get_args
 import pandas as pd
 
 from adasampling._messages import counted, one_of, positive_number, whole_number
-from adasampling._spelling import argument
+from adasampling._pretrained import Pretrained
+from adasampling._spelling import advice, argument
 from adasampling._types import (
     Aliases,
     Axis,
@@ -36,6 +37,8 @@ class Options(TypedDict, total=False):
     layer: str | None
     use_rep: str | None
     evidence: Sources
+    pretrained: Pretrained | None
+    other_sets: bool
     negatives: Rows | None
     candidates: Rows | None
     sequences: PerRow | None
@@ -97,6 +100,15 @@ def checked(given: Mapping[str, Any]) -> Options:
     one_of(argument("duplicates"), given["duplicates"], get_args(Duplicates))
     if given["substrates"] is not None and given["sequences"] is None:
         raise AdaSamplingError(f"{argument('substrates')} teach a motif, so give {argument('sequences')}.")
+    if not isinstance(given["pretrained"], Pretrained | None):
+        raise AdaSamplingError(
+            f"{argument('pretrained')} must be a model that pretrain made, not a {type(given['pretrained']).__name__}."
+            + advice(" load_model opens a file.", "")
+        )
+    if given["other_sets"] and given["pretrained"] is None:
+        raise AdaSamplingError(
+            f"{argument('other_sets')} are those of a model, so give {argument('pretrained')}."
+        )
     options["evidence"] = listed_sources(given["evidence"])
     for name, minimum, unset in (
         ("n_estimators", 1, ()),

@@ -13,11 +13,13 @@ from adasampling._notes import Note
 from adasampling._ranking.columns import Columns
 from adasampling._ranking.explanation import Explainer
 from adasampling._ranking.fitting import Fit, fits, folds_of
+from adasampling._ranking.fixed import notes_on_pretraining, own_shifts, shifted
+from adasampling._ranking.forecast import Forecast
 from adasampling._ranking.learner import Ensemble, Learner
 from adasampling._ranking.positives import PositiveSet
 from adasampling._ranking.rows import Rows
-from adasampling._ranking.scoring import fame_ranks, score, sources_alone
-from adasampling._ranking.validation import HeldOut
+from adasampling._ranking.scoring import score, sources_alone
+from adasampling._ranking.validation import HeldOut, ranks_among
 from adasampling._runtime import progress_bar, run_tasks
 from adasampling.errors import AdaSamplingError
 
@@ -32,6 +34,7 @@ class Detail:
     """What a set has when it is kept in full."""
 
     scores: np.ndarray
+    forecast: Forecast
     ensemble: Ensemble
     spread: np.ndarray
     """Rows × 2: the 10th and 90th percentiles of the ranks that single members give."""
@@ -65,17 +68,17 @@ def in_full(
             partial(_fit, at=at), folds, columns, sets, learners, n_jobs=learner.n_jobs, bar=bar
         )
     scores, spread, ranks = score(columns, own, fitted, learner.n_jobs, with_spread=True)
+    tests = {fit.fold: _test(fit, found) for fit, found in zip(fitted[1:], ranks, strict=True)}
+    held_out = _held_out(columns, own, learners, tests)
+    forecast = Forecast.of(own, held_out, scores)
+    if (shifts := own_shifts(columns, own.rows, scores)) is not None:
+        scores, spread = shifted(scores, shifts), _shifted_ranks(spread, scores, shifts)
     if screened is not None:
         scores[own.roles.mask(own.roles.candidates)] = screened
-    tests = {fit.fold: _test(columns, own, fit, found) for fit, found in zip(fitted[1:], ranks, strict=True)}
-    held_out = _held_out(columns, own, learners, tests)
 
-    columns, ensemble = (
-        columns.beside(other.rows for other in sets if other is not own),
-        fitted[0].ensembles[0],
-    )
-    learnt = columns.frozen(fitted[0].learnt, own.rows)
-    explainer = Explainer(columns, learnt, ensemble.members, own.rows, rows.ids, rows.options["aliases"])
+    columns, ensemble = columns.beside(each.rows for each in sets if each is not own), fitted[0].ensembles[0]
+    learnt, aliases = columns.frozen(fitted[0].learnt, own.rows), rows.options["aliases"]
+    explainer = Explainer(columns, learnt, ensemble.members, own.rows, rows.ids, aliases, shifts)
     explained, n_tied = _best_candidates(own, scores, own.eligible)
     explanation = overall = explainer.explain(explained)
     if own.roles.candidates is not None and (shown := own.shown()) is not None:
@@ -83,24 +86,27 @@ def in_full(
         explained = shown if len(shown) <= _LONGEST_SHORT_LIST else best
         explanation = explainer.explain(explained)
     reasons = {"top_features": explanation.top_features}
-    reasons |= {"why": explanation.why} if rows.options["evidence"] else {}
+    reasons |= {"why": explanation.why} if rows.options["evidence"] or columns.predicted else {}
 
     gains, aurocs = overall.lifts.clip(lower=0).sum(), sources_alone(columns, own, fitted[1:])
     if not columns.sources and own.validated:
         aurocs = dict.fromkeys(gains.index, held_out.figures()["auroc"])
-    sources = columns.described().assign(
+    sources = columns.described(shifts is not None).assign(
         auroc=pd.Series(aurocs, dtype=float), weight=gains / (gains.sum() or 1)
     )
     ties = f"{n_tied:,} candidates tie for first place, and are listed in the order of the table."
+    notes = [Note("ties", "warning", ties)] * (n_tied >= _FEWEST_TIES_NOTED)
+    notes += notes_on_pretraining(columns, own.rows)
     detail = Detail(
         scores,
+        forecast,
         ensemble,
         spread,
         explainer,
         pd.DataFrame(reasons, explained, dtype=object),
         overall.importance,
         sources[["auroc", "coverage", "weight", "release"]],
-        [Note("ties", "warning", ties)] * (n_tied >= _FEWEST_TIES_NOTED),
+        notes,
     )
     return Outcome(held_out, detail)
 
@@ -162,23 +168,36 @@ def _fit_and_score(
     while len(found) < len(wanted):
         try:
             for fit in fits(columns, sets, [learner], fold, wanted[len(found) :]):
-                own = sets[wanted[len(found)]]
-                scores, _, ranks = score(columns, own, [fit], learner.n_jobs)
-                if fold is not None:
-                    found.append(_test(columns, own, fit, ranks[0]))
-                    continue
-                scores = np.where(own.roles.mask(own.eligible), scores, np.nan).astype(np.float32)
-                found.append(scores if own.roles.candidates is None else scores[own.roles.candidates])
+                found.append(_briefly(columns, sets[wanted[len(found)]], learner, fit))
         except AdaSamplingError as error:
             # Without its traceback, which would keep the whole fit alive.
             found.append(AdaSamplingError(str(error)))
     return found
 
 
-def _test(columns: Columns, own: PositiveSet, fit: Fit, ranks: np.ndarray) -> np.ndarray:
+def _briefly(columns: Columns, own: PositiveSet, learner: Learner, fit: Fit) -> np.ndarray:
+    """Return a fold's test, or the final scores of the candidates."""
+    if fit.fold is not None and fit.ensembles[0].is_fixed and learner.fixed:
+        log_odds = learner.fixed.log_odds(fit.learnt)
+        return _test(fit, ranks_among(log_odds[own.rows[own.folds == fit.fold]], log_odds[own.compared()]))
+    scores, _, ranks = score(columns, own, [fit], learner.n_jobs)
+    if fit.fold is not None:
+        return _test(fit, ranks[0])
+    if (shifts := own_shifts(columns, own.rows, scores)) is not None:
+        scores = shifted(scores, shifts)
+    scores = np.where(own.roles.mask(own.eligible), scores, np.nan).astype(np.float32)
+    return scores if own.roles.candidates is None else scores[own.roles.candidates]
+
+
+def _test(fit: Fit, ranks: np.ndarray) -> np.ndarray:
     """Return, for a fold's positives, a row of ranks for each learner, one of scores for each, and fame's."""
-    fame = np.zeros(ranks.shape[1]) if columns.counts is None else fame_ranks(columns, own, fit)
-    return np.vstack([ranks, fit.held_out_scores, fame])
+    return np.vstack([ranks, fit.held_out_scores, fit.fame_ranks])
+
+
+def _shifted_ranks(ranks: np.ndarray, scores: np.ndarray, shifts: np.ndarray) -> np.ndarray:
+    """Take each row's ranks for the scores at those places, and find where they stand once shifted."""
+    moved = shifted(-np.sort(-scores)[ranks - 1], shifts[:, None])
+    return 1 + np.searchsorted(np.sort(-shifted(scores, shifts)), -moved).clip(max=len(scores) - 1)
 
 
 def _held_out(
@@ -188,14 +207,20 @@ def _held_out(
     for fold, test in tests.items():
         found[:, own.folds == fold] = test
     ranks, scores, (fame,) = np.split(found[:, own.tested], [len(learners), -1])
+    compared, prior_ranks = own.compared(), None
+    if columns.any_set:
+        prior_ranks = ranks_among(
+            columns.any_set.prior[own.rows[own.tested]], columns.any_set.prior[compared]
+        )
     return HeldOut(
         learners=[learner.name for learner in learners],
         ranks=ranks,
         scores=scores,
         fame_ranks=None if columns.studied is None else fame,
         studied=None if columns.studied is None else columns.studied[own.rows[own.tested]],
+        prior_ranks=prior_ranks,
         groups=own.groups[own.tested],
-        n_compared=int(own.compared().sum()),
+        n_compared=int(compared.sum()),
     )
 
 

@@ -47,6 +47,10 @@ class PositiveSet:
     def tested_folds(self) -> list[int]:
         return np.unique(self.folds[self.tested]).tolist()
 
+    def known_in(self, fold: int | None) -> np.ndarray:
+        """The rows that a fit may know. None stands for the final fit."""
+        return self.rows[self.folds != fold]
+
     def unlabeled(self, among: np.ndarray | None) -> np.ndarray:
         mask = self.roles.mask(among)
         mask[self.rows] = mask[self.roles.negatives] = False

@@ -13,13 +13,14 @@ from adasampling._display import as_html
 from adasampling._messages import counted
 from adasampling._notes import texts_of
 from adasampling._ranking.explanation import Explainer
+from adasampling._ranking.fixed import is_like_the_collection
 from adasampling._ranking.forecast import Forecast
 from adasampling._ranking.listing import matching_table, places_in_table, ranked_table
 from adasampling._ranking.methods import Account, account_of
 from adasampling._ranking.model import RankingModel
 from adasampling._ranking.outcomes import Detail
 from adasampling._ranking.run import Run
-from adasampling._ranking.validation import FAME, FEWEST_TO_FORECAST, LEAST_STUDIED
+from adasampling._ranking.validation import FAME, FEWEST_TO_FORECAST, LEAST_STUDIED, PRIOR
 from adasampling._runtime import one_call
 from adasampling.errors import AdaSamplingError
 
@@ -71,8 +72,9 @@ class Ranking:
 
     @property
     def has_signal(self) -> bool:
-        """Whether validation ran, and the interval of the AUROC lies above 0.5."""
-        return bool(len(self.validation) and self.validation["auroc_low"].iloc[0] > 0.5)
+        """Whether validation ran, the AUROC's interval lies above 0.5, and any pretrained prior was beaten."""
+        is_clear = len(self.validation) and self.validation["auroc_low"].iloc[0] > 0.5
+        return bool(is_clear and self.settings.get("beats_prior", True))
 
     @property
     def verdict(self) -> str:
@@ -185,6 +187,11 @@ class Ranking:
             return "Not validated: nothing here shows that this ranking is better than chance."
         used = self.validation.iloc[0]
         auroc = _auroc(used)
+        if used.auroc_low > 0.5 and not self.has_signal:
+            return (
+                f"There is no evidence of signal: {auroc} does not clearly beat looking like any "
+                f"{self._account.member} (AUROC {self.validation['auroc'].get(PRIOR, np.nan):.3f})."
+            )
         if not self.has_signal:
             tested = counted(len(self.held_out), "held-out positive")
             return f"There is no evidence of signal: with {tested}, {auroc} is not clearly above chance."
@@ -197,9 +204,14 @@ class Ranking:
         settings = self.settings
         rows, known = counted(settings["n_rows"], "row"), counted(settings["n_positives"], "known positive")
         rounds = counted(settings["n_rounds"], "adaptive round")
+        learner = (
+            "pretrained weights"
+            if settings.get("pretrained_weights")
+            else f"{settings['classifier']} with {rounds}"
+        )
         lines = [
             f"Ranked {rows} from {known}, on {settings['inputs']}.",
-            f"Used {settings['classifier']} with {rounds}. Scores are not probabilities.",
+            f"Used {learner}. Scores are not probabilities.",
         ]
         if not self.validation.empty:
             shown = self.validation.rename_axis(None)
@@ -260,6 +272,10 @@ def ranking_of(run: Run) -> Ranking:
     }
     if own.validated and held_out.fame_ranks is not None:
         settings["beats_fame"] = held_out.beats_fame
+    if own.validated and held_out.prior_ranks is not None:
+        settings["beats_prior"] = held_out.beats_prior
+    if run.learner.fixed:
+        settings["pretrained_weights"] = is_like_the_collection(run.columns, own.rows)
     notes, tested = run.notes_of(name), run.rows.ids[own.rows[own.tested]]
     scores = dict(zip(held_out.learners, held_out.scores, strict=True)) if own.validated else {}
     about = run.rows.uses_hgnc if run.recipe.row_columns is None else run.recipe.row_columns
@@ -283,13 +299,16 @@ def ranking_of(run: Run) -> Ranking:
         matching=matching_table(run),
         _explainer=detail.explainer,
         _account=account_of(run),
-        _recorded_forecast=Forecast.of(own, held_out, detail.scores),
+        _recorded_forecast=detail.forecast,
     )
 
 
 def _model(run: Run, detail: Detail) -> RankingModel:
     options, learnt = run.options, detail.explainer.learnt
-    by_id, sequences = any(each.rule is None for each in learnt), options["sequences"]
+    by_id, sequences = (
+        any(each.rule is None for each in learnt) or bool(run.columns.own_sets),
+        options["sequences"],
+    )
     known = counted(len(detail.explainer.positives), "positive")
     return RankingModel(
         preparation=run.columns.table.preparation,
@@ -299,6 +318,7 @@ def _model(run: Run, detail: Detail) -> RankingModel:
         use_rep=options["use_rep"],
         sees_columns=bool(run.columns.n_direct),
         evidence=[each if each.rule is None else replace(each, values=each.values[:, :0]) for each in learnt],
+        shifts=detail.explainer.own_shifts,
         ids=run.rows.ids if by_id else None,
         aliases=options["aliases"] if by_id else None,
         sequences=sequences if isinstance(sequences, str) else None,

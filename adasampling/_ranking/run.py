@@ -12,11 +12,13 @@ from adasampling._notes import Note, texts_of
 from adasampling._ranking.columns import Columns
 from adasampling._ranking.explanation import Explainer
 from adasampling._ranking.fitting import fits
+from adasampling._ranking.fixed import own_shifts
 from adasampling._ranking.learner import Learner
 from adasampling._ranking.options import Options, Screening
 from adasampling._ranking.outcomes import Outcome, in_full
 from adasampling._ranking.positives import PositiveSet
 from adasampling._ranking.rows import Rows
+from adasampling._ranking.scoring import score
 from adasampling._ranking.selection import Roles
 
 # The sources and the learner are recorded as they were settled, and the others change no result.
@@ -98,7 +100,7 @@ class Run:
         if parameters := self.options["classifier_params"]:
             settings["classifier_params"] = repr(dict(parameters))
         for name, value in self.options.items():
-            if value is not None and name not in _NOT_RECORDED_AS_GIVEN:
+            if value is not None and value is not False and name not in _NOT_RECORDED_AS_GIVEN:
                 settings[name] = value if isinstance(value, str | Real) else "given"
         table = self.columns.table
         return settings | {
@@ -127,8 +129,12 @@ class Run:
         sets, place = list(self.sets.values()), {name: at for at, name in enumerate(self.sets)}
         wanted = [place[name] for name in names]
         for at, fit in zip(wanted, fits(self.columns, sets, [self.learner], None, wanted), strict=True):
-            members, aliases = fit.ensembles[0].members, self.options["aliases"]
-            yield Explainer(self.columns, fit.learnt, members, sets[at].rows, self.rows.ids, aliases)
+            members, own, shifts = fit.ensembles[0].members, sets[at], None
+            if self.columns.own_sets:
+                shifts = own_shifts(self.columns, own.rows, score(self.columns, own, [fit], 1)[0])
+            yield Explainer(
+                self.columns, fit.learnt, members, own.rows, self.rows.ids, self.options["aliases"], shifts
+            )
 
     def motif(self, name: Any) -> pd.DataFrame | None:
         others = (own.rows for own in self.sets.values() if own is not self.sets[name])

@@ -11,7 +11,7 @@ from adasampling._ranking.fitting import Fit
 from adasampling._ranking.positives import PositiveSet
 from adasampling._ranking.sources import TABLE
 from adasampling._ranking.validation import ranks_among
-from adasampling._runtime import quietly, run_tasks
+from adasampling._runtime import run_tasks
 
 _MOST_ROWS_PREDICTED = 2000
 # A few columns of evidence are scored so quickly that smaller blocks would spend their time in Python.
@@ -55,15 +55,6 @@ def score(
     if with_spread and member_ranks is None:
         spread = _MemberRanks(spread, len(spread)).spread(spread)
     return scores, spread, [1 + np.sum(by_block, axis=0) for by_block in zip(*above, strict=True)]
-
-
-def fame_ranks(columns: Columns, own: PositiveSet, fit: Fit) -> np.ndarray:
-    """Rank a fold's positives by the counts alone. Where none varies, all rows tie."""
-    scores = np.zeros(columns.n_rows)
-    if fit.fame is not None:
-        with quietly():
-            scores = mean_probabilities(fit.fame.members, columns.counts, n_jobs=1)[:, 1]
-    return ranks_among(scores[own.rows[own.folds == fit.fold]], scores[own.compared()])
 
 
 def sources_alone(columns: Columns, own: PositiveSet, folds: Sequence[Fit]) -> dict[str, float]:

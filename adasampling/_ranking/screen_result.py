@@ -13,6 +13,7 @@ from adasampling._inputs import row_slices
 from adasampling._messages import counted, first_few, quote, whole_number
 from adasampling._notes import texts_of
 from adasampling._ranking.listing import matching_table
+from adasampling._ranking.methods import account_of
 from adasampling._ranking.ranking_result import Ranking, ranking_of
 from adasampling._ranking.run import Run
 from adasampling._ranking.validation import COLUMNS, FEWEST_TO_FORECAST
@@ -135,6 +136,8 @@ class Screen:
             f"{counted(len(tested), 'validated set')}, with a median AUROC of "
             f"{tested['auroc'].median():.3f}. Up to one set in forty may pass by luck."
         ]
+        if self._run.columns.any_set:
+            sentences.append(f"To pass, a set had to beat looking like any {account_of(self._run).member}.")
         if self._run.columns.studied is not None:
             sentences.insert(0, _forecast(tested["least_studied_auroc"].dropna()))
             sentences.append(
@@ -179,7 +182,7 @@ def screen_of(run: Run) -> Screen:
         releases={source.name: source.release for source in run.columns.sources if source.release},
         matching=matching_table(run),
         _run=run,
-        cautions=texts_of(run.recipe.notes, "caution"),
+        cautions=texts_of([*run.notes, *run.recipe.notes], "caution"),
     )
 
 
@@ -195,13 +198,15 @@ def _forecast(aurocs: pd.Series) -> str:
 def _validation_row(run: Run, name: Any) -> dict[str, Any]:
     own, held_out = run.sets[name], run.outcomes[name].held_out
     row: dict[str, Any] = {"n_positives": len(own.rows), **held_out.figures()}
-    row["has_signal"] = row["auroc_low"] > 0.5
+    row["has_signal"] = row["auroc_low"] > 0.5 and held_out.beats_prior
     if held_out.fame_ranks is not None:
         row["fame_auroc"] = held_out.auroc(held_out.fame_ranks)
         row["beats_fame"] = row["has_signal"] and held_out.beats_fame
     row["caution"] = " ".join(texts_of(own.notes, "caution"))
     if (third := held_out.least_studied) is not None:
         row["least_studied_auroc"] = held_out.auroc(held_out.ranks[0, third])
+    if held_out.prior_ranks is not None:
+        row["prior_auroc"] = held_out.auroc(held_out.prior_ranks)
     return row
 
 

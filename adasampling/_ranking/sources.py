@@ -10,6 +10,7 @@ import pandas as pd
 
 from adasampling._inputs import loaded, row_values, stored_under
 from adasampling._messages import counted, first_few
+from adasampling._pretrained.sources import AnySet, Predicted
 from adasampling._ranking.options import listed_sources
 from adasampling._ranking.rows import Rows
 from adasampling._spelling import argument
@@ -96,7 +97,25 @@ def prepared_sources(rows: Rows, table: PreparedTable, table_as_source: bool) ->
     for given in listed_sources(options["evidence"]):
         sources.append(_graph(rows, given) if isinstance(given, str) else copy(given))
     taken = {TABLE} if len(table.names) and not table_as_source else set()
-    return [_prepared(rows, source, _unique(str(source.name), taken)) for source in sources]
+    return [prepared_source(rows, source, _unique(str(source.name), taken)) for source in sources]
+
+
+def with_pretrained(
+    rows: Rows, table: PreparedTable, sources: list[Source]
+) -> tuple[list[Source], Predicted | None]:
+    """Append a pretrained model's two sources, if it has any weights for evidence."""
+    if (model := rows.options["pretrained"]) is None:
+        return sources, None
+    taken = {source.name for source in sources} | ({TABLE} if len(table.names) else set())
+    if lacking := [name for name in model.sources if name not in taken]:
+        raise AdaSamplingError(
+            f"{argument('pretrained')} was learnt with the source {first_few(lacking, 12)}, which this ranking "
+            f"lacks. It has {first_few(sorted(taken), 12)}."
+        )
+    predicted = Predicted(model, [each.evidence for each in sources if isinstance(each.evidence, Network)])
+    added = [prepared_source(rows, predicted, _unique(predicted.name, taken))]
+    added.append(prepared_source(rows, any_set := AnySet(predicted), _unique(any_set.name, taken)))
+    return [*sources, *added] if model.sources else sources, predicted
 
 
 def _graph(rows: Rows, key: str) -> Network:
@@ -121,7 +140,7 @@ def _unique(name: str, taken: set[str]) -> str:
     return unique
 
 
-def _prepared(rows: Rows, source: Any, name: str) -> Source:
+def prepared_source(rows: Rows, source: Any, name: str) -> Source:
     covered = np.broadcast_to(True, len(rows.ids))
     if getattr(source, "ids", None) is not None:
         source.ids = _respelt(rows, pd.Index(source.ids, tupleize_cols=False), name)

@@ -11,8 +11,10 @@ from scipy.special import stdtrit
 from adasampling._random import Stream
 
 COLUMNS = ["auroc", "auroc_low", "auroc_high", "median_rank", "recall_at_100", "recall_at_500"]
-FAME, LEAST_STUDIED = "fame alone", "least studied"
+FAME, PRIOR, LEAST_STUDIED = "fame alone", "prior alone", "least studied"
 FEWEST_TO_FORECAST = 15
+# In AUROC. Folds train on each other, so two equal learners differ by this much more often than a test allows.
+_LEAST_GAIN = 0.005
 _WHOLE_SET = 1 << 44
 
 
@@ -28,6 +30,8 @@ class HeldOut:
     fame_ranks: np.ndarray | None
     studied: np.ndarray | None
     """How much is known of each positive. Both are None unless a source counts that."""
+    prior_ranks: np.ndarray | None
+    """With a pretrained model: by how much each looks like a member of any set."""
     groups: np.ndarray
     n_compared: int
 
@@ -44,11 +48,20 @@ class HeldOut:
         ranks = dict(zip(self.learners, self.ranks, strict=True))
         if self.fame_ranks is not None:
             ranks[FAME] = self.fame_ranks
+        if self.prior_ranks is not None:
+            ranks[PRIOR] = self.prior_ranks
         return ranks if len(self.groups) else {}
 
     @property
     def beats_fame(self) -> bool:
-        return self.fame_ranks is not None and beats(self.ranks[0], self.fame_ranks, self.groups)
+        return self.fame_ranks is not None and self._beats(self.fame_ranks)
+
+    @property
+    def beats_prior(self) -> bool:
+        return self.prior_ranks is None or self._beats(self.prior_ranks)
+
+    def _beats(self, rival: np.ndarray) -> bool:
+        return beats(self.ranks[0], rival - _LEAST_GAIN * self.n_compared, self.groups)
 
     def auroc(self, ranks: np.ndarray) -> float:
         return 1 - (ranks.mean() - 1) / self.n_compared if len(ranks) else np.nan

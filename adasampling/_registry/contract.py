@@ -118,13 +118,18 @@ class Plugin:
         model = model if self._has_probabilities else DecisionProbabilities(model)
         return Fitted(self.name, self.accepts_sparse, model, len(classes), order, samples is not None)
 
-    def sharing(self, X: Any, y: np.ndarray, samples: Sequence[np.ndarray], **extras: Any) -> "Plugin":
-        """Return this plugin with the parameters that it learns from many sets, a sample of ``X`` each."""
+    def shared_params(
+        self, X: Any, y: np.ndarray, samples: Sequence[np.ndarray], **extras: Any
+    ) -> dict[str, Any]:
+        """Return the parameters that the classifier learns from many sets, a sample of ``X`` each."""
         data = _prepared(X, self.accepts_sparse), _read_only(y), [_read_only(rows) for rows in samples]
         with blamed(self.name, "failed in shared_params"):
-            params = dict(self._build().shared_params(*data, **self._asked_for(extras, Stream(1))))
-            informed = copy(self)
-            informed._build = partial(_build, self._build, {}, params)
+            return dict(self._build().shared_params(*data, **self._asked_for(extras, Stream(1))))
+
+    def informed(self, params: dict[str, Any]) -> "Plugin":
+        informed = copy(self)
+        informed._build = partial(_build, self._build, {}, params)
+        with blamed(self.name, "failed in shared_params"):
             informed._inspect(informed._build())
         return informed
 

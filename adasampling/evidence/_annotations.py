@@ -1,6 +1,6 @@
 """Annotations as evidence: rows that share rare terms with the positives are likelier to be positive."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import chain
 from types import MappingProxyType
 from typing import Any
@@ -90,16 +90,13 @@ class Annotations(Similarity):
         terms, owners = members.indices, np.repeat(np.arange(len(rows)), np.diff(members.indptr))
         counts = known[terms] - np.isin(rows, positives)[owners]
         expected = self._groups.sizes[terms].astype(float) * len(positives) / self._n_rows
-        # The root favours a specific term over a vague one with more members.
-        merit = np.sqrt(counts) * np.log((counts + 0.5) / (expected + 0.5))
         words = [self.wording.get(term, str(term)) for term in self._terms]
-        order = np.flatnonzero((merit > 0) & np.fromiter(map(bool, words), bool)[terms])
-        order = order[np.lexsort((-merit[order], owners[order]))]
-        best = order[np.arange(len(order)) - np.searchsorted(owners[order], owners[order]) < _TERMS_NAMED]
-        named: list[list[str]] = [[] for _ in rows]
-        for row, term, count in zip(*(part[best].tolist() for part in (owners, terms, counts)), strict=True):
-            named[row].append(f"{words[term]} ({count} known)")
-        return ["; ".join(own) for own in named]
+        merit = enrichment(counts, expected) * np.fromiter(map(bool, words), bool)[terms]
+        return best_terms(words, terms, owners, counts, merit, len(rows))
+
+    def vectors(self) -> sparse.csr_array:
+        """Return a vector for each row, whose products are the similarities."""
+        return self._vectors[self._node]
 
     def giveaways(self, positives: np.ndarray) -> list[str]:
         """Name a term, or a few, whose members are nearly the positives."""
@@ -114,3 +111,26 @@ class Annotations(Similarity):
             f"The {subject} nearly the positives themselves: {found.n_known:,} of {its} "
             f"{found.n_members:,} members are among the {len(nodes):,}."
         ]
+
+
+def enrichment(counts: np.ndarray, expected: np.ndarray) -> np.ndarray:
+    """The root favours a specific term over a vague one with more members."""
+    return np.sqrt(counts) * np.log((counts + 0.5) / (expected + 0.5))
+
+
+def best_terms(
+    words: Sequence[object],
+    terms: np.ndarray,
+    owners: np.ndarray,
+    counts: np.ndarray,
+    merit: np.ndarray,
+    n_rows: int,
+) -> list[str]:
+    """The arrays have an entry for each term of each row, which is its owner."""
+    order = np.flatnonzero(merit > 0)
+    order = order[np.lexsort((-merit[order], owners[order]))]
+    best = order[np.arange(len(order)) - np.searchsorted(owners[order], owners[order]) < _TERMS_NAMED]
+    named: list[list[str]] = [[] for _ in range(n_rows)]
+    for row, term, count in zip(*(part[best].tolist() for part in (owners, terms, counts)), strict=True):
+        named[row].append(f"{words[term]} ({count} known)")
+    return ["; ".join(own) for own in named]

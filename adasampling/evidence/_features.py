@@ -67,6 +67,10 @@ class Features(Batched):
     def covered(self) -> np.ndarray:
         return self._place >= 0
 
+    def vectors(self) -> np.ndarray:
+        """Return the prepared measurements of each row."""
+        return self._table.prepared[self._place.clip(0)] * self.covered()[:, None]
+
     def _own(self, rows: np.ndarray) -> np.ndarray:
         return np.unique(self._place[rows][self._place[rows] >= 0])
 

@@ -13,6 +13,7 @@ from adasampling.evidence._similarity import Similarity, scaled
 
 # Added to every degree, in medians, so that a node's only edge does not count as a strong one.
 _DEGREE_FLOOR = 2
+_OWN_STEP = 0.3
 # Of the strongest edge of a node.
 _STRONG = 0.5
 # Smaller cliques are often real complexes.
@@ -89,6 +90,10 @@ class Network(Similarity):
         one = (labels @ self._steps).toarray()
         two = np.ascontiguousarray((self._steps @ one.T).T)
         return [(one, np.zeros_like(self._returns)), (two, self._returns)]
+
+    def vectors(self) -> sparse.csr_array:
+        """Return a vector for each row, whose products count shared partners and direct links."""
+        return sparse.csr_array(self._steps + sparse.diags_array(_OWN_STEP * (self._links > 0)))[self._node]
 
     def neighbours(self, rows: np.ndarray, among: np.ndarray) -> sparse.csr_array:
         """Return the damped weight of the edges from ``rows`` to the rows ``among``."""

@@ -18,6 +18,8 @@ class Position(Annotations):
     fame = None  # type: ignore[assignment]
     # No list of positives can have shaped the genome.
     giveaways = None  # type: ignore[assignment]
+    # It must stay out of what is pretrained, so that it can be left out within a locus.
+    vectors = None  # type: ignore[assignment]
 
     def __init__(self, places: pd.DataFrame, *, name: str, release: str) -> None:
         """``places`` has the columns ``chrom``, ``start`` and ``end``, and goes by gene."""

@@ -57,6 +57,11 @@ class Repeats(Protocol):
         """For each of some sorted rows, the position among them of its first copy, or else its own."""
 
 
+class Describes(Protocol):
+    def vectors(self) -> Any:
+        """For pretraining: sparse vectors whose products say how alike rows are, or dense measurements."""
+
+
 class LearnsMany(Protocol):
     def learn_many(self, sets: Sequence[np.ndarray], wanted: Sequence[int]) -> Iterator[np.ndarray]:
         """Yield what ``learn`` gives for each of the ``wanted`` positions in ``sets``."""

@@ -28,15 +28,17 @@ class Stack(TwoClassPlugin):
 
     Sources are judged as wholes: one whose positives do not stand out keeps little of its usual weight, and
     little room to move. Both classes carry the same total weight. ``C`` scales that room, and ``prior``
-    replaces the usual weights with those that ``shared_params`` learnt from many sets.
+    replaces the usual weights with those that ``shared_params`` learnt from many sets, but where it is NaN.
+    There, the unlabeled rows weigh ``rarity`` times the positives, which stresses the head of a ranking.
     """
 
     # It balances the classes itself, so more unlabeled rows only steady it.
     min_unlabeled = 1000
 
-    def __init__(self, C: float = 1.0, prior: np.ndarray | None = None) -> None:
+    def __init__(self, C: float = 1.0, prior: np.ndarray | None = None, rarity: float = 1.0) -> None:
         self.C = C
         self.prior = prior
+        self.rarity = rarity
 
     def fit(
         self,
@@ -61,7 +63,11 @@ class Stack(TwoClassPlugin):
         self.classes_, weights = np.arange(2), sample_weights(len(y), samples)
         totals = np.array([weights[0] @ (1 - y), weights[0] @ y])
         weights *= (totals.min() / totals)[y].astype(np.float32)
-        usual, spread = _usual(X, y, feature_weights, feature_groups) if self.prior is None else self.prior
+        prior = self.prior
+        if prior is None or np.isnan(prior).any():
+            own = np.array(_usual(X, y, feature_weights, feature_groups))
+            prior = own if prior is None else np.where(np.isnan(prior), own, prior)
+        usual, spread = prior
         fits = _shrunk_logistic(X, y, weights, usual, spread * np.sqrt(self.C))
         self.coefficients_, self.intercepts_ = fits[:-1].T.copy(), fits[-1]
         return self
@@ -78,7 +84,7 @@ class Stack(TwoClassPlugin):
         weights = np.zeros(len(y), dtype=np.float32)
         for rows in samples:
             counts = np.bincount(y[rows], minlength=2)
-            weights[rows] = (min(counts[1], _POSITIVES_OF_A_USUAL_SET) / counts)[y[rows]]
+            weights[rows] = (min(counts[1], _POSITIVES_OF_A_USUAL_SET) / counts * [self.rarity, 1])[y[rows]]
         usual, spread = _usual(X, y, feature_weights, feature_groups)
         fit = _shrunk_logistic(X, y, weights[None], usual, spread)[:, 0]
         chances = expit(X @ fit[:-1] + fit[-1])

@@ -1,0 +1,79 @@
+"""What a row's own memberships say. They are too close to its label for any validation to judge."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, cg
+
+from adasampling._pretrained.model import OWN
+from adasampling._pretrained.sources import Predicted
+from adasampling.evidence._annotations import best_terms
+from adasampling.evidence._similarity import scaled
+
+RIDGE = 8
+TERMS = ("score", "likeness", "number of sets", "prior", "member")
+_SIZE_FLOOR, _LENGTH_FLOOR = 3, 0.01
+
+
+def set_vectors(members: sparse.csr_array) -> sparse.csr_array:
+    """Return a vector for each row that is in any set. A small set counts for more."""
+    members = members[np.diff(members.indptr) > 0]
+    rarity = 1 / (members.sum(axis=0) + _SIZE_FLOOR)
+    lengths = members @ rarity
+    return scaled(members, (lengths + _LENGTH_FLOOR * np.median(lengths)) ** -0.5, rarity**0.5)
+
+
+class OwnSets:
+    """Shifts the log-odds of the rows that are in any set. The order of the others stays as it is."""
+
+    def __init__(self, predicted: Predicted, taken: Collection[str] = ()) -> None:
+        self._predicted, self._model = predicted, predicted.model
+        self.name, self.rows = f"{predicted.model._words[0]}s", np.flatnonzero(predicted.member >= 0)
+        self.name = f"own {self.name}" if self.name in taken else self.name
+        self.n_rows, self.release = len(predicted.member), predicted.release
+
+    @cached_property
+    def _vectors(self) -> sparse.csr_array:
+        return set_vectors(self._model._members)
+
+    def terms(self, positives: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
+        """Return ``TERMS`` × rows, with 0 for the rows that are in no set."""
+        predicted, found = self._predicted, np.zeros((len(TERMS), len(log_odds)), np.float32)
+        found[:, self.rows] = 1
+        found[0] *= log_odds
+        found[1, self.rows] = self._likeness(predicted.member[positives])[predicted.member[self.rows]]
+        found[2] *= np.log1p(predicted.placed(np.diff(self._model._members.indptr)))
+        found[3] *= predicted.placed(self._model._prior)
+        return found
+
+    def shifts(self, positives: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
+        return self._model._weights_of(OWN) @ self.terms(positives, log_odds)
+
+    def _likeness(self, known: np.ndarray) -> np.ndarray:
+        """Ridge regression of the list on the members' sets, in which each member is left out in turn."""
+        vectors, targets = self._vectors, np.zeros(self._vectors.shape[0], np.float32)
+        targets[known[known >= 0]] = 1
+        targets -= targets.mean()
+
+        def times(dual: np.ndarray) -> np.ndarray:
+            product = vectors @ (dual @ vectors)
+            return product - product.mean() + RIDGE * dual
+
+        dual = cg(LinearOperator((len(targets),) * 2, times, dtype=np.float32), targets, rtol=1e-4)[0]
+        left_out = targets - dual / self._model._leverage
+        # Tamed, so that a few rows with the same rare sets do not leave the rest at nothing.
+        return 2 * np.arcsinh((left_out - left_out.mean()) / (2 * left_out.std() + 1e-12))
+
+    def reasons(self, positives: np.ndarray, rows: np.ndarray) -> list[str]:
+        counts, merit = self._predicted.telling_sets(positives)
+        own, names = self._predicted.memberships(rows), self._model.sets.tolist()
+        owners = np.repeat(np.arange(len(rows)), np.diff(own.indptr))
+        others = counts[own.indices].astype(int) - np.isin(rows, positives)[owners]
+        texts = best_terms(names, own.indices, owners, others, merit[own.indices] * (others > 0), len(rows))
+        noun = self._model._words[0]
+        return [
+            f"its own {noun}s include {text}" if text else f"has other {noun}s" * (member >= 0)
+            for text, member in zip(texts, self._predicted.member[rows].tolist(), strict=True)
+        ]

@@ -161,7 +161,9 @@ def _sharing_between_sets(plugin: Plugin) -> None:
     if not plugin.shares_strength:
         return
     engine, y = _problem(plugin)
-    informed = plugin.sharing(engine.X, y, np.split(np.arange(_ROWS), 3), **engine.extras)
+    informed = plugin.informed(
+        plugin.shared_params(engine.X, y, np.split(np.arange(_ROWS), 3), **engine.extras)
+    )
     _require_learning(informed, 2)
     _require_same_after_saving(_fitted(replace(engine, plugin=informed), y)[0], engine.X)
 

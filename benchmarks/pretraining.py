@@ -9,7 +9,7 @@ over half of its genes with a tested term. --save-weights writes them for tools/
 
 import argparse
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -97,6 +97,13 @@ def other_ways(study: Study) -> None:
         "pretrained without later": study.judged(data, pretrained=model),
         "the same, with own phenotypes": study.judged(data, pretrained=model, other_sets=True),
     }
+    # The weights saw other terms, but some of the same genes. Here they see none of the genes that are judged.
+    half = set(data.table.index[::2])
+    later = {term: (own - half) | study.old[term] for term, own in study.later.items()}
+    blind = ada.pretrain(data.table, study.old, evidence=study.evidence, later=later)
+    of_half = replace(data, added={term: [*half.intersection(own)] for term, own in data.added.items()})
+    rows["half of the added genes"] = study.judged(of_half)
+    rows["the same, by weights that saw none of them"] = study.judged(of_half, pretrained=blind)
     report("Other terms: AUROC / share in the top 100", "method", rows)
 
 

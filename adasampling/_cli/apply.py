@@ -40,6 +40,8 @@ def apply(model_file: Path, table: Path, output: Path | None, key_added: str, **
 
     files.check_outputs(output)
     model, arguments = ada.load_model(model_file), given(**flags)
+    if isinstance(model, ada.Pretrained):
+        raise ada.AdaSamplingError(f"{model_file} is pretrained, and needs a list: give it to --pretrained.")
     ranks = isinstance(model, ada.RankingModel)
     for name in set(arguments).intersection(_FOR_LABELS if ranks else ["sequences"]):
         raise click.UsageError(

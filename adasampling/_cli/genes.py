@@ -37,9 +37,12 @@ from adasampling._cli.running import running
 )
 @click.option("--first-time", is_flag=True, help="List only genes that are tied to no disease yet.")
 @click.option(
-    "--other-phenotypes",
-    is_flag=True,
-    help="Evidence: genes' other phenotypes, which validation cannot judge.",
+    "--other-phenotypes/--no-other-phenotypes",
+    default=True,
+    help="Let a gene's own other phenotypes count for it.",
+)
+@click.option(
+    "--pretrained", type=FILE, help="A model from 'adasampling pretrain', in place of the bundled one."
 )
 @ranking_inputs.role_options
 @ranking_inputs.evidence_options

@@ -16,6 +16,7 @@ from adasampling._cli.running import running
 @click.option("--positives", type=FILE, help="The known ids, or a GMT file of several sets.")
 @click.option("--positives-column", metavar="NAME", help="Instead, a column that marks them.")
 @ranking_inputs.evidence_options
+@ranking_inputs.pretrained_options
 @ranking_inputs.role_options
 @ranking_inputs.row_options
 @ranking_outputs.ranking_output_options

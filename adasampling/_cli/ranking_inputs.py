@@ -13,6 +13,12 @@ evidence_options = _together(
     click.option("--annotations", multiple=True, type=FILE, help="Evidence: a file of terms and their ids."),
     click.option("--features", multiple=True, type=FILE, help="Evidence: another table with the same ids."),
 )
+pretrained_options = _together(
+    click.option(
+        "--pretrained", type=FILE, help="A model from 'adasampling pretrain'. Give its evidence too."
+    ),
+    click.option("--other-sets", is_flag=True, help="Let a row's own sets in that model count for it."),
+)
 role_options = _together(
     click.option("--negatives", type=FILE, help="Ids that are known not to belong."),
     click.option("--negatives-column", metavar="NAME", help="Its column of ids, in place of --list-column."),
@@ -52,6 +58,7 @@ def ranking_arguments(flags: dict[str, Any], data: Any = None) -> dict[str, Any]
         if arguments.get(role):
             own = None if role == "background" else f"{role}_column"
             arguments[role] = files.ids(arguments[role], own, column)
+    arguments["pretrained"] = pretrained(arguments.get("pretrained"))
     arguments["aliases"] = files.aliases(arguments.get("aliases"))
     arguments["privileged"] = files.privileged(arguments.get("privileged"), data)
     terms = [(path, read_sets(path)) for path in arguments.pop("annotations", ())]
@@ -63,6 +70,15 @@ def ranking_arguments(flags: dict[str, Any], data: Any = None) -> dict[str, Any]
             *arguments.pop("graph", ()),
         )
     return given(**arguments, evidence=sources)
+
+
+def pretrained(path: Path | None) -> "ada.Pretrained | None":
+    model = None if path is None else ada.load_model(path)
+    if model is None or isinstance(model, ada.Pretrained):
+        return model
+    raise ada.AdaSamplingError(
+        f"{path} was not made by 'adasampling pretrain'. It is for 'adasampling apply'."
+    )
 
 
 def read_sets(path: Path, encoding: str | None = None) -> dict[str, list[str]]:

@@ -19,6 +19,7 @@ from adasampling._cli.running import running
 @click.option("--top", type=COUNT, default=20, help="The candidates to list for each set.")
 @ranking_outputs.screen_output_options
 @ranking_inputs.evidence_options
+@ranking_inputs.pretrained_options
 @ranking_inputs.role_options
 @ranking_inputs.row_options
 @options.axis_option
@@ -42,8 +43,8 @@ def screen(
 ) -> None:
     """Score every row of TABLE for each set, and list each set's best candidates.
 
-    Without TABLE, the rows are the human genes, with the bundled evidence. Scores compare between sets, and
-    are not probabilities.
+    Without TABLE, the rows are the human genes, with the bundled evidence and model. Scores compare between
+    sets, and are not probabilities.
     """
     from adasampling import _io
     from adasampling._annotations.ranking import check_screen_options, set_keys, store_screen

@@ -5,16 +5,16 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from adasampling import evidence
+from adasampling import datasets, evidence
 from adasampling._genes.defaults import OPTIMISM, filled, human_rows
 from adasampling._genes.regions import genes_of_loci, loci_of, locus_columns, locus_notes, positions
 from adasampling._genes.species import as_given, id_lists, translated
 from adasampling._ids import IdMatcher, hgnc, hpo, orthologues
 from adasampling._ids.diseases import name_of
 from adasampling._ids.terms import resolve_term
-from adasampling._io.gene_sets import under_names
 from adasampling._messages import counted, first_few, listed, quote
 from adasampling._notes import Note
+from adasampling._pretrained import Pretrained
 from adasampling._ranking import Options, Ranking, Screen
 from adasampling._ranking.api import completed, screen_run
 from adasampling._ranking.driver import run_sets
@@ -23,20 +23,15 @@ from adasampling._ranking.outcomes import best_first
 from adasampling._ranking.ranking_result import ranking_of
 from adasampling._ranking.run import Recipe, Run
 from adasampling._ranking.screen_result import screen_of
+from adasampling._ranking.sources import TABLE
 from adasampling._runtime import one_call
 from adasampling._spelling import argument
 from adasampling._types import FilePath, Rows
 from adasampling.errors import AdaSamplingError
+from adasampling.evidence._position import Position
 
-_LARGEST_PHENOTYPE = 2000
 _LOCI_NAMED = 5
 _GAPS = {"gaps": "Values that gnomAD or GTEx lack were filled with the column's median."}
-_UNJUDGED = Note(
-    "recipe",
-    "caution",
-    "Cross-validation cannot judge other phenotypes, and is far too kind to them: they come from the same "
-    "disease record as a gene's label. They say nothing of a gene that has no disease yet.",
-)
 
 
 @one_call
@@ -47,7 +42,7 @@ def prioritize_genes(
     region: FilePath | Iterable[FilePath] | None = None,
     species: str | None = None,
     first_time: bool = False,
-    other_phenotypes: bool = False,
+    other_phenotypes: bool = True,
     **options: Unpack[Options],
 ) -> Ranking:
     """Rank all human protein-coding genes from a few known ones, on the bundled table and evidence.
@@ -68,10 +63,11 @@ def prioritize_genes(
     first_time
         List only genes that the ontology ties to no disease.
     other_phenotypes
-        Add each gene's other phenotypes to the evidence. Cross-validation cannot judge them.
+        Whether a gene's own other phenotypes count for it. The validation leaves them out.
     **options
         Those of `prioritize`, such as ``candidates`` and ``negatives``. ``evidence`` replaces
-        ``evidence.human()``, and ``aliases`` replaces ``"hgnc"``.
+        ``evidence.human()``, and ``aliases`` replaces ``"hgnc"``. ``pretrained`` replaces
+        ``datasets.pretrained()``, which is not used if ``evidence`` lacks one of its sources.
 
     Returns
     -------
@@ -106,10 +102,8 @@ def prioritize_genes(
         arguments["candidates"] = _without_disease(rows.index, arguments, diseases, known)
         remarks.append(f"Listed only candidates with no disease in {hpo.RELEASE}.")
         methods["first_time"] = "Only candidates with no known disease were listed."
-    if "evidence" not in options:
-        arguments["evidence"] = evidence.human()
-    if other_phenotypes:
-        arguments["evidence"] = [*listed_sources(arguments["evidence"]), _other_phenotypes(*terms)]
+    arguments.setdefault("other_sets", bool(other_phenotypes))
+    remarks += _add_bundled(arguments, is_locus=bool(loci))
 
     run = run_sets(filled(rows), {None: known}, completed(arguments))
     run = as_given(run, of_animal, of_terms)
@@ -119,13 +113,13 @@ def prioritize_genes(
     remarks.append(
         f"Used medians where gnomAD or GTEx lack a value, for {(about['n_missing'] > 0).sum():,} genes."
     )
-    cautions = [OPTIMISM] * run.sets[None].validated + [_UNJUDGED] * bool(other_phenotypes)
+    cautions = [OPTIMISM] * run.sets[None].validated
     settings = {
         "phenotype": listed([hpo.named(term) for term in terms], len(terms)) or None,
         "region": listed(list(loci), _LOCI_NAMED) or None,
         "species": species,
         "first_time": bool(first_time),
-        "other_phenotypes": bool(other_phenotypes),
+        "other_phenotypes": bool(arguments["other_sets"]),
         "releases": f"gnomAD 2.1, GTEx v7, {hgnc.RELEASE}, {hpo.RELEASE}"
         + f", {orthologues.RELEASE}" * bool(of_animal),
     }
@@ -151,8 +145,28 @@ def screen_genes(
     """Screen all human genes. ``evidence`` is added to the bundled sources."""
     sources = [*evidence.human(), *listed_sources(options.get("evidence"))]
     arguments: Options = {"aliases": "hgnc", **options, "evidence": sources}
+    if "pretrained" not in options:
+        arguments["pretrained"] = datasets.pretrained()
     run = screen_run(filled(human_rows()), sets, Screening(min_positives, max_positives), arguments)
     return screen_of(run.adding(Recipe(noun="gene", methods=_GAPS, notes=[OPTIMISM])))
+
+
+def _add_bundled(arguments: dict[str, Any], is_locus: bool) -> list[str]:
+    """Fill in the evidence and the pretrained model, and return remarks on what is left out of them."""
+    sources = listed_sources(arguments["evidence"]) if "evidence" in arguments else evidence.human()
+    model, remarks = arguments.get("pretrained"), []
+    if model is None:
+        model, names = datasets.pretrained(), {TABLE, *(getattr(source, "name", "") for source in sources)}
+        if lacking := [name for name in model.sources if name not in names]:
+            remarks.append(f"The bundled model was not used, since the evidence lacks {listed(lacking, 8)}.")
+        if lacking or "pretrained" in arguments:
+            model = model._without(model.sources) if arguments["other_sets"] else None
+    if is_locus and (places := [source.name for source in sources if isinstance(source, Position)]):
+        sources = [source for source in sources if not isinstance(source, Position)]
+        model = model._without(places) if isinstance(model, Pretrained) else model
+        remarks.append("Position is left out of the evidence, since it must not decide within a locus.")
+    arguments |= {"evidence": sources, "pretrained": model}
+    return remarks
 
 
 def _several(given: Any) -> list[Any]:
@@ -219,18 +233,6 @@ def _without_disease(
             f"{first_few(matches.found.values())}."
         )
     return [*kept, *matches.unmatched]
-
-
-def _other_phenotypes(*terms: str) -> "evidence.Annotations":
-    """The terms above and below the phenotype hold its own genes, and would hand over the answer."""
-    ontology = hpo.ontology()
-    below, above = (set[str]().union(*map(side, terms)) for side in (ontology.below, ontology.above))
-    sets = {
-        other: genes
-        for other, genes in hpo.genes_by_term(without=below).items()
-        if other not in above and 1 < len(genes) <= _LARGEST_PHENOTYPE
-    }
-    return evidence.Annotations(under_names(sets, ontology.names), name="phenotypes", release=hpo.RELEASE)
 
 
 def _described(rows: pd.DataFrame, diseases: dict[str, list[str]]) -> pd.DataFrame:

@@ -27,7 +27,7 @@ class Pretrained:
     weights: pd.Series
     """In log-odds, by part, source and column. ``pretrain`` takes them back for a newer collection."""
     release: str
-    _words: tuple[str, str, str]
+    _words: tuple[str, ...]
     """What a set is, what a member of any is, and what members do to a set."""
     _members: sparse.csr_array
     """Rows × sets."""

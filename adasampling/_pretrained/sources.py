@@ -13,7 +13,7 @@ from adasampling.evidence import Network
 from adasampling.evidence._annotations import enrichment
 from adasampling.evidence._protocol import Batched
 
-_SETS_CONSIDERED = 25
+_SETS_CONSIDERED = 12
 # A reason should be narrow enough to check.
 _LARGEST_SET_NAMED = 0.06
 
@@ -90,7 +90,7 @@ class Predicted(Batched):
             (network.neighbours(rows, members) for network in self._networks),
             sparse.csr_array((len(rows), len(members))),
         )
-        support = (links @ inside) * (fit.clip(0) ** 2) / np.sqrt(self._sizes[sets])
+        support = (links @ inside) * fit.clip(0) * merit[sets] / np.sqrt(self._sizes[sets])
         best = np.where(support.any(axis=1), support.argmax(axis=1), fit.argmax(axis=1))
         names, set_names, texts = self._rows[members].to_numpy(), self.model.sets[sets].tolist(), []
         for at, chosen in enumerate(best.tolist()):

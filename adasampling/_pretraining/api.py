@@ -170,9 +170,7 @@ def _added(
     rows: MatchedRows, known: dict[Any, np.ndarray], sets: Mapping[Any, Rows], later: Mapping[Any, Rows]
 ) -> dict[Any, np.ndarray]:
     if new := [name for name in later if name not in sets]:
-        warn(
-            f"Ignored {counted(len(new), 'set')} of {argument('later')} with no earlier one: {first_few(new)}."
-        )
+        warn(f"Ignored {counted(len(new), 'set')} of {argument('later')} that are new: {first_few(new)}.")
     grown = _matched(rows, {name: ids for name, ids in later.items() if name in known}, "later")
     added = {name: np.setdiff1d(own, known[name]) for name, own in grown.items() if len(known[name]) > 1}
     added = {name: own for name, own in added.items() if len(own)}

@@ -36,7 +36,7 @@ def labelled_context(
     likeness = [
         (own, learnt) for own, learnt in pairs if own.sums_the_table or offers(own.evidence, Describes)
     ]
-    labels = [(ROW, source, kind) for source, kind in columns.count_names]
+    labels: list[Label] = [(ROW, source, kind) for source, kind in columns.count_names]
     labels += [(ROW, name, f"like any set, {at}") for _, name, at in _labels(likeness)]
     context = [*columns.context, *(learnt for _, learnt in likeness), Learnt.of(CONTEXT, prior[None])]
     labels.append((ROW, "", "prior"))

@@ -12,6 +12,7 @@ from adasampling._ids import IdMatcher
 from adasampling._messages import first_few, quote
 from adasampling._ranking.columns import Columns, Learnt, Matrix
 from adasampling._ranking.sources import TABLE
+from adasampling._runtime import one_call
 from adasampling._types import Aliases
 from adasampling.errors import AdaSamplingError
 from adasampling.evidence._reasons import strongest_columns
@@ -66,6 +67,7 @@ class Explainer:
             known = matches.found[given]
         return np.flatnonzero(self.ids.isin([known]))[:1]
 
+    @one_call
     def explain(self, rows: np.ndarray) -> Explanation:
         columns, matrix = self.columns, Matrix(self.columns, self.learnt)
         X = matrix[rows]

@@ -57,7 +57,11 @@ class FixedWeights:
 
     def log_odds(self, learnt: list[Learnt]) -> np.ndarray:
         """Return, but for the intercept, what the members would, in a fraction of their time."""
-        return sum(own @ each.values for own, each in zip(self.weights, learnt, strict=True) if own.any())
+        total = np.zeros(learnt[0].values.shape[1], np.float32)
+        for weights, each in zip(self.weights, learnt, strict=True):
+            if weights.any():
+                total += weights.dot(each.values)
+        return total
 
 
 def is_like_the_collection(columns: Columns, positives: np.ndarray) -> bool:

@@ -80,7 +80,8 @@ def _usual_sentences(run: Run, noun: str) -> dict[str, Callable[[Any], str]]:
     def own_sets(are_asked_for: bool) -> str:
         if not (are_asked_for and n_alike and run.columns.own_sets):
             return ""
-        return f"A {noun}'s own {run.columns.own_sets.name} counted in the ranking{for_some}, but not in the validation."
+        sets = run.columns.own_sets.name
+        return f"A {noun}'s own {sets} counted in the ranking{for_some}, but not in the validation."
 
     return {
         "axis": lambda axis: f"The {noun}s were the columns of the data." * (axis == "var"),

@@ -102,7 +102,7 @@ def checked(given: Mapping[str, Any]) -> Options:
         raise AdaSamplingError(f"{argument('substrates')} teach a motif, so give {argument('sequences')}.")
     if not isinstance(given["pretrained"], Pretrained | None):
         raise AdaSamplingError(
-            f"{argument('pretrained')} must be a model that pretrain made, not a {type(given['pretrained']).__name__}."
+            f"{argument('pretrained')} must be a Pretrained, not a {type(given['pretrained']).__name__}."
             + advice(" load_model opens a file.", "")
         )
     if given["other_sets"] and given["pretrained"] is None:

@@ -72,7 +72,7 @@ class Ranking:
 
     @property
     def has_signal(self) -> bool:
-        """Whether validation ran, the AUROC's interval lies above 0.5, and any pretrained prior was beaten."""
+        """Whether the held-out AUROC is clearly above 0.5, and above any pretrained model's prior."""
         is_clear = len(self.validation) and self.validation["auroc_low"].iloc[0] > 0.5
         return bool(is_clear and self.settings.get("beats_prior", True))
 

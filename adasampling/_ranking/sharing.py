@@ -43,7 +43,7 @@ def lessons_of(
     """``targets`` are the positives of some of the ``known`` sets: their own rows, or those added later."""
     blocks, labels, drawn = [], [], []
     for (at, own), learnt in zip(targets.items(), columns.learn(known, list(targets)), strict=True):
-        pool = np.arange(columns.n_rows) if pools is None or pools[at] is None else pools[at]
+        pool = np.arange(columns.n_rows) if (stated := (pools or {}).get(at)) is None else stated
         others = pool[~np.isin(pool, np.r_[known[at], own], kind="table")]
         own, matrix = own[:: -(-len(own) // _POSITIVES_THAT_TEACH)], Matrix(columns, [*learnt, *context])
         drawn.append(np.r_[own, others[stream.indices(len(others), _UNLABELED_THAT_TEACH)]])

@@ -109,8 +109,8 @@ def with_pretrained(
     taken = {source.name for source in sources} | ({TABLE} if len(table.names) else set())
     if lacking := [name for name in model.sources if name not in taken]:
         raise AdaSamplingError(
-            f"{argument('pretrained')} was learnt with the source {first_few(lacking, 12)}, which this ranking "
-            f"lacks. It has {first_few(sorted(taken), 12)}."
+            f"{argument('pretrained')} was learnt with the source {first_few(lacking, 12)}, which this "
+            f"ranking lacks. It has {first_few(sorted(taken), 12)}."
         )
     predicted = Predicted(model, [each.evidence for each in sources if isinstance(each.evidence, Network)])
     added = [prepared_source(rows, predicted, _unique(predicted.name, taken))]

@@ -13,7 +13,7 @@ from adasampling._random import Stream
 COLUMNS = ["auroc", "auroc_low", "auroc_high", "median_rank", "recall_at_100", "recall_at_500"]
 FAME, PRIOR, LEAST_STUDIED = "fame alone", "prior alone", "least studied"
 FEWEST_TO_FORECAST = 15
-# In AUROC. Folds train on each other, so two equal learners differ by this much more often than a test allows.
+# In AUROC. Folds train on each other, so equal learners differ by this much more often than they should.
 _LEAST_GAIN = 0.005
 _WHOLE_SET = 1 << 44
 

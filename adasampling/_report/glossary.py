@@ -58,6 +58,7 @@ GLOSSARY = {
     "enrichment": Term("Times chance", "factor", "Against as many candidates drawn at random"),
     "signal": Term("Signal", "text", "Whether the interval of the AUROC lies above chance"),
     "fame_auroc": Term("Fame alone", "decimal", "The AUROC of ranking by how much is known of each row"),
+    "prior_auroc": Term("Prior alone", "decimal", "The AUROC of looking like a member of any pretrained set"),
     "beats_fame": Term("Beats fame", "flag", "Whether it clearly beats ranking by how much is known"),
     "auroc_among_known": Term(
         "Among substrates", "decimal", "The motif's AUROC against other kinases' sites"

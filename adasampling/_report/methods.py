@@ -85,6 +85,8 @@ def _ensemble(settings: Mapping[Any, Any]) -> str:
     sampling = f"{rounds} adaptive sampling round{'s' * (rounds != 1)}" if rounds else "no adaptive rounds"
     seed = f", seed {settings['random_state']}" if isinstance(settings.get("random_state"), Integral) else ""
     members = counted(settings["n_estimators"], "member")
+    if settings.get("pretrained_weights"):
+        return f"the pretrained weights in the classifier “{settings['classifier']}” ({sampling}{seed})"
     return f"the classifier “{settings['classifier']}” ({members}, {sampling}{seed})"
 
 

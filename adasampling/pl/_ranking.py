@@ -12,7 +12,7 @@ from matplotlib.transforms import Affine2D
 from adasampling._messages import whole_number
 from adasampling._ranking import Ranking
 from adasampling.errors import AdaSamplingError
-from adasampling.pl._style import BLUE, GREEN, GREY, ORANGE, RED, axes_for, plain, tick_label
+from adasampling.pl._style import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, axes_for, plain, tick_label
 
 _RESIDUE_COLOURS = (
     dict.fromkeys("KRH", BLUE) | dict.fromkeys("DE", RED) | dict.fromkeys("STYNQ", GREEN) | {"P": ORANGE}
@@ -31,7 +31,7 @@ def recovery(ranking: Ranking, *, ax: Axes | None = None) -> Axes:
     last = ranking.settings["n_compared"] + 1
     curves = ranking._curves()
     for (method, ranks), colour, layer in zip(
-        curves.items(), (BLUE, ORANGE, GREEN, RED), (4, 3, 2, 5), strict=False
+        curves.items(), (BLUE, ORANGE, GREEN, RED, PURPLE), (5, 3, 2, 4, 2), strict=False
     ):
         found = np.r_[np.arange(len(ranks) + 1) / len(ranks), 1]
         label = f"{plain(method)} (AUROC {ranking.validation['auroc'][method]:.3f})"

@@ -4,6 +4,7 @@ from matplotlib.axes import Axes
 
 # From the palette of Okabe and Ito, which stays distinct under colour blindness.
 BLUE, ORANGE, GREEN, RED, GREY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#8C8C8C"
+PURPLE = "#CC79A7"
 _LONGEST_LABEL = 38
 
 

@@ -89,5 +89,5 @@ def test_recall_lists_as_many_candidates_as_the_cut(run, module, quick):
     ],
 )
 def test_a_recall_that_cannot_be_listed_writes_nothing(run, flags, status, message):
-    assert message in run(f"rank genes.csv --positives known.txt {QUICK} {flags}", status).stderr
+    assert message in run(f"rank genes.csv --positives known.txt --rounds 0 {flags}", status).stderr
     assert not Path("r.html").exists()

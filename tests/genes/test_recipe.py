@@ -98,12 +98,27 @@ def test_the_methods_name_both_lists_the_negatives_and_the_candidates(tmp_path):
         assert words in text
 
 
-def test_other_phenotypes_hold_nothing_of_the_term_itself(monkeypatch):
-    monkeypatch.setattr(ada.evidence, "Annotations", lambda sets, **_: sets)
-    term, terms = "HP:0001638", hpo.ontology()
-    sets = api._other_phenotypes(term)
-    assert not {terms.names[relative] for relative in terms.above(term) | terms.below(term)} & set(sets)
-    assert "Arrhythmia" in sets
+def test_the_bundled_model_ranks_unless_a_source_is_lacking(bundled):
+    ranking = ada.prioritize_genes(SARCOMERE, evidence=bundled[0], cv=0)
+    assert ranking.settings["pretrained_weights"]
+    assert "own phenotypes include Card" in ranking.explain("MYL3").loc["phenotypes", "reason"]
+    assert ranking.explain("TNNI1").loc["predicted phenotypes", "reason"].startswith("its partners cause")
+    plain = ada.prioritize_genes(SARCOMERE, evidence=bundled[0][:1], other_phenotypes=False, **CHEAP)
+    assert plain.sources.index.tolist() == ["table", "STRING"]
+    assert any("bundled model was not used" in note for note in plain.notes)
+
+
+def test_position_does_not_decide_within_a_locus(bundled):
+    ranking = ada.prioritize_genes(SARCOMERE, evidence=bundled[0], region="14:22M-26M", cv=0)
+    assert ranking.settings["pretrained_weights"]
+    assert "position" not in ranking.sources.index
+
+
+def test_the_bundled_model_has_the_bundled_weights_and_phenotypes():
+    model, stated = ada.datasets.pretrained(), pd.read_table(ada.datasets.path("weights.tsv"))
+    assert model.weights.tolist() == stated["weight"].tolist()
+    held = model.ids[model._members[:, [model.sets.get_loc("Dilated cardiomyopathy")]].toarray()[:, 0] > 0]
+    assert set(held) == set(hpo.genes_of("HP:0001644")) & set(model.ids)
 
 
 @pytest.mark.usefixtures("small")

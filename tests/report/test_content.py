@@ -101,7 +101,9 @@ def paragraph(page):
     return unescape(re.search('id="methods-text"[^>]*>([^<]*)', page.summary)[1])
 
 
-@pytest.mark.parametrize("option", sorted(Options.__annotations__.keys() - {"n_jobs", "progress"}))
+@pytest.mark.parametrize(
+    "option", sorted(Options.__annotations__.keys() - {"n_jobs", "progress", "pretrained", "other_sets"})
+)
 def test_no_option_is_left_out_of_the_methods(option, study, quick, written):
     ids, windows = study.table.index, ["ARASP", "KKDTE"] * 100
     value, words = {

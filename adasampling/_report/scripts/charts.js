@@ -30,7 +30,7 @@ function bars(entries, reach) {
 
 function recoveryPlot(set, noun) {
   const last = set.compared + 1,
-    colours = [BLUE, ORANGE, GREEN, RED];
+    colours = [BLUE, ORANGE, GREEN, RED, PURPLE];
   const x = (rank) => 42 + (370 * Math.log(rank)) / Math.log(last),
     y = (share) => 190 - 180 * share;
   const curves = set.curves.map(([, packed], at) => {

@@ -4,6 +4,7 @@ const BLUE = "#0072b2",
   ORANGE = "#e69f00",
   GREEN = "#009e73",
   RED = "#d55e00",
+  PURPLE = "#cc79a7",
   GREY = "#8c8c8c";
 
 const byId = (id) => document.getElementById(id);

@@ -22,9 +22,9 @@ from ._io import read_gene_sets as read_gene_sets
 from ._io import read_ids as read_ids
 from ._io import read_table as read_table
 from ._io import write_table as write_table
-from ._io.networks import read_network as read_network
-from ._io.sites import read_sites as read_sites
-from ._io.substrates import read_substrates as read_substrates
+from ._io.databases.networks import read_network as read_network
+from ._io.sites.reader import read_sites as read_sites
+from ._io.sites.substrates import read_substrates as read_substrates
 from ._kinases import assign_kinases as assign_kinases
 from ._loading import load_model as load_model
 from ._pretrained import Pretrained as Pretrained

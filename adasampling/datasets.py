@@ -105,7 +105,7 @@ def phenotypes(*, names: bool = True) -> dict[str, list[str]]:
         HGNC's current symbols for each term that has any genes, as `screen` takes them.
     """
     from adasampling._ids import hpo
-    from adasampling._io.gene_sets import under_names
+    from adasampling._io.databases.gene_sets import under_names
 
     return under_names(hpo.genes_by_term(), hpo.ontology().names if names else {})
 

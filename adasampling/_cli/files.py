@@ -17,9 +17,9 @@ from adasampling._bundled import DATA
 from adasampling._cli.options import kept
 from adasampling._inputs import is_anndata
 from adasampling._io.account import LOGGER, announce
-from adasampling._io.options import Options
 from adasampling._io.output import planned_output, protect_input, would_replace
-from adasampling._io.writers import SHEET_ROWS
+from adasampling._io.tables.options import Options
+from adasampling._io.tables.writers import SHEET_ROWS
 from adasampling._messages import counted, first_few, warn
 from adasampling._spelling import argument, spelt_as
 from adasampling.errors import AdaSamplingError

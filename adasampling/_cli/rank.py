@@ -93,7 +93,7 @@ def rank(
 
 def _point_to_kinases(table: Path, data: Any) -> None:
     """A search engine's site table has a command of its own, whether or not this one copes with it."""
-    from adasampling._io.site_layouts import PLAIN, layout_of
+    from adasampling._io.sites.layouts import PLAIN, layout_of
     from adasampling._messages import warn
 
     if (layout := layout_of(map(str, [data.index.name, *data.columns]))) is not PLAIN:

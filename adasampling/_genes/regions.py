@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from adasampling._ids.hgnc import gene_table
-from adasampling._io.bed import Interval, read_bed
+from adasampling._io.databases.bed import Interval, read_bed
 from adasampling._messages import counted, first_few, listed, quote
 from adasampling._notes import Note
 from adasampling._spelling import argument

@@ -9,7 +9,7 @@ import pandas as pd
 
 from adasampling._bundled import DATA
 from adasampling._ids import hpo
-from adasampling._io.annotations import grouped, observed
+from adasampling._io.databases.annotations import grouped, observed
 
 _ABNORMALITY = "HP:0000118"
 # The middles of HPO's classes of frequency, from obligate to very rare.

@@ -7,9 +7,9 @@ import pandas as pd
 
 from adasampling._bundled import DATA
 from adasampling._ids.synonyms import hgnc
-from adasampling._io.annotations import grouped, observed
-from adasampling._io.ontology import Ontology, read_ontology
-from adasampling._io.records import database_columns
+from adasampling._io.databases.annotations import grouped, observed
+from adasampling._io.databases.ontology import Ontology, read_ontology
+from adasampling._io.databases.records import database_columns
 from adasampling._io.source import opened
 
 RELEASE = "HPO 2025-01-16"

@@ -10,7 +10,7 @@ from adasampling._bundled import DATA
 from adasampling._ids.matching import Matches
 from adasampling._ids.spelling import bare, trimmed
 from adasampling._ids.synonyms import ALIAS, CURRENT, PREVIOUS, hgnc
-from adasampling._io.annotations import grouped
+from adasampling._io.databases.annotations import grouped
 
 RELEASE = "HCOP 2022-09"
 SPECIES = ("mouse", "rat", "zebrafish")

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable
 
 from adasampling._ids.spelling import trimmed
-from adasampling._io.site_names import Site, parse_site
+from adasampling._io.sites.names import Site, parse_site
 from adasampling._messages import first_few
 from adasampling.errors import AdaSamplingError
 

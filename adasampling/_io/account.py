@@ -4,7 +4,7 @@ import logging
 import os
 from collections.abc import Sequence
 
-from adasampling._io.columns import Grid
+from adasampling._io.tables.columns import Grid
 from adasampling._messages import quote
 from adasampling._types import FilePath
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from adasampling._features import first_copies, have_copies, joined_groups
 from adasampling._inputs import as_matrix
-from adasampling._io.substrates import as_pairs
+from adasampling._io.sites.substrates import as_pairs
 from adasampling._kinases.distinctness import distinctness
 from adasampling._kinases.matching import match_substrates
 from adasampling._kinases.residues import by_residue

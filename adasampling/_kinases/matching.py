@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from adasampling._ids.sites import residue_of, site_of
-from adasampling._io.site_names import PADDING, Site, middle
+from adasampling._io.sites.names import PADDING, Site, middle
 from adasampling._messages import counted, first_few
 from adasampling.evidence._windows import CORE, middle_part
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from adasampling._inputs import stored_under
-from adasampling._io.site_names import PHOSPHORYLATED, middle
+from adasampling._io.sites.names import PHOSPHORYLATED, middle
 from adasampling._messages import counted, first_few, warn
 from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from adasampling._io.bundled import CodedSets
+from adasampling._io.databases.bundled import CodedSets
 from adasampling._messages import first_few, quote
 from adasampling.errors import AdaSamplingError
 from adasampling.evidence._similarity import Similarity, scaled

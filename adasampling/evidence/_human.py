@@ -4,8 +4,8 @@ import pandas as pd
 
 from adasampling._bundled import DATA
 from adasampling._ids.hgnc import gene_table
-from adasampling._io.bundled import CodedSets, bundled_edges, bundled_sets
-from adasampling._io.gene_sets import under_names
+from adasampling._io.databases.bundled import CodedSets, bundled_edges, bundled_sets
+from adasampling._io.databases.gene_sets import under_names
 from adasampling.evidence._annotations import Annotations
 from adasampling.evidence._mouse import mouse_systems
 from adasampling.evidence._network import Network

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from adasampling._io.substrates import as_pairs
+from adasampling._io.sites.substrates import as_pairs
 from adasampling._messages import counted
 from adasampling._spelling import argument
 from adasampling._types import Substrates

@@ -1,6 +1,6 @@
 """What goes wrong in mice that lack a gene, by organ system."""
 
-from adasampling._io.bundled import CodedSets
+from adasampling._io.databases.bundled import CodedSets
 from adasampling.evidence._annotations import Annotations
 
 # The top of the Mammalian Phenotype Ontology, as words that follow "mutant mice". "normal phenotype" and

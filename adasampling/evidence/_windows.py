@@ -10,7 +10,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from adasampling._ids.sites import site_of
-from adasampling._io.site_names import PADDING, centred
+from adasampling._io.sites.names import PADDING, centred
 from adasampling._messages import quote
 from adasampling.errors import AdaSamplingError
 

@@ -171,7 +171,7 @@ def test_a_matrix_left_on_disk_ranks_like_one_in_memory(run, study, monkeypatch,
     adata = anndata.AnnData(study.table)
     with anndata.settings.override(allow_write_nullable_strings=True):
         (adata.write_zarr if store.endswith("zarr") else adata.write_h5ad)(store)
-    monkeypatch.setattr("adasampling._io.h5ad.LAZY_BYTES", 0)
+    monkeypatch.setattr("adasampling._io.tables.h5ad.LAZY_BYTES", 0)
     run(f"rank {store} --positives known.txt {QUICK} -o ranked.h5ad")
     ranked = anndata.read_h5ad("ranked.h5ad")
     np.testing.assert_array_equal(ranked.X, study.table)

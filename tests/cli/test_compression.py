@@ -17,7 +17,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 def test_an_output_is_compressed_as_its_input_was(
     run, study, monkeypatch, lazy_bytes, layout, stored, expected
 ):
-    monkeypatch.setattr("adasampling._io.h5ad.LAZY_BYTES", lazy_bytes)
+    monkeypatch.setattr("adasampling._io.tables.h5ad.LAZY_BYTES", lazy_bytes)
     adata = anndata.AnnData(layout(study.table.to_numpy()), pd.DataFrame(index=study.table.index))
     if stored == "zarr":
         adata.write_zarr(name := "in.zarr")

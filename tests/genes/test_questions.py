@@ -18,7 +18,7 @@ from adasampling._genes import api
 from adasampling._genes.regions import loci_of
 from adasampling._ids import hpo
 from adasampling._ids.orthologues import likely_species, match_orthologues
-from adasampling._io.bed import Interval, read_bed
+from adasampling._io.databases.bed import Interval, read_bed
 
 SARCOMERE = ["MYH7", "TNNT2", "MYBPC3", "TNNI3", "TPM1", "ACTC1", "MYL2", "TNNC1"]
 MOUSE = ["Gpi1", "Hc", "Hk1", "Pfkl", "Aldoa", "Tpi1", "Gapdh", "Pgk1", "Eno1", "Pkm", "Ldha"]

@@ -11,7 +11,8 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from adasampling._io import check_writable, h5ad, read_data, read_ids, read_table, write_anndata, write_table
+from adasampling._io import check_writable, read_data, read_ids, read_table, write_anndata, write_table
+from adasampling._io.tables import h5ad
 from adasampling.errors import AdaSamplingError
 
 R_FILES = Path(__file__).parent / "r"

@@ -10,7 +10,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
-from adasampling._io import bulk, read_ids, read_table
+from adasampling._io import read_ids, read_table
+from adasampling._io.tables import bulk
 from adasampling.errors import AdaSamplingError, AdaSamplingWarning
 
 pytestmark = pytest.mark.filterwarnings("error")

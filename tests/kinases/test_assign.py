@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import adasampling as ada
-from adasampling._io.substrates import as_pairs
+from adasampling._io.sites.substrates import as_pairs
 from adasampling._kinases.matching import match_substrates
 from adasampling._kinases.response import Response
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import adasampling as ada
 from adasampling._ids import IdMatcher
-from adasampling._io.site_names import centred, middle, parse_site, parse_window
+from adasampling._io.sites.names import centred, middle, parse_site, parse_window
 
 flanks = st.text("ACDEFGHIKLMNPQRSTVWY", max_size=12)
 

@@ -1,0 +1,1 @@
+"""Lists, sets and networks, as databases and analyses write them."""

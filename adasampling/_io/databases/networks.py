@@ -1,0 +1,214 @@
+"""Reading networks: STRING's links, BioGRID's tables, SIF and plain lists of edges."""
+
+import glob
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from adasampling._io.account import announce
+from adasampling._io.databases.edge_layout import BIOGRID_ENDS, edge_columns, has_header
+from adasampling._io.databases.records import (
+    beside,
+    database_columns,
+    first_of_each_name,
+    opening,
+    require_cells,
+    text_records,
+)
+from adasampling._io.source import Source, opened
+from adasampling._io.tables.options import Options
+from adasampling._io.tables.readers import as_numbers
+from adasampling._io.tables.values import TEXT, unquoted
+from adasampling._messages import counted, first_few, positive_number, quote, warn
+from adasampling._spelling import argument
+from adasampling._types import FilePath
+from adasampling.errors import AdaSamplingError
+
+_STRING = ["protein1", "protein2", "combined_score"]
+_BIOGRID_ORGANISMS = ["Organism ID Interactor A", "Organism ID Interactor B"]
+_SMALL_IS_STRONG = re.compile(
+    r"^(?:adj\W?)?[pqe][\W_]?(?:val(?:ue)?|adj)?$|^(?!.*log).*(?:fdr|p.?val|distance)", re.I
+)
+_LARGE_LAYOUTS = ((_STRING, " "), (BIOGRID_ENDS + _BIOGRID_ORGANISMS, "\t"), (["a", "b", "weight"], "\t"))
+
+
+def read_network(
+    path: FilePath,
+    *,
+    info: FilePath | None = None,
+    min_weight: float | None = None,
+    organism: int | None = None,
+    columns: Sequence[str | int] | None = None,
+    header_row: int | None = None,
+    sep: str | None = None,
+    decimal: str | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+) -> pd.DataFrame:
+    """Read STRING's links, a BioGRID table (tab3), a SIF file, or a table with an edge in each row.
+
+    Edges have no direction. An edge that is listed again, in either direction, is kept once with its
+    largest weight. An edge from a node to itself is left out, with a warning.
+
+    Parameters
+    ----------
+    path
+        The file, compressed or not.
+    info
+        STRING's ``protein.info`` file, which names its proteins. By default it is sought beside the links.
+    min_weight
+        Keep only edges of at least this weight, such as 700 for STRING's high confidence.
+    organism
+        For BioGRID, the NCBI taxon of both ends of the edges to keep. By default it is the commonest.
+    columns
+        The two columns of ids and perhaps that of the weights, by name or by number from 1.
+    header_row, sep, decimal, sheet, encoding
+        As in `read_table`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The columns ``a``, ``b`` and ``weight``, which is 1 where the file gives none.
+    """
+    options = Options(sep=sep, decimal=decimal, sheet=sheet, header_row=header_row, encoding=encoding)
+    with opened(path) as source:
+        table = _table(source, options, has_columns=columns is not None)
+        if table.empty:
+            raise AdaSamplingError("it holds no edges.")
+        if columns is None and set(BIOGRID_ENDS + _BIOGRID_ORGANISMS) <= set(table.columns):
+            table = _one_organism(first_of_each_name(table), organism, source.path.name)
+        elif organism is not None:
+            raise AdaSamplingError(f"it is no BioGRID table, so {argument('organism')} does not apply.")
+        a, b, *weights = (table.iloc[:, place] for place in edge_columns(table, columns))
+        if weights and columns is None and _SMALL_IS_STRONG.search(str(weights[0].name)):
+            warn(
+                f"{source.path.name}: in the column {quote(weights.pop().name)} small means strong, so it is "
+                "no weight, and every edge counts alike. Filter by it first, or turn it into a score."
+            )
+        require_cells(a, "id")
+        require_cells(b, "id")
+        weight = _weights(weights[0], decimal) if weights else np.ones(len(table))
+        ends, nodes = _numbered_nodes(a, b)
+        if info is not None or (re.fullmatch(r"\d+\.\S+", nodes[0]) and a.name == _STRING[0]):
+            renumbered, nodes = pd.factorize(_string_names(nodes, source, info))
+            ends = renumbered.astype(np.int32)[ends]
+        if min_weight is not None:
+            is_strong = weight >= positive_number(argument("min_weight"), min_weight)
+            if not is_strong.any():
+                raise AdaSamplingError(f"no edge weighs {min_weight} or more. The most is {weight.max():g}.")
+            ends, weight = ends[:, is_strong], weight[is_strong]
+        edges = _distinct_edges(ends, weight, nodes, source.path.name)
+    weighing = f"weighed by column {quote(weights[0].name)}" if weights else "without weights"
+    announce(path, f"{counted(len(edges), 'distinct edge')} of the {len(table):,} listed, {weighing}")
+    return edges
+
+
+def _table(source: Source, options: Options, has_columns: bool) -> pd.DataFrame:
+    if options == Options() and not has_columns:
+        for names, sep in _LARGE_LAYOUTS:
+            if (table := database_columns(source, names, sep)) is not None:
+                return table
+        if ".sif" in map(str.lower, source.path.suffixes) and not _has_sif_header(source):
+            return _sif(source)
+    return text_records(source, options, has_header)
+
+
+def _has_sif_header(source: Source) -> bool:
+    """Pathway Commons heads its SIF files, and gives them further columns."""
+    return any("INTERACTION_TYPE" in line for line in opening(source)[:1])
+
+
+def _sif(source: Source) -> pd.DataFrame:
+    """A line is a node, a relation and any number of partners. Tabs separate them, or else spaces."""
+    lines = source.take_lines(None)
+    sep = "\t" if any("\t" in line for line in lines) else None
+    edges = []
+    for number, line in enumerate(lines, 1):
+        cells = [cell for cell in map(unquoted, line.split(sep)) if cell]
+        if line.lstrip().startswith("#"):
+            continue
+        if len(cells) == 2:
+            raise AdaSamplingError(f"line {number} is not SIF: a node, a relation and its partners.")
+        edges += [(number, cells[0], partner) for partner in cells[2:]]
+    return pd.DataFrame(edges, columns=["line", "node 1", "node 2"]).set_index("line")
+
+
+def _one_organism(table: pd.DataFrame, organism: int | None, file: str) -> pd.DataFrame:
+    first, second = (table[name].astype(object) for name in _BIOGRID_ORGANISMS)
+    taxon = str(organism or pd.concat([first, second]).value_counts().idxmax())
+    is_kept = (first == taxon) & (second == taxon) & (table[BIOGRID_ENDS] != "-").all(axis=1)
+    if not is_kept.any():
+        raise AdaSamplingError(
+            f"no edge joins two genes of taxon {taxon}. It has {first_few(first.unique())}."
+        )
+    if not is_kept.all():
+        warn(f"{file}: left out {counted((~is_kept).sum(), 'line')} not between two genes of taxon {taxon}.")
+    return table.loc[is_kept, BIOGRID_ENDS]
+
+
+def _weights(cells: pd.Series, decimal: str | None) -> np.ndarray:
+    # Millions of STRING's edges share a thousand scores, so each spelling is converted once.
+    first_cells = cells.drop_duplicates()
+    numbers = as_numbers(first_cells.astype(TEXT), decimal)
+    if (is_bad := ~(np.isfinite(numbers) & (numbers >= 0))).any():
+        row = int(is_bad.argmax())
+        raise AdaSamplingError(
+            f"{cells.index.name} {first_cells.index[row]} has the weight {quote(first_cells.iloc[row])} "
+            f"in column {quote(cells.name)}, but a weight must be a finite number, 0 or more. For signed "
+            "weights, such as correlations, give their absolute values."
+        )
+    return numbers[pd.factorize(cells)[0]]
+
+
+def _numbered_nodes(a: pd.Series, b: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+    """Return the ends as two rows of numbers, and the name of each number."""
+    (codes_a, names_a), (codes_b, names_b) = pd.factorize(a), pd.factorize(b)
+    names = [name if name.isalnum() else unquoted(name) for name in (*names_a.tolist(), *names_b.tolist())]
+    codes, nodes = pd.factorize(np.array(names, dtype=object))
+    codes = codes.astype(np.int32)
+    return np.stack([codes[codes_a], codes[len(names_a) :][codes_b]]), nodes
+
+
+def _string_names(nodes: np.ndarray, source: Source, info: FilePath | None) -> np.ndarray:
+    taxon = glob.escape(nodes[0].split(".")[0])
+    version = re.search(r"v\d+\.\d+", source.path.name)
+    info = info or beside(source, f"{taxon}.protein.info.{version[0] if version else ''}*")
+    if info is None:
+        warn(
+            f"{source.path.name} has STRING's own ids, such as {quote(nodes[0])}. For gene names, download "
+            f"{taxon}.protein.info of the same version into the same folder."
+        )
+        return nodes
+    with opened(info) as listing:
+        rows = [line.split("\t") for line in listing.take_lines(None)]
+        names = {cells[0]: cells[1] for cells in rows if len(cells) > 1 and cells[1]}
+        if not any(node in names for node in nodes):
+            raise AdaSamplingError(
+                f"it names none of the proteins of the links, such as {first_few(nodes, 3)}."
+            )
+    if unnamed := [node for node in nodes if node not in names]:
+        warn(
+            f"{listing.path.name} does not name {counted(len(unnamed), 'protein')}: {first_few(unnamed, 3)}."
+        )
+    return np.array([names.get(node, node) for node in nodes], dtype=object)
+
+
+def _distinct_edges(ends: np.ndarray, weight: np.ndarray, nodes: np.ndarray, file: str) -> pd.DataFrame:
+    """Keep each edge where and as it first appears, with its largest weight."""
+    if (is_loop := ends[0] == ends[1]).all():
+        raise AdaSamplingError("all its edges lead from a node to itself.")
+    if is_loop.any():
+        looped = nodes[pd.unique(ends[0, is_loop])]
+        warn(f"{file}: left out the edges from a node to itself, at {first_few(looped)}.")
+        ends, weight = ends[:, ~is_loop], weight[~is_loop]
+    keys = ends.min(axis=0).astype(np.int64) * len(nodes) + ends.max(axis=0)
+    order = np.argsort(keys, kind="stable")
+    keys = keys[order]
+    starts = np.flatnonzero(np.r_[True, keys[1:] != keys[:-1]])
+    largest = np.zeros(len(weight))
+    largest[order[starts]] = np.maximum.reduceat(weight[order], starts)
+    firsts = np.sort(order[starts])
+    a, b = (pd.Series(nodes[side[firsts]], dtype=TEXT) for side in ends)
+    return pd.DataFrame({"a": a, "b": b, "weight": largest[firsts]})

@@ -1,0 +1,1 @@
+"""Phosphosites: their names, the search engines' tables, and tables of substrates."""

@@ -1,0 +1,169 @@
+"""Choosing the column of ids, for a table and for a list, and leaving out columns that only count rows."""
+
+import re
+from enum import IntEnum
+from itertools import takewhile
+
+from adasampling._io.tables.columns import Column, Grid
+from adasampling._io.tables.options import Options, locate
+from adasampling._io.tables.values import is_mostly_numbers
+from adasampling._io.vocabulary import COUNTER, NO_NAME, is_code_heading, is_missing, is_word, names_ids
+from adasampling._messages import first_few, quote, warn
+from adasampling._spelling import argument
+from adasampling.errors import AdaSamplingError
+
+# A column's claim to be the ids, from the weakest.
+Claim = IntEnum("Claim", "NONE POSSIBLE ROW_NUMBERS AFTER_NUMBERS NAMED FIRST SURE")
+
+
+def take_ids(grid: Grid, options: Options) -> None:
+    """Move the column of ids, if there is one, to ``grid.ids``."""
+    columns, wanted, asked_for = grid.columns, options.id_column, options.columns_named()
+    has_counter = options.is_list and len(columns) > 1 and columns[0].name in NO_NAME and _counts(columns[0])
+    if has_counter and (names_ids(columns[1].name) or any(map(is_word, columns[1].cells()))):
+        del columns[0]
+    first, numbering = columns[0], list(takewhile(_is_leftover, columns))
+    if wanted is not False and (wanted != "none" or "none" in grid.names):
+        position = _choose(grid, options) if wanted is None else locate(wanted, grid.names, "column")
+        grid.ids = None if position is None else columns.pop(position)
+    for column in [column for column in columns if column.name not in asked_for]:
+        is_row_names = column is first and column.name in (NO_NAME if grid.ids else [""])
+        is_leading = wanted is None and grid.ids and any(column is other for other in numbering)
+        is_counter = COUNTER.fullmatch(column.name) and _counts(column, in_order=False)
+        if is_leading or is_counter or (is_row_names and _counts(column)):
+            columns[:] = [other for other in columns if other is not column]
+            grid.skipped.append("row numbers")
+            if not is_row_names and not options.is_list:
+                warn(f"Left out the column {quote(column.name)}, which only numbers the rows.")
+        elif is_row_names and grid.ids and not column.name:
+            column.name, column.is_text = "row_names", True
+        elif len(grid.lines) >= 10 and not options.is_list and column.name != "rank" and _counts(column):
+            warn(f"The column {quote(column.name)} counts the rows. Drop it, unless it is a measurement.")
+
+
+def _choose(grid: Grid, options: Options) -> int | None:
+    """Take the strongest claim, and warn if the runner-up holds other ids and could be meant."""
+    claims = [_claim(grid.columns, position, options) for position in range(len(grid.columns))]
+    best, *rivals = sorted(range(len(claims)), key=lambda position: -claims[position])
+    if claims[best] <= Claim.POSSIBLE:
+        return _first_by_default(grid, options)
+    if rivals and Claim.NONE < claims[rivals[0]] < claims[best] < Claim.SURE:
+        taken, other = grid.columns[best], grid.columns[rivals[0]]
+        # Large numbers without a name may be Entrez ids.
+        is_plain = _is_leftover(other) and max(_whole_numbers(other)) <= max(100, 10 * len(grid.lines))
+        if taken.cells() != other.cells() and not is_plain:
+            warn(
+                f"Took the ids from {_shown(taken)}, not from {_shown(other)}. Set {argument('id_column')} "
+                f"to {best + 1} to confirm that, or to {rivals[0] + 1}."
+            )
+    return best
+
+
+def _claim(columns: list[Column], position: int, options: Options) -> Claim:
+    first, column = columns[0], columns[position]
+    is_named, is_free = _is_named_as_ids(column), column.name not in options.text_columns
+    if position == 0:
+        if is_named and (is_free or _is_distinct(first)):
+            if _counts(first):
+                return Claim.ROW_NUMBERS if options.is_list else Claim.FIRST
+            return Claim.SURE if _is_distinct(first) else Claim.FIRST
+        if _is_leftover(first) and (not first.name or any(map(_is_named_as_ids, columns))):
+            return Claim.ROW_NUMBERS
+        if first.name and not (is_free and _kind(first) == "text" and _is_distinct(first)):
+            return Claim.NONE
+        return Claim.POSSIBLE if first.name and options.is_list else Claim.FIRST
+    follows_numbers = position < 3 and all(map(_is_leftover, columns[:position]))
+    if not is_free or not (is_named or follows_numbers):
+        return Claim.NONE
+    cells = column.cells()
+    is_full, is_unique = all(map(str.strip, cells)), len(set(cells)) == len(cells)
+    if is_named and not first.name and _is_made_unique(first.cells(), cells):
+        return Claim.SURE
+    is_text = _kind(column) == "text" and not re.search("(?i)seq|window", column.name)
+    # DESeq2 calls the ids "row", and R calls row names that it read back "X".
+    is_named = is_named or (is_text and column.name in ("row", *NO_NAME[1:]))
+    if is_named and (options.is_list or (is_full and (is_unique or follows_numbers))):
+        return Claim.NAMED
+    if is_full and is_unique and is_text and (_counts(first) or (options.is_list and len(columns) == 2)):
+        return Claim.AFTER_NUMBERS
+    is_like_ids = is_text or (options.is_list and _kind(column) == "whole")
+    is_possible = (is_named and _is_leftover(first)) or (is_full and is_unique and is_like_ids)
+    return Claim.POSSIBLE if is_possible else Claim.NONE
+
+
+def _first_by_default(grid: Grid, options: Options) -> int | None:
+    first, *others = grid.columns
+    kind = "measurement" if first.name in options.text_columns else _kind(first)
+    if options.is_list and others:
+        rest = [cell for column in others for cell in column.cells(2000)]
+        is_pasted = kind == "whole" and not grid.has_header and len(others) > 1 and "".join(rest).isdecimal()
+        if (is_pasted and len(set(rest)) == len(rest)) or kind == "measurement" or any(map(is_word, rest)):
+            raise AdaSamplingError(
+                f"it has {len(grid.columns)} columns, and none is named as ids: {_shown(first)}, "
+                f"{_shown(others[0])}. Choose the column: set {argument('id_column')} to a name or a number, "
+                "or save the ids one to a line."
+            )
+    if kind == "whole" and (bool(others) if options.is_list else _is_distinct(first)):
+        way_out = "" if options.is_list else ", or to 'none' if it is a measurement"
+        warn(
+            f"The first column, {quote(first.name)}, holds whole numbers and was taken as the ids. Set "
+            f"{argument('id_column')} to 1 to confirm that{way_out}."
+        )
+        return 0
+    return 0 if kind == "text" or options.is_list else None
+
+
+def _shown(column: Column) -> str:
+    return f"{quote(column.name) if column.name else 'the row names'} ({first_few(column.cells(2))}…)"
+
+
+def _whole_numbers(column: Column, limit: int | None = None) -> list[int]:
+    cells = [cell.strip().removesuffix(".") for cell in column.cells(limit) if cell]
+    return list(map(int, cells)) if all(re.fullmatch(r"0|[1-9][0-9]{0,6}", cell) for cell in cells) else []
+
+
+def _counts(column: Column, in_order: bool = True) -> bool:
+    """Recognise 1, 2, 3… or, unless ``in_order``, what sorting or filtering the rows leaves of that."""
+    numbers = _whole_numbers(column) if not in_order or _whole_numbers(column, 1) in ([0], [1]) else []
+    is_run = bool(numbers) and min(numbers) < 2 and max(numbers) - min(numbers) == len(numbers) - 1
+    signs = (is_run, numbers == sorted(numbers))
+    return len(column.content) / 2 < len(numbers) == len(set(numbers)) and (
+        all(signs) if in_order else any(signs)
+    )
+
+
+def _is_leftover(column: Column) -> bool:
+    """Recognise the row numbers that R and pandas write by default, or that a heading such as "No." marks."""
+    is_unnamed = column.name in NO_NAME or bool(COUNTER.fullmatch(column.name))
+    return is_unnamed and len(set(_whole_numbers(column))) == len(column.content)
+
+
+def _is_made_unique(row_names: list[str], ids: list[str]) -> bool:
+    """R tells repeated row names apart as RPS2.1 or RPS21, and the latter is another gene."""
+    ends = [name.removeprefix(base) for name, base in zip(row_names, ids, strict=True)]
+    return "" in ends and any(ends) and all(re.fullmatch(r"\.*\d*", end) for end in ends)
+
+
+def _is_named_as_ids(column: Column) -> bool:
+    """A name is not enough: "protein" may head amounts, and "positive" zeros and ones."""
+    kind = _kind(column) if names_ids(column.name) else None
+    is_whole = kind == "whole" and (_is_distinct(column) or column.name.lower() == "gene")
+    return is_code_heading(column.name) or kind == "text" or is_whole
+
+
+def _is_distinct(column: Column) -> bool:
+    return len(set(column.cells())) >= 0.9 * len(column.content)
+
+
+def _kind(column: Column) -> str:
+    cells = column.cells(2000)
+    present = [cell.strip() for cell in cells if not is_missing(cell)]
+    if present and all(cell.lower() in ("true", "false") for cell in present):
+        return "measurement"
+    if not is_mostly_numbers(present):
+        return "text" if present or cells[0].strip() else "measurement"
+    numbers = [cell for cell in present if not is_word(cell)]
+    # Padded codes and RIKEN clones, such as 2310009E13, are never measurements.
+    if any(re.fullmatch(r"0\d+|\d{7}E\d\d", cell) for cell in numbers):
+        return "text"
+    return "whole" if all(re.fullmatch(r"\d+(\.0)?", cell) for cell in numbers) else "measurement"

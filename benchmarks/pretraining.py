@@ -97,7 +97,7 @@ def other_ways(study: Study) -> None:
         "pretrained without later": study.judged(data, pretrained=model),
         "the same, with own phenotypes": study.judged(data, pretrained=model, other_sets=True),
     }
-    # The weights saw other terms, but some of the same genes. Here they see none of the genes that are judged.
+    # The weights saw other terms, but some of the same genes. Here they see none that are judged.
     half = set(data.table.index[::2])
     later = {term: (own - half) | study.old[term] for term, own in study.later.items()}
     blind = ada.pretrain(data.table, study.old, evidence=study.evidence, later=later)

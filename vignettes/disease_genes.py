@@ -4,7 +4,8 @@
 # Some genes are known to cause dilated cardiomyopathy. Which others might? All that we bring is a list: the
 # genes that the Human Phenotype Ontology (HPO) gave for it in 2019, under the symbols of that time. The
 # package brings the rest: how well each gene tolerates mutation, where it is expressed, its partners, and
-# its functions, pathways and protein families.
+# its functions, pathways and protein families, what goes wrong in mutant mice, and a model that has learnt
+# from all phenotypes.
 
 # %%
 import matplotlib.pyplot as plt
@@ -20,8 +21,9 @@ print("\nRenamed since:", ranking.matched)
 # %% [markdown]
 # The validation hides a fifth of the known genes at a time, learns everything again, and looks where the
 # hidden ones land. "Fame alone" ranks genes by how many links and terms they have, whatever the disease; a
-# ranking that does not beat it only finds what is well studied. The second table shows what each source
-# achieves alone, and its weight in this ranking.
+# ranking that does not beat it only finds what is well studied. "Prior alone" ranks by likeness to any
+# disease gene, and "least studied" is what to expect of new genes. The second table shows what each
+# source achieves alone, and its weight in this ranking.
 
 # %%
 figure, (left, right) = plt.subplots(1, 2, figsize=(11, 4), layout="constrained")
@@ -33,7 +35,7 @@ plt.show()
 # ## The candidates, and why
 #
 # `disease_gene` says whether HPO ties a gene to any disease. `added` marks those that it had tied to this
-# one by 2025. That is no fair test, since today's evidence has seen those discoveries:
+# one by 2025. That is no fair test, since today's phenotypes hold those discoveries:
 # [the manual](../../docs/genes.md#how-far-to-trust-it) points to one.
 
 # %%
@@ -56,7 +58,7 @@ print(ranking.explain(newcomer).round(2).to_string())
 # %% [markdown]
 # ## Into a locus
 #
-# Suppose that a family's disease is linked to four megabases of chromosome 7. `region` trains on all genes
+# Suppose that a family's disease is linked to four megabases of chromosome 7. `region` learns from all genes
 # as before, and lists the genes there. `overall_rank` keeps their places in the whole genome, which shows
 # whether the best of the locus is any good. For the genes with variants in a patient, pass `candidates`.
 

@@ -144,7 +144,7 @@ class SetsPage {
     const { set, own } = this,
       value = (key) => valuesAt(own, key)?.[place] ?? null;
     const spread =
-      value("rank_low") !== null &&
+      value("rank_low") !== value("rank_high") &&
       ` (${whole(value("rank_low"))}–${whole(value("rank_high"))} in the ensemble)`;
     const hidden =
       value("held_out_rank") !== null &&

@@ -8,7 +8,7 @@ Settings were chosen on the terms of tasks.txt. "others" are 100 further terms, 
 """
 
 import argparse
-import resource
+import os
 import subprocess
 import sys
 import tempfile
@@ -30,13 +30,17 @@ import adasampling as ada
 
 NETWORKS, ANNOTATIONS = ("string_v11", "string_v10.5", "biogrid"), ("go", "reactome", "mouse", "interpro")
 KINDS_THAT_WE_SHIP = ("string_v11", "biogrid", "go", "reactome", "interpro")
-_TIMED_CALL = """
+_SCREEN = """
 import time, adasampling as ada
-rank, genes = ada.prioritize, ada.datasets.genes()
+from adasampling import _genes
 start = time.perf_counter()
-rank(genes, ada.datasets.disease_sets()["epileptic_encephalopathy"])
-print(time.perf_counter() - start)
+sets, sizes = ada.datasets.phenotypes(), dict(min_positives=10, max_positives=500)
+found = {call}
+print(time.perf_counter() - start, len(found), found.validation["auroc"].median())
 """
+_SCREEN_NOW = "_genes.screen_genes(sets, **sizes)"
+_SCREEN_EARLIER = "ada.screen(sets=sets, **sizes, **_genes.human_defaults())"
+_CHECKOUT = Path(ada.__file__).parents[1]
 
 
 @dataclass
@@ -228,47 +232,57 @@ def random_sets(data: Data) -> None:
     report("Sets of 10 to 100 drawn at random", "sets", rows)
 
 
-def whole_phenome(data: Data) -> None:
-    """Run this section alone, since the peak memory is that of the process."""
-    from adasampling._genes import screen_genes
-
-    start = time.perf_counter()
-    found = screen_genes(ada.datasets.phenotypes(), min_positives=10, max_positives=500)
-    seconds, peak = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    row = {"sets": len(found), "seconds": f"{seconds:.0f}", "ms a set": f"{1000 * seconds / len(found):.1f}"}
-    row |= {"peak, GB": f"{peak:.2f}", "median AUROC": f"{found.validation['auroc'].median():.3f}"}
-    if data.options.previous:
-        earlier = float(_python(data.options.previous, "-c", _TIMED_CALL))
-        row["sets in the time of one earlier prioritize"] = f"{earlier * len(found) / seconds:.0f}"
-    report(
-        "Every HPO term of 10 to 500 genes, with the bundled evidence and validation", "call", {"screen": row}
-    )
+def whole_phenome(previous: Path | None) -> None:
+    runs = {"earlier": (previous, _SCREEN_EARLIER)} if previous else {}
+    rows, times = {}, {}
+    for name, (checkout, call) in (runs | {"now": (_CHECKOUT, _SCREEN_NOW)}).items():
+        printed, cpu, peak = _python(checkout, "-c", _SCREEN.format(call=call))
+        times[name], n_sets, auroc = map(float, printed.split())
+        rows[name] = {"sets": f"{n_sets:.0f}", "seconds": f"{times[name]:.0f}", "CPU seconds": f"{cpu:.0f}"}
+        rows[name] |= {"peak, GB": f"{peak:.2f}", "median AUROC": f"{auroc:.3f}"}
+        rows[name]["load of the machine"] = f"{os.getloadavg()[0]:.1f}"
+    for name, row in rows.items():
+        row["ratio"] = f"{times[name] / times['now']:.1f}"
+    report("Every HPO term of 10 to 500 genes, with the bundled evidence and validation", "checkout", rows)
 
 
-def command(data: Data) -> None:
-    known, table = (
-        ada.datasets.path("epileptic_encephalopathy.2025.txt"),
-        ada.datasets.path("genes_gnomad_gtex.tsv.gz"),
-    )
-    runs = {"genes": (Path(ada.__file__).parents[1], ["genes", known])}
-    if data.options.previous:
-        runs["earlier rank"] = (data.options.previous, ["rank", table, "--positives", known])
-    seconds: dict[str, list[float]] = {name: [] for name in runs}
-    for name, (checkout, words) in [*runs.items()] * 3:
+def command(previous: Path | None) -> None:
+    known = ada.datasets.path("epileptic_encephalopathy.2025.txt")
+    runs = ({"earlier": previous} if previous else {}) | {"now": _CHECKOUT}
+    measured: dict[str, list[tuple[float, float]]] = {name: [] for name in runs}
+    for name, checkout in [*runs.items()] * 3:
         start = time.perf_counter()
-        _python(checkout, "-m", "adasampling", *words, "--top", "10")
-        seconds[name].append(time.perf_counter() - start)
-    rows = {name: {"seconds": f"{np.median(found):.1f}"} for name, found in seconds.items()}
-    report("The command, with start-up and validation: the median of three", "command", rows)
+        *_, peak = _python(checkout, "-m", "adasampling", "genes", known, "--top", "10")
+        measured[name].append((time.perf_counter() - start, peak))
+    medians = {name: np.median(found, axis=0) for name, found in measured.items()}
+    rows = {
+        name: {
+            "seconds": f"{seconds:.1f}",
+            "peak, GB": f"{peak:.2f}",
+            "ratio": f"{seconds / medians['now'][0]:.1f}",
+        }
+        for name, (seconds, peak) in medians.items()
+    }
+    report("adasampling genes, with start-up and validation: the median of three", "checkout", rows)
 
 
-def _python(checkout: Path, *words: object) -> str:
-    with tempfile.TemporaryDirectory() as elsewhere:
-        environment = {"PYTHONPATH": f"{checkout.resolve()}:{checkout.resolve() / 'plugins'}"}
-        command = [sys.executable, *map(str, words)]
-        return subprocess.run(
-            command, cwd=elsewhere, env=environment, check=True, capture_output=True, text=True
-        ).stdout
+def _python(checkout: Path, *words: object) -> tuple[str, float, float]:
+    """Return what a new process prints, its CPU seconds, and its peak memory in GB."""
+    environment = {"PYTHONPATH": f"{checkout.resolve()}:{checkout.resolve() / 'plugins'}"}
+    command = [sys.executable, *map(str, words)]
+    with (
+        tempfile.TemporaryDirectory() as elsewhere,
+        tempfile.TemporaryFile("w+") as printed,
+        tempfile.TemporaryFile("w+") as errors,
+    ):
+        process = subprocess.Popen(command, cwd=elsewhere, env=environment, stdout=printed, stderr=errors)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        printed.seek(0)
+        errors.seek(0)
+        if process.returncode:
+            sys.exit(errors.read())
+        return printed.read(), usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 2**20
 
 
 def main() -> None:
@@ -278,21 +292,26 @@ def main() -> None:
         classifiers,
         useless_sources,
         random_sets,
-        command,
     ]
-    sections = {part.__name__: part for part in (*parts, whole_phenome)}
+    sections: dict[str, Callable] = {part.__name__: part for part in (*parts, command, whole_phenome)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "sections", nargs="*", help=f"any of {', '.join(sections)}; all but the last by default"
     )
     parser.add_argument("--bio", type=Path, metavar="FOLDER", required=True)
     parser.add_argument("--terms", choices=["tasks", "others"], default="tasks")
-    parser.add_argument("--previous", type=Path, metavar="CHECKOUT", help="release 0.1.0, for the times")
+    parser.add_argument("--previous", type=Path, metavar="CHECKOUT", help="commit a99800c, for the times")
     options = parser.parse_args()
     warnings.simplefilter("ignore", ada.AdaSamplingWarning)
-    data = load(options)
-    for name in options.sections or [part.__name__ for part in parts]:
-        sections[name](data)
+    # A new process starts with the peak memory of this one, so the timed sections go before any data.
+    chosen = options.sections or [*(part.__name__ for part in parts), "command"]
+    for timed in (command, whole_phenome):
+        if timed.__name__ in chosen:
+            timed(options.previous)
+    if others := [sections[name] for name in chosen if name not in ("command", "whole_phenome")]:
+        data = load(options)
+        for section in others:
+            section(data)
 
 
 if __name__ == "__main__":

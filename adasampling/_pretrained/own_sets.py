@@ -1,20 +1,20 @@
 """What a row's own memberships say. They are too close to its label for any validation to judge."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, cg
 
 from adasampling._pretrained.model import OWN
 from adasampling._pretrained.sources import Predicted
 from adasampling.evidence._annotations import best_terms
-from adasampling.evidence._similarity import scaled
+from adasampling.evidence._similarity import scaled, times_each
 
 RIDGE = 8
 TERMS = ("score", "likeness", "number of sets", "prior", "member")
 _SIZE_FLOOR, _LENGTH_FLOOR = 3, 0.01
+_TOLERANCE = 1e-4
 
 
 def set_vectors(members: sparse.csr_array) -> sparse.csr_array:
@@ -23,6 +23,10 @@ def set_vectors(members: sparse.csr_array) -> sparse.csr_array:
     rarity = 1 / (members.sum(axis=0) + _SIZE_FLOOR)
     lengths = members @ rarity
     return scaled(members, (lengths + _LENGTH_FLOOR * np.median(lengths)) ** -0.5, rarity**0.5)
+
+
+def _centred(values: np.ndarray) -> np.ndarray:
+    return values - values.mean(axis=1, keepdims=True)
 
 
 class OwnSets:
@@ -40,31 +44,48 @@ class OwnSets:
 
     def terms(self, positives: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
         """Return ``TERMS`` × rows, with 0 for the rows that are in no set."""
+        return self._terms(self._likeness([positives])[0], log_odds)
+
+    def _terms(self, likeness: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
         predicted, found = self._predicted, np.zeros((len(TERMS), len(log_odds)), np.float32)
         found[:, self.rows] = 1
         found[0] *= log_odds
-        found[1, self.rows] = self._likeness(predicted.member[positives])[predicted.member[self.rows]]
+        found[1, self.rows] = likeness[predicted.member[self.rows]]
         found[2] *= np.log1p(predicted.placed(np.diff(self._model._members.indptr)))
         found[3] *= predicted.placed(self._model._prior)
         return found
 
-    def shifts(self, positives: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
-        return self._model._weights_of(OWN) @ self.terms(positives, log_odds)
+    def shifts(self, sets: Sequence[np.ndarray], log_odds: np.ndarray) -> np.ndarray:
+        """``log_odds`` and the result are sets × rows."""
+        weights, pairs = self._model._weights_of(OWN), zip(self._likeness(sets), log_odds, strict=True)
+        return np.array([weights @ self._terms(*pair) for pair in pairs])
 
-    def _likeness(self, known: np.ndarray) -> np.ndarray:
-        """Ridge regression of the list on the members' sets, in which each member is left out in turn."""
-        vectors, targets = self._vectors, np.zeros(self._vectors.shape[0], np.float32)
-        targets[known[known >= 0]] = 1
-        targets -= targets.mean()
-
-        def times(dual: np.ndarray) -> np.ndarray:
-            product = vectors @ (dual @ vectors)
-            return product - product.mean() + RIDGE * dual
-
-        dual = cg(LinearOperator((len(targets),) * 2, times, dtype=np.float32), targets, rtol=1e-4)[0]
-        left_out = targets - dual / self._model._leverage
+    def _likeness(self, sets: Sequence[np.ndarray]) -> np.ndarray:
+        """Ridge regression of each list on the members' sets, in which each member is left out in turn."""
+        targets = np.zeros((len(sets), self._vectors.shape[0]), np.float32)
+        for target, positives in zip(targets, sets, strict=True):
+            known = self._predicted.member[positives]
+            target[known[known >= 0]] = 1
+        targets = _centred(targets)
+        left_out = _centred(targets - self._duals(targets) / self._model._leverage)
         # Tamed, so that a few rows with the same rare sets do not leave the rest at nothing.
-        return 2 * np.arcsinh((left_out - left_out.mean()) / (2 * left_out.std() + 1e-12))
+        return 2 * np.arcsinh(left_out / (2 * left_out.std(axis=1, keepdims=True) + 1e-12))
+
+    def _duals(self, targets: np.ndarray) -> np.ndarray:
+        """Conjugate gradients. SciPy's take one list at a time, and many share a product cheaply."""
+        duals, residuals, directions = np.zeros_like(targets), targets.copy(), targets.copy()
+        errors = np.vecdot(residuals, residuals)
+        enough = _TOLERANCE**2 * errors
+        while len(going := np.flatnonzero(errors > enough)):
+            direction = directions[going]
+            image = _centred(times_each(self._vectors, direction @ self._vectors)) + RIDGE * direction
+            step = (errors[going] / np.vecdot(direction, image))[:, None]
+            duals[going] += step * direction
+            residuals[going] = residual = residuals[going] - step * image
+            left = np.vecdot(residual, residual)
+            directions[going] = residual + (left / errors[going])[:, None] * direction
+            errors[going] = left
+        return duals
 
     def reasons(self, positives: np.ndarray, rows: np.ndarray) -> list[str]:
         counts, merit = self._predicted.telling_sets(positives)

@@ -44,11 +44,16 @@ class Learnt:
             return cls(source, values, np.zeros(len(values), np.float32), np.ones(len(values), np.float32))
         mean = values.mean(axis=1)
         centred = values - mean[:, None]
-        spread = np.sqrt(np.vecdot(centred, centred) / values.shape[1])
-        # What is left of a constant column is rounding, which must not be blown up.
-        spread[spread <= 1e-5 * np.abs(mean)] = np.inf
+        spread = spread_of(centred, mean)
         centred /= spread[:, None]
         return cls(source, centred, mean, spread)
+
+
+def spread_of(centred: np.ndarray, mean: np.ndarray) -> np.ndarray:
+    spread = np.sqrt(np.vecdot(centred, centred) / centred.shape[1])
+    # What is left of a constant column is rounding, which must not be blown up.
+    spread[spread <= 1e-5 * np.abs(mean)] = np.inf
+    return spread
 
 
 @dataclass(frozen=True)

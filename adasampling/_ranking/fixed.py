@@ -1,19 +1,21 @@
 """A pretrained model's weights in place of a fit, for a list that is like the sets that taught them."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from scipy.special import expit, logit
 
-from adasampling._engine import Member
+from adasampling._engine import Member, block_scores
 from adasampling._messages import counted
 from adasampling._notes import Note
 from adasampling._pretrained.model import INTERCEPT, LIST, PREDICTED
 from adasampling._random import Stream
-from adasampling._ranking.columns import AGAINST, Columns, Learnt
+from adasampling._ranking.columns import AGAINST, Columns, Learnt, spread_of
 from adasampling._registry.contract import Plugin
 from adasampling.errors import AdaSamplingError
+from adasampling.evidence._protocol import batches
 
 # A list of which fewer are in any set is of another kind, such as a protein family among phenotypes.
 _LEAST_SHARE_OF_MEMBERS = 2 / 3
@@ -27,6 +29,8 @@ class FixedWeights:
     """``stack``, held to those weights."""
     members: list[Member]
     """The ensemble of every list, if nothing is left to learn."""
+    on_sums: list[Member]
+    """The same for one column, which is the weighted sum of the others."""
 
     @classmethod
     def of(cls, columns: Columns, known: np.ndarray) -> Self:
@@ -46,22 +50,60 @@ class FixedWeights:
             np.full(len(each.values), np.nan if each.source == AGAINST else 0) for each in columns.context
         ]
         flat = np.concatenate(weights)
-        plugin, members = Plugin("adasampling:stack", {"prior": np.array([flat, 0 * flat])}), []
-        if not np.isnan(flat).any():
-            # Two equal rows of either class leave the weights alone, and put even odds where they stand.
-            rows = np.zeros((2, len(flat)))
-            rows[:, at_base] = -model.weights[INTERCEPT]
-            fitted = plugin.fit(rows, np.arange(2), Stream(1), [np.arange(2)])
-            members = [Member(fitted, np.empty(0, np.intp))]
-        return cls([own.astype(np.float32) for own in weights], plugin, members)
+        intercept = model.weights[INTERCEPT]
+        return cls(
+            [own.astype(np.float32) for own in weights],
+            _held_to(flat),
+            [] if np.isnan(flat).any() else _members(flat, at_base, intercept),
+            _members(np.ones(1), 0, intercept),
+        )
 
-    def log_odds(self, learnt: list[Learnt]) -> np.ndarray:
-        """Return, but for the intercept, what the members would, in a fraction of their time."""
-        total = np.zeros(learnt[0].values.shape[1], np.float32)
-        for weights, each in zip(self.weights, learnt, strict=True):
-            if weights.any():
-                total += weights.dot(each.values)
-        return total
+    def sums(
+        self, columns: Columns, sets: Sequence[np.ndarray], wanted: Sequence[int]
+    ) -> Iterator[np.ndarray]:
+        """Yield the weighted sum of each wanted set's columns. Those of weight 0 are not even learnt."""
+        counting = [pair for pair in zip(columns.sources, self.weights, strict=False) if pair[1].any()]
+        batched = [(source, weights) for source, weights in counting if source.is_batched]
+        # These stay one by one, so that an error falls on the set that caused it.
+        streams = [
+            (each, own, each.learn_many(sets, wanted)) for each, own in counting if not each.is_batched
+        ]
+        for batch in batches(wanted, columns.n_rows):
+            totals = np.zeros((len(batch), columns.n_rows), np.float32)
+            for source, weights in batched:
+                used = np.flatnonzero(weights)
+                learnt = source.evidence._learn_columns([sets[at] for at in batch], used)
+                for weight, values in zip(weights[used], learnt, strict=True):
+                    totals += _weighed(values, weight, source.is_log_odds)
+            for total in totals:
+                for source, weights, stream in streams:
+                    total += weights.dot(Learnt.of(0, next(stream), not source.is_log_odds).values)
+                yield total
+
+    def scores(self, sums: np.ndarray) -> np.ndarray:
+        return block_scores(self.on_sums, sums[:, None])
+
+
+def _weighed(values: np.ndarray, weight: float, is_log_odds: bool) -> np.ndarray:
+    """Standardise and weigh sets × rows in place."""
+    if is_log_odds:
+        return weight * values
+    mean = values.mean(axis=1)
+    values -= mean[:, None]
+    values *= weight / spread_of(values, mean)[:, None]
+    return values
+
+
+def _held_to(weights: np.ndarray) -> Plugin:
+    return Plugin("adasampling:stack", {"prior": np.array([weights, 0 * weights])})
+
+
+def _members(weights: np.ndarray, at_base: int, intercept: float) -> list[Member]:
+    # Two equal rows of either class leave the weights alone, and put even odds where they stand.
+    rows = np.zeros((2, len(weights)))
+    rows[:, at_base] = -intercept
+    fitted = _held_to(weights).fit(rows, np.arange(2), Stream(1), [np.arange(2)])
+    return [Member(fitted, np.empty(0, np.intp))]
 
 
 def is_like_the_collection(columns: Columns, positives: np.ndarray) -> bool:
@@ -95,7 +137,7 @@ def own_shifts(columns: Columns, positives: np.ndarray, scores: np.ndarray) -> n
     """Return what their own sets add to the rows' log-odds, if they count and say anything of such a list."""
     if columns.own_sets is None or not is_like_the_collection(columns, positives):
         return None
-    return columns.own_sets.shifts(positives, log_odds_of(scores))
+    return columns.own_sets.shifts([positives], log_odds_of(scores)[None])[0]
 
 
 def shifted(scores: np.ndarray, shifts: np.ndarray) -> np.ndarray:

@@ -1,9 +1,9 @@
 """Fit and score sets: one in full, or the many of a screen in brief."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,14 @@ from adasampling._notes import Note
 from adasampling._ranking.columns import Columns
 from adasampling._ranking.explanation import Explainer
 from adasampling._ranking.fitting import Fit, fits, folds_of
-from adasampling._ranking.fixed import notes_on_pretraining, own_shifts, shifted
+from adasampling._ranking.fixed import (
+    FixedWeights,
+    is_like_the_collection,
+    log_odds_of,
+    notes_on_pretraining,
+    own_shifts,
+    shifted,
+)
 from adasampling._ranking.forecast import Forecast
 from adasampling._ranking.learner import Ensemble, Learner
 from adasampling._ranking.positives import PositiveSet
@@ -22,6 +29,7 @@ from adasampling._ranking.scoring import score, sources_alone
 from adasampling._ranking.validation import HeldOut, ranks_among
 from adasampling._runtime import progress_bar, run_tasks
 from adasampling.errors import AdaSamplingError
+from adasampling.evidence._protocol import batches
 
 N_EXPLAINED = 100
 _LONGEST_SHORT_LIST = 1000
@@ -50,6 +58,13 @@ class Detail:
 class Outcome:
     held_out: HeldOut
     detail: Detail | None = None
+
+
+class _Task(NamedTuple):
+    fold: int | None
+    wanted: list[int]
+    fixed: FixedWeights | None
+    """If these sets have nothing to learn."""
 
 
 def in_full(
@@ -122,17 +137,23 @@ def in_brief(
 
     Each fit is let go as soon as it has scored the rows.
     """
-    sets, tasks = list(named.values()), list[tuple[int | None, list[int]]]()
+    sets, tasks = list(named.values()), list[_Task]()
     # A classifier that fits each set on its own is slow enough for small tasks, which spread better.
     step = _SETS_IN_A_TASK if learner.plugin.shares_strength else 4
+    fixed = learner.fixed if learner.fixed and learner.fixed.members else None
     for fold in folds_of(sets):
-        wanted = [at for at, own in enumerate(sets) if fold is None or fold in own.tested_folds]
-        tasks += [(fold, wanted[start : start + step]) for start in range(0, len(wanted), step)]
+        fitted, weighed = list[int](), list[int]()
+        for at, own in enumerate(sets):
+            if fold is None or fold in own.tested_folds:
+                is_fixed = fixed and is_like_the_collection(columns, own.known_in(fold))
+                (weighed if is_fixed else fitted).append(at)
+        for wanted, weights in ((fitted, None), (weighed, fixed)):
+            tasks += [_Task(fold, wanted[at : at + step], weights) for at in range(0, len(wanted), step)]
     with progress_bar(progress, len(tasks), "batch") as bar:
-        batches = run_tasks(_fit_and_score, tasks, columns, sets, learner, n_jobs=learner.n_jobs, bar=bar)
+        done = run_tasks(_fit_and_score, tasks, columns, sets, learner, n_jobs=learner.n_jobs, bar=bar)
     by_set: list[dict[int | None, Any]] = [{} for _ in sets]
-    for fold, wanted in tasks:
-        for at, found in zip(wanted, batches.pop(0), strict=True):
+    for fold, wanted, _ in tasks:
+        for at, found in zip(wanted, done.pop(0), strict=True):
             by_set[at][fold] = found
     outcomes: dict[Any, Outcome | AdaSamplingError] = {}
     n_candidates, n_scored = sets[0].roles.mask(sets[0].roles.candidates).sum(), 0
@@ -160,33 +181,79 @@ def _fit(
     return next(fits(columns, sets, learners, fold, [at]))
 
 
-def _fit_and_score(
-    columns: Columns, sets: Sequence[PositiveSet], learner: Learner, task: tuple[int | None, Sequence[int]]
-) -> list[Any]:
-    """Return an error in its set's place, and go on, so that one unusable set does not lose the others."""
-    (fold, wanted), found = task, list[Any]()
-    while len(found) < len(wanted):
-        try:
-            for fit in fits(columns, sets, [learner], fold, wanted[len(found) :]):
-                found.append(_briefly(columns, sets[wanted[len(found)]], learner, fit))
-        except AdaSamplingError as error:
-            # Without its traceback, which would keep the whole fit alive.
-            found.append(AdaSamplingError(str(error)))
+def _fit_and_score(columns: Columns, sets: Sequence[PositiveSet], learner: Learner, task: _Task) -> list[Any]:
+    """Return each set's test in a fold, or else the final scores of its candidates.
+
+    An error takes its set's place, so that one unusable set does not lose the others.
+    """
+    results, found = _each_or_error(columns, sets, learner, task), list[Any]()
+    if task.fold is not None:
+        return list(results)
+    for batch in batches(task.wanted, columns.n_rows):
+        found += _final(columns, [sets[at] for at in batch], [next(results) for _ in batch])
     return found
 
 
-def _briefly(columns: Columns, own: PositiveSet, learner: Learner, fit: Fit) -> np.ndarray:
-    """Return a fold's test, or the final scores of the candidates."""
-    if fit.fold is not None and fit.ensembles[0].is_fixed and learner.fixed:
-        log_odds = learner.fixed.log_odds(fit.learnt)
-        return _test(fit, ranks_among(log_odds[own.rows[own.folds == fit.fold]], log_odds[own.compared()]))
-    scores, _, ranks = score(columns, own, [fit], learner.n_jobs)
-    if fit.fold is not None:
-        return _test(fit, ranks[0])
-    if (shifts := own_shifts(columns, own.rows, scores)) is not None:
-        scores = shifted(scores, shifts)
-    scores = np.where(own.roles.mask(own.eligible), scores, np.nan).astype(np.float32)
-    return scores if own.roles.candidates is None else scores[own.roles.candidates]
+def _each_or_error(
+    columns: Columns, sets: Sequence[PositiveSet], learner: Learner, task: _Task
+) -> Iterator[np.ndarray | AdaSamplingError]:
+    (fold, wanted, fixed), n_done = task, 0
+    while left := wanted[n_done:]:
+        try:
+            for found in (
+                _weighed(columns, sets, fixed, fold, left)
+                if fixed
+                else _fitted(columns, sets, learner, fold, left)
+            ):
+                n_done += 1
+                yield found
+        except AdaSamplingError as error:
+            n_done += 1
+            # Without its traceback, which would keep the whole fit alive.
+            yield AdaSamplingError(str(error))
+
+
+def _fitted(
+    columns: Columns, sets: Sequence[PositiveSet], learner: Learner, fold: int | None, wanted: Sequence[int]
+) -> Iterator[np.ndarray]:
+    for at, fit in zip(wanted, fits(columns, sets, [learner], fold, wanted), strict=True):
+        scores, _, ranks = score(columns, sets[at], [fit], learner.n_jobs)
+        yield scores if fold is None else _test(fit, ranks[0])
+
+
+def _weighed(
+    columns: Columns,
+    sets: Sequence[PositiveSet],
+    fixed: FixedWeights,
+    fold: int | None,
+    wanted: Sequence[int],
+) -> Iterator[np.ndarray]:
+    """Yield what ``_fitted`` would, in a fraction of its time."""
+    known = [own.known_in(fold) for own in sets]
+    for at, sums in zip(wanted, fixed.sums(columns, known, wanted), strict=True):
+        if fold is None:
+            yield fixed.scores(sums)
+            continue
+        held_out, compared = sets[at].rows[sets[at].folds == fold], sets[at].compared()
+        fame = np.zeros(len(held_out))
+        if columns.counts is not None:
+            by_counts = columns.by_counts(known[at])
+            fame = ranks_among(by_counts[held_out], by_counts[compared])
+        yield np.array([ranks_among(sums[held_out], sums[compared]), fixed.scores(sums[held_out]), fame])
+
+
+def _final(columns: Columns, sets: Sequence[PositiveSet], found: list[Any]) -> list[Any]:
+    """Add what the rows' own sets say to the scores, and keep the candidates. Errors stay as they are."""
+    scored = {at: own for at, own in enumerate(sets) if not isinstance(found[at], AdaSamplingError)}
+    alike = {at: own.rows for at, own in scored.items() if is_like_the_collection(columns, own.rows)}
+    if columns.own_sets and alike:
+        log_odds = log_odds_of(np.array([found[at] for at in alike]))
+        for at, shifts in zip(alike, columns.own_sets.shifts([*alike.values()], log_odds), strict=True):
+            found[at] = shifted(found[at], shifts)
+    for at, own in scored.items():
+        scores = np.where(own.roles.mask(own.eligible), found[at], np.nan).astype(np.float32)
+        found[at] = scores if own.roles.candidates is None else scores[own.roles.candidates]
+    return found
 
 
 def _test(fit: Fit, ranks: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """One set of positives: its rows, what they are compared with, and what may give them away."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -43,13 +44,13 @@ class PositiveSet:
         """Whether some positives are copies, and were held out together."""
         return any(note.kind == "copies" for note in self.notes)
 
-    @property
+    @cached_property
     def tested_folds(self) -> list[int]:
         return np.unique(self.folds[self.tested]).tolist()
 
     def known_in(self, fold: int | None) -> np.ndarray:
         """The rows that a fit may know. None stands for the final fit."""
-        return self.rows[self.folds != fold]
+        return self.rows.copy() if fold is None else self.rows[self.folds != fold]
 
     def unlabeled(self, among: np.ndarray | None) -> np.ndarray:
         mask = self.roles.mask(among)

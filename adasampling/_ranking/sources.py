@@ -18,7 +18,7 @@ from adasampling.errors import AdaSamplingError
 from adasampling.evidence import Evidence, Network
 from adasampling.evidence._motif import Motif
 from adasampling.evidence._profile import Profile
-from adasampling.evidence._protocol import Covers, Doubts, Explains, LearnsMany, Rule, offers
+from adasampling.evidence._protocol import Batched, Covers, Doubts, Explains, LearnsMany, Rule, offers
 from adasampling.evidence._signature import Signature
 from adasampling.evidence._table import CLEAR_DIFFERENCE, PreparedTable
 
@@ -42,6 +42,11 @@ class Source:
     notes: Sequence[str]
     sums_the_table: bool
 
+    @property
+    def is_batched(self) -> bool:
+        """Whether it is one of ours that learn in batches, and no subclass has changed how."""
+        return getattr(type(self.evidence), "learn_many", None) is Batched.learn_many
+
     def rule(self, positives: np.ndarray) -> Rule | None:
         """Only our own sources have rules, since a saved model holds no code."""
         return (
@@ -56,7 +61,8 @@ class Source:
 
     def giveaways(self, positives: np.ndarray, compared: np.ndarray) -> list[str]:
         """A source that was made from the positives, such as their own subnetwork, knows little else."""
-        known, others = self.covered[positives].mean(), self.covered[compared].mean()
+        known = np.count_nonzero(self.covered[positives]) / len(positives)
+        others = np.count_nonzero(self.covered & compared) / np.count_nonzero(compared)
         if known - others < CLEAR_DIFFERENCE:
             return list(self.evidence.giveaways(positives)) if offers(self.evidence, Doubts) else []
         return [

@@ -1,6 +1,6 @@
 """Annotations as evidence: rows that share rare terms with the positives are likelier to be positive."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from types import MappingProxyType
 from typing import Any
@@ -12,7 +12,7 @@ from scipy import sparse
 from adasampling._io.databases.bundled import CodedSets
 from adasampling._messages import first_few, quote
 from adasampling.errors import AdaSamplingError
-from adasampling.evidence._similarity import Similarity, scaled
+from adasampling.evidence._similarity import Similarity, scaled, summed_rows, times_each
 
 _SIZE_FLOOR = 3
 # Added to each row's squared length, in medians. A plain cosine puts rows with a single term on top.
@@ -79,9 +79,10 @@ class Annotations(Similarity):
         self._vectors, self._own = scaled(members, floored**-0.5, rarity**0.5), lengths / floored
         self._count(np.diff(members.indptr))
 
-    def _sums(self, labels: sparse.csr_array) -> list[tuple[np.ndarray, np.ndarray]]:
-        by_term = (labels @ self._vectors).toarray()
-        return [(np.ascontiguousarray((self._vectors @ by_term.T).T), self._own)]
+    def _sums(
+        self, labels: sparse.csr_array, wanted: Sequence[int]
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        yield times_each(self._vectors, summed_rows(labels, self._vectors).toarray()), self._own
 
     def reasons(self, positives: np.ndarray, rows: np.ndarray) -> list[str]:
         """Name each row's terms in which the other positives are most clearly enriched."""

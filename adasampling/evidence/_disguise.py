@@ -44,7 +44,11 @@ class Groups:
 
     def count(self, nodes: np.ndarray) -> np.ndarray:
         """Return how many of these distinct nodes each group holds."""
-        return np.bincount(self.by_node[nodes].indices, minlength=len(self.sizes))
+        # SciPy's indexing spends most of its time on checks, which a screen would pay for every set.
+        starts = self.by_node.indptr[nodes]
+        lengths = self.by_node.indptr[nodes + 1] - starts
+        entries = np.repeat(starts + lengths - lengths.cumsum(), lengths) + np.arange(lengths.sum())
+        return np.bincount(self.by_node.indices[entries], minlength=len(self.sizes))
 
     def disguise(self, nodes: np.ndarray, known: np.ndarray) -> Disguise | None:
         """Join groups, the best first, while they come closer to the nodes, whose ``count`` is ``known``."""
@@ -73,6 +77,8 @@ class Groups:
         """Return the groups that are mostly positives, beyond the luck of the best of so many groups."""
         groups = np.flatnonzero(known >= _SMALLEST_PART)
         groups = groups[known[groups] >= _LEAST_PURITY * self.sizes[groups]]
+        if not len(groups):
+            return groups
         purity, usual = known[groups] / self.sizes[groups], n_positives / self.n_rows
         # Chernoff's bound on the binomial tail.
         surprise = self.sizes[groups] * (rel_entr(purity, usual) + rel_entr(1 - purity, 1 - usual))

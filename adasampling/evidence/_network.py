@@ -1,6 +1,6 @@
 """A network as evidence: rows near the positives are likelier to be positive."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ from scipy import sparse
 from adasampling._messages import counted, first_few, listed, quote
 from adasampling.errors import AdaSamplingError
 from adasampling.evidence._disguise import CLOSE_FIT
-from adasampling.evidence._similarity import Similarity, scaled
+from adasampling.evidence._similarity import Similarity, scaled, summed_rows, times_each
 
 # Added to every degree, in medians, so that a node's only edge does not count as a strong one.
 _DEGREE_FLOOR = 2
@@ -39,6 +39,7 @@ class Network(Similarity):
     """
 
     weights = (0.2, 0.12)
+    _n_columns = 2
 
     def __init__(
         self,
@@ -86,10 +87,15 @@ class Network(Similarity):
         itself = sparse.eye_array(n_nodes, format="csr")
         self._neighbourhoods = [self._grouped(edges + itself) for edges in _all_and_strong(adjacency)]
 
-    def _sums(self, labels: sparse.csr_array) -> list[tuple[np.ndarray, np.ndarray]]:
-        one = (labels @ self._steps).toarray()
-        two = np.ascontiguousarray((self._steps @ one.T).T)
-        return [(one, np.zeros_like(self._returns)), (two, self._returns)]
+    def _sums(
+        self, labels: sparse.csr_array, wanted: Sequence[int]
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        one_step = summed_rows(labels, self._steps)
+        for column in wanted:
+            if column == 0:
+                yield one_step.toarray(), np.zeros_like(self._returns)
+            else:
+                yield times_each(self._steps, one_step.toarray()), self._returns
 
     def vectors(self) -> sparse.csr_array:
         """Return a vector for each row, whose products count shared partners and direct links."""

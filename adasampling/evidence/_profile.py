@@ -1,6 +1,6 @@
 """A table as evidence: how much a row's measurements resemble those of the positives."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -84,16 +84,29 @@ class Profile(Batched):
             coefficients[part, column] = precision @ mean[part]
         return coefficients.astype(np.float32)
 
+    def _known(self, sets: Sequence[np.ndarray]) -> list[np.ndarray]:
+        return np.split(self._expanded[np.concatenate(sets)], np.cumsum([*map(len, sets)])[:-1])
+
     def _learn_batch(self, sets: Sequence[np.ndarray]) -> np.ndarray:
-        known = np.split(self._expanded[np.concatenate(sets)], np.cumsum([*map(len, sets)])[:-1])
+        known = self._known(sets)
         coefficients = np.hstack([self._coefficients(expanded) for expanded in known]).T
         columns = np.hstack([coefficients @ self._expanded[rows].T for rows in self._expanded.blocks()])
         columns = columns.reshape(len(sets), 2, -1)
         for own, rows, expanded in zip(columns, sets, known, strict=True):
             for column, part, precision in zip(own, self._parts, self._precisions, strict=True):
-                itself = np.vecdot(expanded[:, part] @ precision, expanded[:, part])
-                column[rows] = (len(rows) * column[rows] - itself) / (len(rows) - 1) if len(rows) > 1 else 0
+                _leave_out(column, rows, expanded[:, part], precision)
         return columns
+
+    def _learn_columns(self, sets: Sequence[np.ndarray], wanted: Sequence[int]) -> Iterator[np.ndarray]:
+        known, blocks = self._known(sets), self._expanded.blocks()
+        means = np.array([expanded.sum(axis=0) / max(len(expanded), 1) for expanded in known])
+        for at in wanted:
+            part, precision = self._parts[at], self._precisions[at]
+            coefficients = means[:, part] @ precision.T
+            columns = np.hstack([coefficients @ self._expanded[rows][:, part].T for rows in blocks])
+            for column, rows, expanded in zip(columns, sets, known, strict=True):
+                _leave_out(column, rows, expanded[:, part], precision)
+            yield columns
 
     def freeze(self, positives: np.ndarray) -> ProfileRule:
         return ProfileRule(self._basis, self._coefficients(self._expanded[positives]))
@@ -102,3 +115,8 @@ class Profile(Batched):
         """The weight of each of the table's named columns in the linear discriminant."""
         linear = self.freeze(positives).coefficients[self._parts[0], 0]
         return self._table.by_name(self._basis.view @ linear)
+
+
+def _leave_out(column: np.ndarray, rows: np.ndarray, known: np.ndarray, precision: np.ndarray) -> None:
+    itself = np.vecdot(known @ precision, known)
+    column[rows] = (len(rows) * column[rows] - itself) / (len(rows) - 1) if len(rows) > 1 else 0

@@ -101,11 +101,20 @@ class Batched:
         return self._learn_batch([positives])[0].T
 
     def learn_many(self, sets: Sequence[np.ndarray], wanted: Sequence[int]) -> Iterator[np.ndarray]:
-        step = int(np.clip(_CELLS_AT_ONCE // self._n_rows, 2, _MOST_SETS_AT_ONCE))
-        for start in range(0, len(wanted), step):
-            for columns in self._learn_batch([sets[at] for at in wanted[start : start + step]]):
+        for batch in batches(wanted, self._n_rows):
+            for columns in self._learn_batch([sets[at] for at in batch]):
                 yield columns.T
 
     def _learn_batch(self, sets: Sequence[np.ndarray]) -> np.ndarray:
         """Return sets × columns × rows."""
         raise NotImplementedError
+
+    def _learn_columns(self, sets: Sequence[np.ndarray], wanted: Sequence[int]) -> Iterator[np.ndarray]:
+        """Yield sets × rows for each wanted column, for the caller to overwrite. Others may be spared."""
+        columns = self._learn_batch(sets)
+        return (columns[:, at] for at in wanted)
+
+
+def batches(wanted: Sequence[int], n_rows: int) -> list[Sequence[int]]:
+    step = int(np.clip(_CELLS_AT_ONCE // n_rows, 2, _MOST_SETS_AT_ONCE))
+    return [wanted[start : start + step] for start in range(0, len(wanted), step)]

@@ -1,6 +1,7 @@
 """What networks and annotations share: each row's mean similarity to the other positives."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from adasampling.evidence._protocol import Batched
 
 # What is left of a sum in single precision when its only term is taken off again.
 _ROUNDING = 1e-5
+_ROWS_IN_CACHE = 1024
 
 
 class Similarity(Batched):
@@ -22,6 +24,7 @@ class Similarity(Batched):
 
     name: str
     ids: pd.Index
+    _n_columns = 1
 
     def _place(self, rows: pd.Index) -> tuple[np.ndarray, int]:
         """Return the node of each of the source's ids, and the number of nodes. Rows come first."""
@@ -31,6 +34,7 @@ class Similarity(Batched):
             codes = pd.factorize(rows.to_flat_index().append(self.ids), use_na_sentinel=False)[0]
             self._node, codes = np.split(codes, [len(rows)])
         self._rows, self._n_rows = rows, len(rows)
+        self._has_repeats = bool(self._node.max() + 1 < len(rows))
         return codes, int(max(codes.max(), self._node.max())) + 1
 
     def _grouped(self, members: sparse.csr_array) -> Groups:
@@ -48,30 +52,56 @@ class Similarity(Batched):
     def fame(self) -> np.ndarray:
         return self._links[self._node]
 
-    def _sums(self, labels: sparse.csr_array) -> list[tuple[np.ndarray, np.ndarray]]:
-        """For each column: sets × nodes of summed similarities, and each node's similarity to itself."""
+    def _sums(
+        self, labels: sparse.csr_array, wanted: Sequence[int]
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """For each wanted column: sets × nodes of summed similarities, and each node's to itself."""
         raise NotImplementedError
 
     def _labels(self, sets: Sequence[np.ndarray]) -> sparse.csr_array:
         """Return sets × nodes, in which the weights of each set's positives sum to 1."""
-        nodes = [np.unique(self._node[rows]) for rows in sets]
-        weights = [self._trust[own] / (self._trust[own].sum() or 1) for own in nodes]
-        ends = np.cumsum([0, *map(len, nodes)], dtype=np.int32)
-        entries = np.concatenate(weights), np.concatenate(nodes).astype(np.int32), ends
-        return sparse.csr_array(entries, (len(sets), len(self._trust)), np.float32)
+        nodes, ends = self._node[np.concatenate(sets)], np.cumsum([0, *map(len, sets)])
+        entries = np.ones(len(nodes), np.float32), nodes.astype(np.int32), ends.astype(np.int32)
+        labels = sparse.csr_array(entries, (len(sets), len(self._trust)))
+        labels.sum_duplicates()
+        trust = self._trust[labels.indices]
+        totals = [trust[start:end].sum() or 1 for start, end in pairwise(labels.indptr.tolist())]
+        labels.data = trust / np.repeat(np.array(totals, np.float32), np.diff(labels.indptr))
+        return labels
 
     def _learn_batch(self, sets: Sequence[np.ndarray]) -> np.ndarray:
+        return np.stack([*self._learn_columns(sets, range(self._n_columns))], axis=1)
+
+    def _learn_columns(self, sets: Sequence[np.ndarray], wanted: Sequence[int]) -> Iterator[np.ndarray]:
         labels = self._labels(sets)
-        (which, nodes), weights, parts = labels.tocoo().coords, labels.data, self._sums(labels)
-        columns = np.empty((len(sets), len(parts), self._n_rows), dtype=np.float32)
-        for place, (sums, own) in enumerate(parts):
+        (which, nodes), weights = labels.tocoo().coords, labels.data
+        for sums, own in self._sums(labels, wanted):
             others = sums[which, nodes] - own[nodes] * weights
             others *= others > _ROUNDING * sums[which, nodes]
             sums[which, nodes] = others / np.maximum(1 - weights, _ROUNDING)
+            means = sums.take(self._node, axis=1) if self._has_repeats else sums[:, : self._n_rows]
             # The power ¾ keeps a few close rows from drowning the gap between far and unconnected ones.
-            means = sums.take(self._node, axis=1)
-            np.sqrt(means * np.sqrt(means), out=columns[:, place])
-        return columns
+            means *= np.sqrt(means)
+            yield np.sqrt(means, out=means)
+
+
+def summed_rows(labels: sparse.csr_array, matrix: sparse.csr_array) -> sparse.csr_array:
+    """Return ``labels @ matrix`` with its terms not yet added, which ``toarray`` does in half the time."""
+    rows = matrix[labels.indices]
+    terms = rows.data * np.repeat(labels.data, np.diff(rows.indptr))
+    return sparse.csr_array(
+        (terms, rows.indices, rows.indptr[labels.indptr]), (labels.shape[0], matrix.shape[1])
+    )
+
+
+def times_each(matrix: sparse.csr_array, vectors: np.ndarray) -> np.ndarray:
+    """Return a row for each row of ``vectors``: its product with the matrix."""
+    product = matrix @ vectors.T
+    turned = np.empty(product.shape[::-1], product.dtype)
+    # NumPy would read the whole product from memory again for each vector.
+    for start in range(0, len(product), _ROWS_IN_CACHE):
+        turned[:, start : start + _ROWS_IN_CACHE] = product[start : start + _ROWS_IN_CACHE].T
+    return turned
 
 
 def scaled(matrix: sparse.csr_array, by_row: np.ndarray, by_column: np.ndarray) -> sparse.csr_array:

@@ -82,20 +82,24 @@ class PreparedTable:
         """The places of the sample, in a fixed random order."""
         return np.random.default_rng(0).permutation(len(self.sample))
 
+    def _others(self, positives: np.ndarray, among_first: int | None = None) -> np.ndarray:
+        places = self.shuffled[:among_first]
+        return places[~np.isin(self.survey.sample[places], positives, kind="table")]
+
     def giveaways(self, positives: np.ndarray) -> tuple[pd.Index, pd.Index]:
         """Return the columns that mark exactly the positives, and those that all but mark them.
 
         A near copy of the labels, or a counter in a sorted table, holds the positives in a band of their own.
         A column measured for the positives alone holds the other rows in one: the value that filled its gaps.
         """
-        others = self.shuffled[~np.isin(self.survey.sample[self.shuffled], positives)]
+        first = self._others(positives, _ROWS_SCREENED + len(positives))[:_ROWS_SCREENED]
         known = densified(self.clean[positives[:: -(-len(positives) // _ROWS_SCREENED)]])
-        few = densified(self.survey.values[others[:_ROWS_SCREENED]])
+        few = densified(self.survey.values[first])
         suspects = np.flatnonzero(_separation(known, few)[1] < 0.2)
         if not len(suspects):
             return self.names[:0], self.names[:0]
         known = densified(self.clean[positives][:, suspects])
-        unknown = densified(self.survey.values[:, suspects][others])
+        unknown = densified(self.survey.values[:, suspects][self._others(positives)])
         exact = (np.ptp(known, axis=0) == 0) & (np.ptp(unknown, axis=0) == 0) & (known[0] != unknown[0])
         # A flag may be set in rows that were not sampled.
         for rows in self.clean.blocks() if exact.any() and self.is_sampled else ():

@@ -67,7 +67,7 @@ class Source:
         data, self.data = self.data, b""
         return data
 
-    def take_lines(self, encoding: str | None) -> list[str]:
+    def take_text(self, encoding: str | None) -> str:
         if self.format != "text":
             raise AdaSamplingError(f"its format is {self.format}, but text is needed here.")
         text = _decode(self.take_bytes(), encoding).removeprefix("\ufeff")
@@ -79,7 +79,10 @@ class Source:
                 f"line {line} holds a NUL character. If the file is text, set {argument('encoding')}."
             )
         limits.check(text.count("\n"), limits.ROWS, "lines")
-        lines = unicodedata.normalize("NFC", text).split("\n")
+        return unicodedata.normalize("NFC", text)
+
+    def take_lines(self, encoding: str | None) -> list[str]:
+        lines = self.take_text(encoding).split("\n")
         limits.check(max(map(len, lines)), limits.LINE_CHARACTERS, "characters in a line")
         return lines
 

@@ -9,9 +9,18 @@ from adasampling._types import FilePath
 from adasampling.errors import AdaSamplingError
 
 # obonet keeps every tag, and takes ten times as long: longer than a whole ranking.
-_TAGS = ("[", "id:", "name:", "is_a:", "relationship: part_of ", "synonym:")
-_TAGS_OF_THE_OBSOLETE = ("alt_id:", "is_obsolete: true", "replaced_by:", "consider:")
-_QUOTED = re.compile(r'"([^"\\]*(?:\\.[^"\\]*)*)"\s*(\w*)')
+_TAG = (
+    r"\[|id:|name:|is_a:|synonym:|alt_id:|replaced_by:|consider:|is_obsolete:|exact_synonym:|narrow_synonym:"
+    r"|broad_synonym:|related_synonym:|relationship:[ \t]*(?:part_of|BFO:0000050)\b"
+)
+_QUOTED = r'"([^"\\\n]*+(?:\\.[^"\\\n]*+)*+)"[ \t]*(EXACT)?'
+# A value ends at a ! comment or at {name=value} modifiers. Other braces are common in names of chemicals.
+_NAME = r"((?:[^\\!{\n]++|\\.|\{(?![\w :/.#-]+=))++)"
+_WORD = r"((?:[^\\!{\s]++|\\.)++)"
+_LINE = re.compile(
+    rf"\n[ \t]*+({_TAG})(?:(?<=synonym:)[ \t]*+{_QUOTED}|(?<=name:)[ \t]*+{_NAME}|[ \t]*+{_WORD})"
+)
+_ESCAPES = {"n": "\n", "t": "\t", "W": " "}
 
 
 @dataclass
@@ -77,21 +86,22 @@ def _reachable(start: str, links: Mapping[str, list[str]]) -> set[str]:
 
 
 def read_ontology(path: FilePath) -> Ontology:
-    ontology = Ontology()
+    ontology, term, is_term = Ontology(), "", False
     with opened(path) as source:
-        term, is_term, tags = "", False, _TAGS + _TAGS_OF_THE_OBSOLETE
-        for line in source.take_lines(None):
-            if not line.startswith(tags):
-                continue
-            if line[0] == "[":
-                term, is_term = "", line.startswith("[Term]")
-                continue
-            tag, _, value = line.partition(":")
-            if not is_term or not (value := value.strip()):
-                continue
-            if tag == "id":
-                term = value.split()[0]
-                ontology.names[term] = term
+        # A backslash that is not itself escaped continues the line.
+        text = re.sub(r"\\(?:(\\)|\n)", r"\1\1", "\n" + source.take_text(None))
+        for line in _LINE.finditer(text):
+            tag, quoted, exact, name, word = line.groups("")
+            if "\\" in (value := word or quoted or name.rstrip()):
+                value = re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), value)
+            if tag == "[":
+                term, is_term = "", value == "Term]"
+            elif tag == "id:" and is_term:
+                term = value
+                ontology.names.setdefault(term, term)  # Several stanzas may describe one term.
+            elif term and quoted:
+                synonyms = ontology.synonyms if exact or tag == "exact_synonym:" else ontology.loose_synonyms
+                synonyms.setdefault(term, []).append(value)
             elif term:
                 _note(ontology, term, tag, value)
         if not ontology.names:
@@ -100,19 +110,15 @@ def read_ontology(path: FilePath) -> Ontology:
 
 
 def _note(ontology: Ontology, term: str, tag: str, value: str) -> None:
-    if tag == "name":
+    if tag == "name:":
         ontology.names[term] = value
-    elif tag == "synonym":
-        if synonym := _QUOTED.match(value):
-            synonyms = ontology.synonyms if synonym[2] == "EXACT" else ontology.loose_synonyms
-            synonyms.setdefault(term, []).append(synonym[1])
-    elif tag == "alt_id":
-        ontology.merged_into.setdefault(value.split()[0], []).append(term)
-    elif tag == "is_obsolete":
+    elif tag == "is_a:" or tag.startswith("relationship:"):
+        ontology.parents.setdefault(term, []).append(value)
+    elif tag == "alt_id:":
+        ontology.merged_into.setdefault(value, []).append(term)
+    elif tag == "is_obsolete:" and value == "true":
         ontology.obsolete.add(term)
-    elif tag == "replaced_by":
-        ontology.replacements.setdefault(term, []).append(value.split()[0])
-    elif tag == "consider":
-        ontology.alternatives.setdefault(term, []).append(value.split()[0])
-    else:
-        ontology.parents.setdefault(term, []).extend(value.removeprefix("part_of").split()[:1])
+    elif tag == "replaced_by:":
+        ontology.replacements.setdefault(term, []).append(value)
+    elif tag == "consider:":
+        ontology.alternatives.setdefault(term, []).append(value)

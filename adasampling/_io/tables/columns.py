@@ -17,6 +17,8 @@ class Column:
     content: Any
     """Arrow's strings, a tenth the size of Python's, or the NumPy floats of a format that stores numbers."""
     is_text: bool = False
+    counts_rows: bool = False
+    """The file stores it as an index, and it only numbers the rows."""
 
     @classmethod
     def of(cls, name: str, cells: Iterable[str], is_text: bool = False) -> "Column":
@@ -44,6 +46,8 @@ class Grid:
     sep: str | None = None
     has_header: bool = True
     ids: Column | None = None
+    spare_ids: Column | None = None
+    """The numbers that the file gives its rows, for when no column holds ids."""
     skipped: list[str] = field(default_factory=list)
     """What the file holds besides, for the account of what was read."""
     matrix: np.ndarray | None = None

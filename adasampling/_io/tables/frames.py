@@ -24,6 +24,8 @@ from adasampling.errors import AdaSamplingError
 def to_frame(grid: Grid, options: Options) -> pd.DataFrame:
     """Build the table. The grid's columns are emptied on the way, to free their text."""
     take_ids(grid, options)
+    if options.id_column is None:
+        grid.ids = grid.ids or grid.spare_ids
     leave_out_summaries(grid, options)
     if unnamed := [position for position, name in enumerate(grid.names) if not name]:
         for position in unnamed:

@@ -19,7 +19,8 @@ Claim = IntEnum("Claim", "NONE POSSIBLE ROW_NUMBERS AFTER_NUMBERS NAMED FIRST SU
 def take_ids(grid: Grid, options: Options) -> None:
     """Move the column of ids, if there is one, to ``grid.ids``."""
     columns, wanted, asked_for = grid.columns, options.id_column, options.columns_named()
-    has_counter = options.is_list and len(columns) > 1 and columns[0].name in NO_NAME and _counts(columns[0])
+    is_unnamed = columns[0].counts_rows or columns[0].name in NO_NAME
+    has_counter = options.is_list and len(columns) > 1 and is_unnamed and _counts(columns[0])
     if has_counter and (names_ids(columns[1].name) or any(map(is_word, columns[1].cells()))):
         del columns[0]
     first, numbering = columns[0], list(takewhile(_is_leftover, columns))
@@ -28,6 +29,7 @@ def take_ids(grid: Grid, options: Options) -> None:
         grid.ids = None if position is None else columns.pop(position)
     for column in [column for column in columns if column.name not in asked_for]:
         is_row_names = column is first and column.name in (NO_NAME if grid.ids else [""])
+        is_row_names |= column.counts_rows
         is_leading = wanted is None and grid.ids and any(column is other for other in numbering)
         is_counter = COUNTER.fullmatch(column.name) and _counts(column, in_order=False)
         if is_leading or is_counter or (is_row_names and _counts(column)):
@@ -50,7 +52,8 @@ def _choose(grid: Grid, options: Options) -> int | None:
     if rivals and Claim.NONE < claims[rivals[0]] < claims[best] < Claim.SURE:
         taken, other = grid.columns[best], grid.columns[rivals[0]]
         # Large numbers without a name may be Entrez ids.
-        is_plain = _is_leftover(other) and max(_whole_numbers(other)) <= max(100, 10 * len(grid.lines))
+        largest = max(100, 10 * len(grid.lines))
+        is_plain = other.counts_rows or (_is_leftover(other) and max(_whole_numbers(other)) <= largest)
         if taken.cells() != other.cells() and not is_plain:
             warn(
                 f"Took the ids from {_shown(taken)}, not from {_shown(other)}. Set {argument('id_column')} "
@@ -62,6 +65,8 @@ def _choose(grid: Grid, options: Options) -> int | None:
 def _claim(columns: list[Column], position: int, options: Options) -> Claim:
     first, column = columns[0], columns[position]
     is_named, is_free = _is_named_as_ids(column), column.name not in options.text_columns
+    if column.counts_rows:
+        return Claim.NONE if position else Claim.ROW_NUMBERS
     if position == 0:
         if is_named and (is_free or _is_distinct(first)):
             if _counts(first):
@@ -127,15 +132,14 @@ def _counts(column: Column, in_order: bool = True) -> bool:
     numbers = _whole_numbers(column) if not in_order or _whole_numbers(column, 1) in ([0], [1]) else []
     is_run = bool(numbers) and min(numbers) < 2 and max(numbers) - min(numbers) == len(numbers) - 1
     signs = (is_run, numbers == sorted(numbers))
-    return len(column.content) / 2 < len(numbers) == len(set(numbers)) and (
-        all(signs) if in_order else any(signs)
-    )
+    is_distinct = len(column.content) / 2 < len(numbers) == len(set(numbers))
+    return column.counts_rows or (is_distinct and (all(signs) if in_order else any(signs)))
 
 
 def _is_leftover(column: Column) -> bool:
     """Recognise the row numbers that R and pandas write by default, or that a heading such as "No." marks."""
     is_unnamed = column.name in NO_NAME or bool(COUNTER.fullmatch(column.name))
-    return is_unnamed and len(set(_whole_numbers(column))) == len(column.content)
+    return column.counts_rows or (is_unnamed and len(set(_whole_numbers(column))) == len(column.content))
 
 
 def _is_made_unique(row_names: list[str], ids: list[str]) -> bool:

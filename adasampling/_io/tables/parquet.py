@@ -1,5 +1,6 @@
 """Reading and writing Parquet."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -10,22 +11,46 @@ import pyarrow as pa
 from adasampling._io import limits
 from adasampling._io.source import parsing
 from adasampling._io.tables.columns import Column, Grid
+from adasampling._io.vocabulary import names_ids
+
+_UNNAMED = re.compile(r"__index_level_\d+__|__null_dask_index__")
 
 
 def parquet_grid(data: bytes) -> Grid:
-    """Read the columns, with the index that pandas stores last put first."""
+    """Read the columns, with the index that pandas stores last, or only describes, put first."""
     from pyarrow.parquet import ParquetFile
 
     with parsing("Parquet file"):
         file = ParquetFile(pa.BufferReader(data))
         limits.check_shape(file.metadata.num_rows, file.metadata.num_columns)
+        groups = map(file.metadata.row_group, range(file.num_row_groups))
+        limits.check(sum(group.total_byte_size for group in groups), limits.FILE_BYTES, "unpacked bytes")
         table = file.read(use_threads=False)
-        index = (table.schema.pandas_metadata or {}).get("index_columns", [])
-        pairs = sorted(
-            zip(table.column_names, table.columns, strict=True), key=lambda pair: pair[0] not in index
-        )
-        columns = [_column("" if name == "__index_level_0__" else name, values) for name, values in pairs]
-    return Grid(columns, range(1, len(table) + 1))
+        levels = (table.schema.pandas_metadata or {}).get("index_columns", [])
+        columns = list(map(_column, table.column_names, table.columns))
+        columns.sort(key=lambda column: column.name not in levels and not _UNNAMED.fullmatch(column.name))
+        for column in [column for column in columns if _UNNAMED.fullmatch(column.name)]:
+            column.counts_rows = _are_row_numbers(column)
+            column.name = "" if column is columns[0] or column.counts_rows else column.name
+        grid = Grid(columns, range(1, len(table) + 1))
+        if levels and isinstance(levels[0], dict):
+            _add_range(grid, table.select([]).to_pandas().index)
+    return grid
+
+
+def _are_row_numbers(column: Column) -> bool:
+    """Filtering, sorting and joining frames leave small whole numbers. Large ones may be Entrez ids."""
+    largest = max(100, 10 * len(column.content))
+    return column.is_numeric and bool(np.isin(column.content, np.arange(largest + 1)).all())
+
+
+def _add_range(grid: Grid, index: pd.Index) -> None:
+    column = _column("" if index.name is None else str(index.name), pa.chunked_array([index.to_numpy()]))
+    if column.name and column.name not in grid.names:
+        column.counts_rows = not names_ids(column.name) or index.min() in (0, 1)
+        grid.columns.insert(0, column)
+    else:
+        grid.spare_ids = column
 
 
 def _column(name: str, values: pa.ChunkedArray) -> Column:

@@ -114,6 +114,7 @@ def read_columns(path: FilePath, **options: Any) -> pd.DataFrame:
 def columns_in(source: Source, options: Options) -> pd.DataFrame:
     grid = grid_of(source, options)
     keep_where(grid, options)
+    grid.columns = [column for column in grid.columns if not (column.counts_rows and column.name)]
     cells = {position: list(map(tidy, column.cells())) for position, column in enumerate(grid.columns)}
     frame = pd.DataFrame(cells, index=pd.Index(grid.lines, name=grid.unit), dtype=TEXT)
     return frame.set_axis(grid.names, axis=1)

@@ -17,6 +17,7 @@ from adasampling._bundled import DATA
 from adasampling._cli.options import kept
 from adasampling._inputs import is_anndata
 from adasampling._io.account import LOGGER, announce
+from adasampling._io.databases.set_limit import limited_sets
 from adasampling._io.output import planned_output, protect_input, would_replace
 from adasampling._io.tables.options import Options
 from adasampling._io.tables.writers import SHEET_ROWS
@@ -116,10 +117,12 @@ def ids(path: Path, own_flag: str | None = None, column: str | None = None) -> l
 
 def gene_sets(path: Path) -> dict[str, list[str]] | None:
     """Return the sets of a GMT file, unless the file is something else or one set was chosen."""
+    from adasampling._ranking.api import MOST_SETS
+
     options = kept("list")
     if ".gmt" not in map(str.lower, path.suffixes[-2:]) or options["column"] is not None or options["where"]:
         return None
-    with _list_flags():
+    with _list_flags(), limited_sets(*MOST_SETS):
         sets = _io.read_gene_sets(path, encoding=options["encoding"])
         announce(path, counted(len(sets), "set"))
     return sets

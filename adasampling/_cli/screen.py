@@ -50,10 +50,13 @@ def screen(
     from adasampling._annotations.ranking import check_screen_options, set_keys, store_screen
     from adasampling._cli import files
     from adasampling._genes import screen_genes
+    from adasampling._io.databases.set_limit import limited_sets
+    from adasampling._ranking.api import MOST_SETS_SCREENED
 
     files.check_outputs(output, files.RESULT_SUFFIXES if table else _io.TABLE_SUFFIXES)
     ranking_outputs.check_extra_outputs(report, matrix, validation)
-    known = ranking_inputs.read_sets(sets, options.kept("list")["encoding"])
+    with limited_sets(*MOST_SETS_SCREENED):
+        known = ranking_inputs.read_sets(sets, options.kept("list")["encoding"])
     whole = table and files.table(table, flags["groups"], lazy=flags["axis"] == "obs")
     data = None if table is None else files.features(whole)
     arguments = ranking_inputs.ranking_arguments(flags, data)

@@ -25,7 +25,8 @@ from adasampling._types import (
 )
 from adasampling.errors import AdaSamplingError
 
-MOST_SETS, MOST_SETS_SCREENED = 2000, 50_000
+MOST_SETS = 2000, "Use screen, which is made for thousands."
+MOST_SETS_SCREENED = 50_000, "Screen them in parts."
 _MEMBERS_IN_A_SCREEN, _MEMBERS_OF_A_CHOSEN_CLASSIFIER = 2, 15
 
 
@@ -133,7 +134,7 @@ def prioritize_sets(
     feature for none. A set that cannot be used is left out with a warning, unless all are, which is
     an error. For hundreds of sets, ``screen`` is far quicker.
     """
-    _check_sets(sets, MOST_SETS, "Use screen, which is made for thousands.")
+    _check_sets(sets, *MOST_SETS)
     run = run_sets(data, sets, completed(options))
     return {name: ranking_of(run.reporting([name])) for name in run.outcomes}
 
@@ -171,7 +172,7 @@ def screen(
 
 
 def screen_run(data: Data | None, sets: Mapping[Any, Rows], screening: Screening, options: Options) -> Run:
-    _check_sets(sets, MOST_SETS_SCREENED, "Screen them in parts.")
+    _check_sets(sets, *MOST_SETS_SCREENED)
     is_default = options.get("classifier") in (None, "stack")
     members = _MEMBERS_IN_A_SCREEN if is_default else _MEMBERS_OF_A_CHOSEN_CLASSIFIER
     return run_sets(data, sets, completed({"n_estimators": members, "n_rounds": 0, **options}), screening)

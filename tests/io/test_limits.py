@@ -1,12 +1,16 @@
 import gzip
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
 import h5py
+import pandas as pd
 import pytest
 
-from adasampling._io import limits, read_data, read_ids, read_table
-from adasampling.errors import AdaSamplingError
+from adasampling._io import limits, read_data, read_gene_sets, read_ids, read_table
+from adasampling._io.databases import set_limit
+from adasampling.errors import AdaSamplingError, AdaSamplingWarning
 
 
 @pytest.mark.parametrize(
@@ -70,3 +74,35 @@ def test_one_far_cell_is_refused_before_the_sheet_is_allocated(workbook):
     book.save(path)
     with pytest.raises(AdaSamplingError, match="20,000,000 cells in a sheet"):
         read_table(path)
+
+
+def test_parquet_is_measured_unpacked(tmp_path, monkeypatch):
+    pd.DataFrame({"gene": [f"{'A' * 1000}{n}" for n in range(100)]}).to_parquet(tmp_path / "ids.parquet")
+    monkeypatch.setattr(limits, "FILE_BYTES", 50_000)
+    with pytest.raises(AdaSamplingError, match="50,000 unpacked bytes"):
+        read_ids(tmp_path / "ids.parquet")
+
+
+@pytest.mark.parametrize(
+    ("command", "flag", "name", "line", "message"),
+    [
+        ("rank", "--positives", "sets.gmt", "S{}\tna\tA\tB\n", "limit of 2,000 sets. Use screen"),
+        ("screen", "--sets", "sets.gmt", "S{}\tna\tA\tB\n", "limit of 50,000 sets. Screen them"),
+        ("screen", "--sets", "pairs.csv", "S{},A\n", "limit of 50,000 sets. Screen them"),
+    ],
+)
+def test_too_many_sets_are_refused_before_the_end_is_parsed(saved, command, flag, name, line, message):
+    lines = "set,gene\n" * name.endswith(".csv") + "".join(map(line.format, range(400_000)))
+    arguments = [command, saved("id,a\nA,1\n"), flag, saved(lines + "\0", name)]
+    result = subprocess.run([sys.executable, "-m", "adasampling", *arguments], capture_output=True, text=True)
+    assert message in result.stderr
+
+
+def test_a_file_at_the_limit_of_sets_is_read_whole_and_warns_once(saved, monkeypatch):
+    monkeypatch.setattr(set_limit, "_FIRST_BYTES", 30)
+    path = saved("empty\tna\n" + "".join(f"S{n}\tna\tA\n" for n in range(99)), "sets.gmt")
+    with pytest.warns(AdaSamplingWarning) as caught, set_limit.limited_sets(100, ""):
+        assert len(read_gene_sets(path)) == 100
+    assert len(caught) == 1
+    with pytest.raises(AdaSamplingError, match="limit of 5 sets"), set_limit.limited_sets(5, ""):
+        read_gene_sets(path)

@@ -17,6 +17,7 @@ from adasampling._io.databases.records import (
     require_cells,
     text_records,
 )
+from adasampling._io.databases.set_limit import refuse_too_many
 from adasampling._io.source import Source, opened
 from adasampling._io.tables.options import Options, locate
 from adasampling._io.tables.values import unquoted
@@ -73,6 +74,7 @@ def read_gene_sets(
     """
     options = Options(sheet=sheet, header_row=header_row, encoding=encoding)
     with opened(path) as source:
+        refuse_too_many(source, lambda start: _sets_in(start, options, descriptions, columns).sets)
         found = _sets_in(source, options, descriptions, columns)
         if not found.sets:
             raise AdaSamplingError("it holds no sets.")

@@ -13,17 +13,17 @@ WORKBOOK_CELLS = 20_000_000
 
 # Sparse count tables shrink about a hundredfold. Only filler shrinks much further.
 EXPANSION = 500
-UNPACKED = f"unpacked bytes (above 100 MB, a file may expand {EXPANSION}-fold at most)"
 ALWAYS_UNPACKED_BYTES = 100_000_000
-
-
-def unpacked_bytes(packed_bytes: int, ceiling: int) -> int:
-    return min(ceiling, max(ALWAYS_UNPACKED_BYTES, EXPANSION * packed_bytes))
 
 
 def check(count: int, limit: int, unit: str, advice: str = "") -> None:
     if count > limit:
         raise AdaSamplingError(f"it is over the limit of {limit:,} {unit}. {advice}".strip())
+
+
+def check_unpacked(size: int, packed_size: int, ceiling: int, advice: str = "") -> None:
+    unit = f"unpacked bytes (above 100 MB, a file may expand {EXPANSION}-fold at most)"
+    check(size, min(ceiling, max(ALWAYS_UNPACKED_BYTES, EXPANSION * packed_size)), unit, advice)
 
 
 def check_shape(rows: int, columns: int) -> None:

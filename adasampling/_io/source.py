@@ -50,10 +50,12 @@ class Source:
                 self.data, self.format = b"", "h5ad"
                 return
             limits.check(path.stat().st_size, limits.FILE_BYTES, "bytes")
-            self.data = _read_up_to(file, lambda: limits.FILE_BYTES, "bytes")
+            self.data = _read_within_limits(file)
         for signatures, unpack in _UNPACKERS.items():
             if self.data.startswith(signatures):
-                self.data = _unpacked(self.data, unpack)
+                packed = io.BytesIO(self.data)
+                with parsing("compressed file"), unpack(packed) as stream:
+                    self.data = _read_within_limits(stream, packed)
         self.format = next(
             (name for name, starts in _FORMATS.items() if self.data.startswith(starts)), "text"
         )
@@ -122,20 +124,13 @@ def parsing(kind: str) -> Iterator[None]:
         raise AdaSamplingError(f"it is not a complete, readable {kind} ({detail}).") from error
 
 
-def _unpacked(data: bytes, unpack: Callable[..., Any]) -> bytes:
-    packed = io.BytesIO(data)
-    with parsing("compressed file"), unpack(packed) as file:
-        # The limit grows with what has been consumed, so filler is refused near its start.
-        return _read_up_to(
-            file, lambda: limits.unpacked_bytes(packed.tell(), limits.FILE_BYTES), limits.UNPACKED
-        )
-
-
-def _read_up_to(file: io.BufferedIOBase, limit: Callable[[], int], unit: str) -> bytes:
+def _read_within_limits(file: io.BufferedIOBase, packed: io.BytesIO | None = None) -> bytes:
     content = io.BytesIO()
     while chunk := file.read(_CHUNK_BYTES):
         content.write(chunk)
-        limits.check(content.tell(), limit(), unit)
+        if packed:  # The limit grows with what has been consumed, so filler is refused near its start.
+            limits.check_unpacked(content.tell(), packed.tell(), limits.FILE_BYTES)
+        limits.check(content.tell(), limits.FILE_BYTES, "bytes")
     return content.getvalue()
 
 

@@ -30,7 +30,7 @@ def bulk_columns(lines: list[str], names: list[str], grid: Grid, options: Option
     if numeric := _measurements(lines, names, sep, options):
         matrix = np.empty((len(names), len(lines)))  # Its unused rows take no memory.
         columns = _parsed(lines, len(names), sep, numeric, matrix)
-        if columns and not has_decimal_commas(filter(_is_text, map(Column, names, columns))):
+        if columns and not has_decimal_commas(map(Column, names, columns)):
             grid.matrix = matrix
             return columns
         del matrix, columns
@@ -49,10 +49,6 @@ def assembled(values: list[Any], length: int, matrix: np.ndarray | None) -> pd.D
     for position, column in others.items():
         frame.insert(position, position, column)
     return frame
-
-
-def _is_text(column: Column) -> bool:
-    return not column.is_numeric
 
 
 def _measurements(lines: list[str], names: list[str], sep: str, options: Options) -> set[int]:

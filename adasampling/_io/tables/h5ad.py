@@ -14,7 +14,7 @@ from adasampling._io.account import announce
 from adasampling._io.output import protect_input
 from adasampling._io.source import parsing
 from adasampling._io.tables.filters import failing_rows
-from adasampling._io.tables.h5ad_output import COMPRESSION
+from adasampling._io.tables.h5ad_output import COMPRESSION, annotation_tables
 from adasampling._io.tables.options import Options, locate
 from adasampling._io.tables.values import TEXT
 from adasampling._messages import counted, first_few, quote
@@ -39,15 +39,14 @@ def read_anndata(
     origin, skipped = f"{axis}_names", []
     with parsing("AnnData file"), quietly():  # Repeated names bring a warning, but are kept by position.
         adata, compression = _opened(path, lazy, as_table)
-        for table in (adata.obs, adata.var, *([] if adata.raw is None else [adata.raw.var])):
+        for table in annotation_tables(adata).values():
             # SeuratDisk leaves a column under this name, which anndata reads but will not write.
             table.rename(columns={"_index": _free_name("index", table)}, inplace=True)
         if options.transpose:
             adata = _transposed(adata)
         table = getattr(adata, axis)
-        if len(
-            failing := failing_rows(options.where, lambda name: _annotation(table, name).fillna("").tolist())
-        ):
+        failing = failing_rows(options.where, lambda name: _annotation(table, name).fillna("").tolist())
+        if len(failing):
             kept = np.delete(np.arange(len(table)), failing)
             adata = (adata[kept] if axis == "obs" else adata[:, kept]).copy()
             skipped.append(f"{counted(len(failing), 'row')} by {argument('where')}")

@@ -28,7 +28,7 @@ def write_anndata(adata: "AnnData", path: FilePath) -> None:
 
     check_output(path, (".h5ad",))
     with atomic_output(path) as draft, _storing(path), _Patient(draft, "r+") as stream:
-        for table in _tables(adata).values():
+        for table in annotation_tables(adata).values():
             adata.strings_to_categoricals(table)
         with h5py.File(stream, "w") as file:
             write_dispatched(file, "/", adata, _write_part, dataset_kwargs=getattr(adata, COMPRESSION, {}))
@@ -39,7 +39,7 @@ def check_writable(adata: "AnnData", path: FilePath) -> None:
     import h5py
     from anndata.io import write_elem
 
-    tables = _tables(adata)
+    tables = annotation_tables(adata)
     for slot in ("obsm", "varm"):
         tables |= {
             f"{slot}_{key}": part for key, part in getattr(adata, slot).items() if hasattr(part, "head")
@@ -51,7 +51,7 @@ def check_writable(adata: "AnnData", path: FilePath) -> None:
             write_elem(file, name, first)
 
 
-def _tables(adata: "AnnData") -> dict[str, Any]:
+def annotation_tables(adata: "AnnData") -> dict[str, Any]:
     return {"obs": adata.obs, "var": adata.var} | ({} if adata.raw is None else {"raw": adata.raw.var})
 
 

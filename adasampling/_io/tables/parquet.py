@@ -1,8 +1,7 @@
 """Reading and writing Parquet."""
 
 import re
-from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -63,13 +62,12 @@ def _column(name: str, values: pa.ChunkedArray) -> Column:
     return Column.of(name, cells, is_text=not (pa.types.is_boolean(kind) or pa.types.is_null(kind)))
 
 
-def write_parquet(frame: pd.DataFrame, names: list[str], path: Path) -> None:
+def write_parquet(frame: pd.DataFrame, names: list[str], file: BinaryIO) -> None:
     """Write the index as ordinary first columns, which every program reads alike."""
     from pyarrow.parquet import write_table
 
     columns = [cells for part in (frame.index.to_frame(), frame) for _, cells in part.items()]
-    with path.open("wb") as file:
-        write_table(pa.Table.from_arrays(list(map(_array, columns)), names), file)
+    write_table(pa.Table.from_arrays(list(map(_array, columns)), names), file)
 
 
 def _array(cells: pd.Series) -> Any:

@@ -17,7 +17,6 @@ from adasampling._io.tables.layout import arrange
 from adasampling._io.tables.options import Options
 from adasampling._io.tables.parquet import parquet_grid
 from adasampling._io.tables.pasted import split_list
-from adasampling._io.tables.rfiles import r_grid
 from adasampling._io.tables.values import TEXT, find_decimal, numbers_of, tidy
 from adasampling._io.tables.workbook import sheet_rows
 from adasampling._messages import counted
@@ -129,6 +128,8 @@ def as_numbers(cells: pd.Series, decimal: str | None = None) -> np.ndarray:
 
 def grid_of(source: Source, options: Options) -> Grid:
     if source.format in ("rds", "rdata"):
+        from adasampling._io.tables.rfiles import r_grid  # rdata is slow to import.
+
         grid = r_grid(source, options.object_name, vectors=options.is_list)
     elif source.format == "parquet":
         grid = parquet_grid(source.take_bytes())

@@ -9,11 +9,13 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from rdata.parser import DEFAULT_ALTREP_MAP, CharFlags, parse_data
 
 from adasampling._io import limits
 from adasampling._io.source import Source, parsing
 from adasampling._io.tables.columns import Column, Grid
 from adasampling._messages import first_few, quote
+from adasampling._runtime import quietly
 from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
 
@@ -22,10 +24,6 @@ _VECTOR_TYPES = ("LGL", "INT", "REAL", "STR")
 
 def r_grid(source: Source, object_name: str | None, *, vectors: bool = False) -> Grid:
     """Read the chosen object. Its row names, if it has any, come first, in a column without a name."""
-    from rdata.parser import DEFAULT_ALTREP_MAP, parse_data
-
-    from adasampling._runtime import quietly
-
     ranges = {kind: partial(_expanded_range, kind) for kind in (b"compact_intseq", b"compact_realseq")}
     constructors: Any = {**DEFAULT_ALTREP_MAP, **ranges, b"deferred_string": _deferred_strings}
     with parsing("R data file"):
@@ -38,14 +36,11 @@ def r_grid(source: Source, object_name: str | None, *, vectors: bool = False) ->
             return _data_frame(chosen, attributes)
         if _is_table(chosen):
             return _matrix(chosen, attributes)
-        column = _column("id", chosen)
-        return Grid([column], range(1, len(chosen.value) + 1))
+        return Grid([_column("id", chosen)], range(1, len(chosen.value) + 1))
 
 
 def _expanded_range(kind: bytes, state: Any) -> tuple[Any, np.ndarray]:
     """R saves 1:2e9 as three numbers. rdata's own expansion of a falling range is two short."""
-    from rdata.parser import DEFAULT_ALTREP_MAP
-
     length, start, step = state.value
     limits.check(int(length), limits.ROWS, "values in a range")
     info, first = DEFAULT_ALTREP_MAP[kind](replace(state, value=np.array([1, start, 1])))
@@ -54,8 +49,6 @@ def _expanded_range(kind: bytes, state: Any) -> tuple[Any, np.ndarray]:
 
 def _deferred_strings(state: Any) -> tuple[Any, list[Any]]:
     """R saves as.character(x) as x. rdata would spell 100000L as 1e+05, and NA as nan."""
-    from rdata.parser import DEFAULT_ALTREP_MAP
-
     vector, settings = state.value
     numbers = _values(vector).tolist()
     rounded = replace(vector, value=[float(f"{number:.15g}") for number in numbers])
@@ -166,14 +159,10 @@ def _values(vector: Any) -> np.ndarray:
 
 
 def _strings(vector: Any) -> list[str]:
-    if vector is None or vector.info.type.name != "STR":
-        return []
-    return [_string(item) for item in vector.value]
+    return list(map(_string, vector.value)) if vector and vector.info.type.name == "STR" else []
 
 
 def _string(item: Any) -> str:
-    from rdata.parser import CharFlags
-
     encoding = "latin_1" if item.info.gp & CharFlags.LATIN1 else "utf_8"
     return (item.value or b"").decode(encoding)
 

@@ -64,9 +64,9 @@ def find_decimal(columns: Iterable[Column], sep: str | None) -> str:
     return decimal
 
 
-def has_decimal_commas(texts: Iterable[Column]) -> bool:
+def has_decimal_commas(columns: Iterable[Column]) -> bool:
     """Tell whether a column of numbers has commas, which may be decimal marks."""
-    return any(_holds(column.content, ",") and _may_be_measured(column) for column in texts)
+    return any(_holds_comma(column) and _may_be_measured(column) for column in columns)
 
 
 def _readings(cells: pa.ChunkedArray) -> tuple[list[tuple[str, str]], list[str]]:
@@ -83,11 +83,10 @@ def _readings(cells: pa.ChunkedArray) -> tuple[list[tuple[str, str]], list[str]]
     return sure, unsure
 
 
-def _holds(cells: pa.ChunkedArray, character: str) -> bool:
+def _holds_comma(column: Column) -> bool:
     """Search the bytes of all cells at once, which is far quicker than cell by cell."""
-    return any(
-        character.encode() in (chunk.buffers()[2] or pa.py_buffer(b"")).to_pybytes() for chunk in cells.chunks
-    )
+    chunks = [] if column.is_numeric else column.content.chunks
+    return any(b"," in bytes(chunk.buffers()[2] or b"") for chunk in chunks)
 
 
 def _may_be_measured(column: Column) -> bool:

@@ -25,11 +25,6 @@ _FILLED_CELL = re.compile(rb'c [^>]*?\br="([A-Z]{1,3})([0-9]+)"[^>]*+(?<!/)>')
 def sheet_rows(data: bytes, options: Options) -> Iterator[Row]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    def load(name: str) -> Any:
-        if name in members:
-            _check_extent(archive, members[name])
-        return workbook.get_sheet_by_name(name)
-
     with parsing("workbook"):
         members: dict[str, str] = {}
         if data.startswith(b"PK"):
@@ -43,12 +38,12 @@ def sheet_rows(data: bytes, options: Options) -> Iterator[Row]:
             ) from None
         sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         if options.sheet is not None:
-            chosen = load(
-                sheets[locate(options.sheet, [sheet.name.strip() for sheet in sheets], "sheet")].name
-            )
+            sheets = [sheets[locate(options.sheet, [sheet.name.strip() for sheet in sheets], "sheet")]]
         else:
-            visible = [load(sheet.name) for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-            chosen = _only_one_in_use(visible, options.is_list)
+            sheets = [sheet for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+        for member in filter(None, (members.get(sheet.name) for sheet in sheets)):
+            _check_extent(archive, member)
+        chosen = _only_one_in_use([workbook.get_sheet_by_name(s.name) for s in sheets], options.is_list)
         yield from _rows(chosen, options.decimal or ".")
 
 
@@ -68,7 +63,7 @@ def _only_one_in_use(sheets: list[Any], is_list: bool) -> Any:
 def _sheet_members(archive: zipfile.ZipFile, packed_bytes: int) -> dict[str, str]:
     """Check the archive, and return where each sheet of an .xlsx file is in it."""
     size, names = sum(member.file_size for member in archive.infolist()), archive.namelist()
-    limits.check(size, limits.unpacked_bytes(packed_bytes, limits.WORKBOOK_BYTES), limits.UNPACKED, _ADVICE)
+    limits.check_unpacked(size, packed_bytes, limits.WORKBOOK_BYTES, _ADVICE)
     if "content.xml" not in names and not any(name.startswith("xl") for name in names):
         raise AdaSamplingError(
             f"it is a zip archive of {first_few(names, 3)}, not a workbook. Unpack it first."

@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -42,19 +42,16 @@ def write_table(frame: pd.DataFrame, path: FilePath | None = None) -> None:
         return
     check_output(path)
     name = Path(path).name.lower()
-    with atomic_output(path) as draft:
+    with atomic_output(path) as draft, draft.open("wb") as file:
         if name.endswith(".xlsx"):
-            _write_workbook(frame, draft)
-            return
-        if name.endswith(".parquet"):
-            write_parquet(frame, _header(frame), draft)
-            return
-        _warn_of_formulas(frame, name)
-        lines = _lines(frame, "," if name.endswith((".csv", ".csv.gz")) else "\t")
-        with draft.open("wb") as file:
+            file.write(_workbook(frame))
+        elif name.endswith(".parquet"):
+            write_parquet(frame, _header(frame), file)
+        else:
+            _warn_of_formulas(frame, name)
+            lines = _lines(frame, "," if name.endswith((".csv", ".csv.gz")) else "\t")
             # Without a name or a time in the gzip header, equal tables give equal files.
-            stream = gzip.GzipFile("", "wb", 6, file, mtime=0) if name.endswith(".gz") else file
-            with stream:
+            with gzip.GzipFile("", "wb", 6, file, mtime=0) if name.endswith(".gz") else file as stream:
                 stream.writelines(line.encode() for line in lines)
 
 
@@ -72,7 +69,7 @@ def _aligned(frame: pd.DataFrame) -> Iterator[str]:
     """Lay the table out for a person: numbers to the right, and with as many decimals as their neighbours."""
     levels, columns = frame.index.nlevels, []
     dtypes = [*frame.index.to_frame().dtypes, *frame.dtypes]
-    for position, (name, *values) in enumerate(zip(*_rows(frame), strict=True)):
+    for position, (name, *values) in enumerate(np.vstack(list(_blocks(frame))).T.tolist()):
         is_number = position >= levels and dtypes[position].kind in "iuf"
         cells = [name, *(_rounded(values) if is_number else map(_spelled, values))]
         cells = [_CONTROL.sub(" ", cell) for cell in cells]
@@ -103,19 +100,15 @@ def _header(frame: pd.DataFrame) -> list[str]:
     return ["_".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in names]
 
 
-def _rows_in_a_block(frame: pd.DataFrame) -> int:
-    return max(64, _BLOCK_CELLS // (frame.shape[1] + 1))
-
-
-def _rows(frame: pd.DataFrame) -> Iterator[list[Any]]:
-    """Yield the header and then each row, as Python values with None for a missing one."""
-    yield _header(frame)
-    step = _rows_in_a_block(frame)
+def _blocks(frame: pd.DataFrame) -> Iterator[np.ndarray]:
+    """Yield the header and then some rows at a time, as Python values with None for a missing one."""
+    yield np.array([_header(frame)], dtype=object)
+    step = max(64, _BLOCK_CELLS // (frame.shape[1] + 1))
     for start in range(0, len(frame), step):
         block = frame.iloc[start : start + step]
         cells = np.hstack([block.index.to_frame().to_numpy(object), block.to_numpy(object)])
         cells[pd.isna(cells)] = None
-        yield from cells.tolist()
+        yield cells
 
 
 def _lines(frame: pd.DataFrame, sep: str) -> Iterator[str]:
@@ -128,27 +121,22 @@ def _lines(frame: pd.DataFrame, sep: str) -> Iterator[str]:
         text = _spelled(value)
         return '"' + text.replace('"', '""') + '"' if needs_quotes(text) else text
 
-    def spelled_column(cells: tuple[Any, ...]) -> Iterable[str]:
+    def spelled_column(cells: list[Any]) -> Iterable[str]:
         """Most columns are all numbers or all plain text, and need no look at each cell."""
         kinds = set(map(type, cells))
         if kinds <= {float, int}:
             return map(str, cells)
         return cells if kinds == {str} and not needs_quotes("".join(cells)) else map(spelled, cells)
 
-    rows = _rows(frame)
-    yield sep.join(map(spelled, next(rows))) + "\n"
-    while block := list(islice(rows, _rows_in_a_block(frame))):
-        columns = map(spelled_column, zip(*block, strict=True))
+    for block in _blocks(frame):
+        columns = map(spelled_column, block.T.tolist())
         yield "\n".join(map(sep.join, zip(*columns, strict=True))) + "\n"
 
 
 def _warn_of_formulas(frame: pd.DataFrame, name: str) -> None:
-    texts = [
-        frame.index,
-        frame.columns,
-        *(cells for _, cells in frame.select_dtypes(exclude="number").items()),
-    ]
-    found = [cell for cells in texts for cell in cells if isinstance(cell, str) and _FORMULA.match(cell)]
+    columns = (cells for _, cells in frame.select_dtypes(exclude="number").items())
+    texts = chain(frame.index, frame.columns, *columns)
+    found = [cell for cell in texts if isinstance(cell, str) and _FORMULA.match(cell)]
     if found:
         warn(
             f"{name} holds text that a spreadsheet would run as a formula: {first_few(found, 3)}. "
@@ -156,7 +144,7 @@ def _warn_of_formulas(frame: pd.DataFrame, name: str) -> None:
         )
 
 
-def _write_workbook(frame: pd.DataFrame, path: Path) -> None:
+def _workbook(frame: pd.DataFrame) -> bytes:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
@@ -189,7 +177,7 @@ def _write_workbook(frame: pd.DataFrame, path: Path) -> None:
 
     levels, image = frame.index.nlevels, io.BytesIO()
     try:
-        for row in _rows(frame):
+        for row in chain.from_iterable(_blocks(frame)):
             sheet.append([cell(value, position < levels) for position, value in enumerate(row)])
         workbook.save(image)
     except BaseException:
@@ -198,4 +186,4 @@ def _write_workbook(frame: pd.DataFrame, path: Path) -> None:
             with suppress(Exception):
                 sheet.close()
         raise
-    path.write_bytes(image.getbuffer())
+    return image.getvalue()

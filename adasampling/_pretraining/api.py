@@ -126,7 +126,7 @@ def _weighed(
     of_lists = weighing.list_labels(columns, own_sets.rows)
     if given is None:
         stream = Stream(1)
-        teachers = _teachers(known, added, stream)
+        teachers = _teachers(known, added, columns.n_rows, stream)
         sets, targets = [known[name] for name in teachers], [(added or known)[name] for name in teachers]
         lessons = lessons_of(columns, context, sets, dict(enumerate(targets)), stream)
         n_in_table = 0 if columns.table.projection else len(columns.table.names)
@@ -194,8 +194,14 @@ def _require_size(known: dict[Any, np.ndarray], n_members: int, n_rows: int) -> 
         )
 
 
-def _teachers(known: dict[Any, np.ndarray], added: dict[Any, np.ndarray] | None, stream: Stream) -> list[Any]:
+def _teachers(
+    known: dict[Any, np.ndarray], added: dict[Any, np.ndarray] | None, n_rows: int, stream: Stream
+) -> list[Any]:
     gains = {name: len(own) for name, own in (added or known).items() if len(known[name]) > 1}
+    # A set of every row, such as an ontology's root, has nothing to be told from.
+    gains = {name: gain for name, gain in gains.items() if len(known[name]) + gain * bool(added) < n_rows}
+    if not gains:
+        raise AdaSamplingError(f"Every set of {argument('later')} holds all rows, so none can teach.")
     low, high = _USUAL_SIZES
     usual = [name for name, gain in gains.items() if low <= len(known[name]) <= high and gain >= _USUAL_GAIN]
     names = usual if len(usual) >= 5 * FEWEST_SETS_THAT_SHARE else list(gains)

@@ -16,7 +16,7 @@ from adasampling._ranking.copies import with_copies
 from adasampling._ranking.fixed import FixedWeights, notes_on_pretraining
 from adasampling._ranking.folds import with_folds
 from adasampling._ranking.learner import Learner
-from adasampling._ranking.options import Options, Screening
+from adasampling._ranking.options import Options, Screening, asks_for_a_fit
 from adasampling._ranking.outcomes import in_brief, in_full
 from adasampling._ranking.positives import PositiveSet, matched_set, with_giveaways
 from adasampling._ranking.rows import read_rows
@@ -59,10 +59,8 @@ def run_sets(
 
     known = np.concatenate([own.rows for own in sets.values()])
     columns = Columns.of(rows, known, roles.negatives, learner.weighs_sources)
-    if columns.any_set and all(
-        options.get(name) is None for name in ("classifier", "classifier_params", "privileged")
-    ):
-        learner = replace(learner, fixed=FixedWeights.of(columns, known))
+    if columns.any_set and not asks_for_a_fit(options):
+        learner = replace(learner, fixed=FixedWeights.of(columns, known, len(roles.negatives)))
     rows = with_copies(rows, columns, known)
     sets = each(lambda _, own: with_giveaways(own, columns), sets)
     notes = [*columns.notes, *rows.notes, *roles.notes]

@@ -55,9 +55,7 @@ def fits(
         if fixed and fixed.members:
             ensemble = Ensemble(fixed.members, 0, np.nan, is_fixed=True)
         elif fixed:
-            ensemble = replace(learners[0], plugin=fixed.plugin, n_rounds=first.n_rounds or 0).fit(
-                training(), seed
-            )
+            ensemble = replace(learners[0], plugin=fixed.plugin, n_rounds=0).fit(training(), seed)
         else:
             ensemble = learners[0].fit(training(), seed)
         ensembles = [ensemble, *(rival.fit(training(), seed) for rival in learners[1:])]

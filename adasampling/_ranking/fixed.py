@@ -19,6 +19,7 @@ from adasampling.evidence._protocol import batches
 
 # A list of which fewer are in any set is of another kind, such as a protein family among phenotypes.
 _LEAST_SHARE_OF_MEMBERS = 2 / 3
+_ROOM_OF_NEGATIVES, _NEGATIVES_FOR_HALF_THE_ROOM = 0.4, 20
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class FixedWeights:
     """The same for one column, which is the weighted sum of the others."""
 
     @classmethod
-    def of(cls, columns: Columns, known: np.ndarray) -> Self:
+    def of(cls, columns: Columns, known: np.ndarray, n_negatives: int) -> Self:
         assert columns.predicted is not None
         model, weights = columns.predicted.model, []
         *others, _, _ = zip(columns.sources, next(columns.learn([known[:2]], [0])), strict=True)
@@ -50,10 +51,13 @@ class FixedWeights:
             np.full(len(each.values), np.nan if each.source == AGAINST else 0) for each in columns.context
         ]
         flat = np.concatenate(weights)
-        intercept = model.weights[INTERCEPT]
+        # A few negatives must not give the list the room to undo what the whole collection taught.
+        room = _ROOM_OF_NEGATIVES * n_negatives / (n_negatives + _NEGATIVES_FOR_HALF_THE_ROOM)
+        spread, intercept = 0 * flat, model.weights[INTERCEPT]
+        spread[at_base + 1 :][np.isnan(spread[at_base + 1 :])] = room
         return cls(
             [own.astype(np.float32) for own in weights],
-            _held_to(flat),
+            _held_to(flat, spread),
             [] if np.isnan(flat).any() else _members(flat, at_base, intercept),
             _members(np.ones(1), 0, intercept),
         )
@@ -94,15 +98,15 @@ def _weighed(values: np.ndarray, weight: float, is_log_odds: bool) -> np.ndarray
     return values
 
 
-def _held_to(weights: np.ndarray) -> Plugin:
-    return Plugin("adasampling:stack", {"prior": np.array([weights, 0 * weights])})
+def _held_to(weights: np.ndarray, spread: np.ndarray) -> Plugin:
+    return Plugin("adasampling:stack", {"prior": np.array([weights, spread])})
 
 
 def _members(weights: np.ndarray, at_base: int, intercept: float) -> list[Member]:
     # Two equal rows of either class leave the weights alone, and put even odds where they stand.
     rows = np.zeros((2, len(weights)))
     rows[:, at_base] = -intercept
-    fitted = _held_to(weights).fit(rows, np.arange(2), Stream(1), [np.arange(2)])
+    fitted = _held_to(weights, 0 * weights).fit(rows, np.arange(2), Stream(1), [np.arange(2)])
     return [Member(fitted, np.empty(0, np.intp))]
 
 

@@ -124,6 +124,12 @@ def checked(given: Mapping[str, Any]) -> Options:
     return cast(Options, options)
 
 
+def asks_for_a_fit(options: Options) -> bool:
+    """Whether the options rule out a pretrained model's fixed weights."""
+    chosen = map(options.get, ("classifier", "classifier_params", "privileged", "sample_factor"))
+    return any(choice is not None for choice in chosen) or options["n_rounds"] not in ("auto", 0)
+
+
 def listed_sources(given: Any) -> list[Evidence | str]:
     """A table is iterable too, but is refused as one thing rather than column by column."""
     several = (

@@ -100,6 +100,11 @@ def in_full(
         best, n_tied = _best_candidates(own, scores, shown)
         explained = shown if len(shown) <= _LONGEST_SHORT_LIST else best
         explanation = explainer.explain(explained)
+    elif shifts is not None and columns.own_sets:
+        # Rows with sets of their own crowd out the others, whose best need a reason as much.
+        outside = np.setdiff1d(np.flatnonzero(own.roles.mask(own.eligible)), columns.own_sets.rows)
+        explained = np.union1d(explained, _best_candidates(own, scores, outside)[0])
+        explanation = explainer.explain(explained)
     reasons = {"top_features": explanation.top_features}
     reasons |= {"why": explanation.why} if rows.options["evidence"] or columns.predicted else {}
 

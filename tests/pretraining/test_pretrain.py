@@ -111,6 +111,19 @@ def test_a_list_of_another_kind_is_weighed_on_its_own(world, rank):
     assert any("weights were learnt for this list" in note for note in ranking.notes)
 
 
+def test_negatives_push_their_lookalikes_down(world, rank):
+    both = [*world.known, *world.table.index[world.is_ill & (world.module == 1)][:4]]
+    second = world.table.index[~world.is_ill & (world.module == 1)]
+    plain, told = (
+        rank(both, negatives=given).table["rank"][second[20:]].median() for given in (None, second[:20])
+    )
+    assert told > 1.3 * plain
+
+
+def test_rounds_that_are_asked_for_are_run(world, rank):
+    assert rank(world.known, n_rounds=1).settings["n_rounds"] == 1
+
+
 def test_an_added_source_is_weighed_for_the_list(world, rank):
     chosen = world.table.index[world.is_ill][::9]
     marks = pd.DataFrame(np.random.default_rng(0).normal(size=(900, 2)), world.table.index)
@@ -186,7 +199,7 @@ def test_any_one_kind_of_input_is_enough_and_later_is_optional(world, quick, wit
     values = np.eye(15)[world.module] + np.random.default_rng(0).random((900, 15))
     data = pd.DataFrame(values, world.table.index) if with_table else None
     evidence = () if with_table else world.evidence[:1]
-    model = ada.pretrain(data, world.sets, evidence=evidence)
+    model = ada.pretrain(data, world.sets | {"root": world.table.index}, evidence=evidence)
     assert ada.prioritize(data, world.known, evidence=evidence, pretrained=model, **quick).has_signal
 
 

@@ -110,7 +110,7 @@ def test_a_full_disk_gives_one_line_and_leaves_no_draft(run):
                 assert end.code == 1
     """
     with Path("printed.tsv").open("wb") as printed:
-        result = subprocess.run([sys.executable, "-B", "-c", script], stdout=printed, stderr=subprocess.PIPE)
+        result = subprocess.run([sys.executable, "-Buc", script], stdout=printed, stderr=subprocess.PIPE)
     names = ["out.xlsx", "out.h5ad", "out.parquet", "the output"]
     assert said(result.stderr.decode()) == [f"Error: Cannot write {name}: File too large." for name in names]
     assert {path.name for path in Path().iterdir()} == {"genes.csv", "known.txt", "printed.tsv"}

@@ -59,7 +59,9 @@ def _print(frame: pd.DataFrame) -> None:
     sys.stdout.flush()
     for line in _aligned(frame) if sys.stdout.isatty() else _lines(frame, "\t"):
         if hasattr(sys.stdout, "buffer"):  # UTF-8 whatever the locale. Notebooks have no buffer.
-            sys.stdout.buffer.write(line.encode())
+            rest = line.encode()
+            while rest:  # Under python -u, a write may take only a part.
+                rest = rest[sys.stdout.buffer.write(rest) :]
         else:
             sys.stdout.write(line)
     sys.stdout.flush()

@@ -1,5 +1,6 @@
 """``adasampling kinases``."""
 
+import shlex
 import sys
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from adasampling._cli.options import COUNT, FILE, given
 from adasampling._cli.running import running
 
 _SHOWN_ON_A_TERMINAL = 15
+_ROLES = ("kinase", "protein", "position", "residue", "window")
 _OF_ASSIGNMENT = ("profiles", "kinases", "min_positives", "equal_priors", "cv", "random_state")
 
 
@@ -27,6 +29,15 @@ _OF_ASSIGNMENT = ("profiles", "kinases", "min_positives", "equal_priors", "cv", 
 @click.option("--organism", help="Use only the substrates of this organism.")
 @click.option("--substrates-sheet", help="As --sheet, for the substrates.")
 @click.option("--substrates-object", help="As --object, for the substrates.")
+@click.option("--substrates-header-row", type=click.IntRange(0), help="As --header-row, for the substrates.")
+@click.option(
+    "--substrates-column",
+    "substrates_columns",
+    type=(str, click.Choice(_ROLES), str),
+    metavar="FILE ROLE NAME",
+    multiple=True,
+    help=f"The column of a file of substrates that has a role: {', '.join(_ROLES)}.",
+)
 @click.option("--kinase", "kinases", metavar="NAME", multiple=True, help="Report only this kinase.")
 @click.option("--min-positives", type=COUNT, default=5, help="Skip a kinase with fewer usable substrates.")
 @click.option("--profiles/--no-profiles", default=True, help="Use the measurements, besides the motifs.")
@@ -46,7 +57,7 @@ _OF_ASSIGNMENT = ("profiles", "kinases", "min_positives", "equal_priors", "cv", 
 @click.option("--merge-multiplicities/--keep-multiplicities", default=True, help="Make one row of each site.")
 @click.option("--protein-column", metavar="NAME", help="The column of genes or proteins.")
 @click.option("--residue-column", metavar="NAME", help="The column of S, T and Y.")
-@click.option("--position-column", metavar="NAME", help="The column of positions, such as 473 or S473.")
+@click.option("--position-column", metavar="NAME", help="The column of positions, as 473, S473 or AKT1_S473.")
 @click.option("--window-column", "--sequence-column", metavar="NAME", help="The column of windows, or none.")
 @options.format_options
 @options.seed_option
@@ -57,6 +68,8 @@ def kinases(
     organism: str | None,
     substrates_sheet: str | None,
     substrates_object: str | None,
+    substrates_header_row: int | None,
+    substrates_columns: tuple[tuple[str, str, str], ...],
     top: int | None,
     report: Path | None,
     matrix: Path | None,
@@ -66,8 +79,8 @@ def kinases(
 ) -> None:
     """Give each site of SITES its best kinase and the runner-up, and say how far to trust each kinase.
 
-    SITES comes from MaxQuant, Spectronaut, DIA-NN, FragPipe or Perseus, or is a plain table. Scores compare
-    between kinases, and are not probabilities.
+    SITES comes from MaxQuant, Spectronaut, DIA-NN, FragPipe, Proteome Discoverer or Perseus, or is a plain
+    table. Scores compare between kinases, and are not probabilities.
     """
     import pandas as pd
 
@@ -77,19 +90,22 @@ def kinases(
 
     files.check_outputs(output, _io.TABLE_SUFFIXES)
     ranking_outputs.check_extra_outputs(report, matrix, validation)
+    for file, _, _ in substrates_columns:
+        if Path(file) not in substrates:
+            raise click.UsageError(f"--substrates-column names {file!r}, which no --substrates gives.")
     arguments = given(**{name: flags.pop(name) for name in _OF_ASSIGNMENT})
     flags |= options.kept("table")
     table_flags = {name: argument(name) for name in flags}
     with files.unflagged(), spelt_as(table_flags):
         table = ada.read_sites(sites, **given(**flags))
-    own_flags = {"sheet": argument("substrates_sheet"), "object_name": argument("substrates_object")}
-    with files.unflagged(), spelt_as(own_flags):
-        pairs = pd.concat(
-            ada.read_substrates(
-                path, organism=organism, sheet=substrates_sheet, object_name=substrates_object
-            )
-            for path in substrates
-        )
+    shared = {
+        "sheet": substrates_sheet,
+        "object_name": substrates_object,
+        "header_row": substrates_header_row,
+    }
+    pairs = pd.concat(
+        _read_pairs(path, substrates_columns, organism=organism, **shared) for path in substrates
+    )
     with running() as where, spelt_as({"sequences": argument("window_column")}):
         result = ada.assign_kinases(table, pairs, **arguments | where)
 
@@ -106,3 +122,18 @@ def kinases(
         )
         best = best.nlargest(_SHOWN_ON_A_TERMINAL, "score").drop(columns="window")
     _io.write_table(best, output)
+
+
+def _read_pairs(path: Path, columns: tuple[tuple[str, str, str], ...], **arguments: Any) -> Any:
+    from adasampling._cli import files
+    from adasampling._spelling import spelt_as
+
+    arguments |= {f"{role}_column": name for file, role, name in columns if Path(file) == path}
+    flags = {f"{role}_column": f"--substrates-column {shlex.quote(str(path))} {role}" for role in _ROLES}
+    flags |= {
+        "sheet": "--substrates-sheet",
+        "object_name": "--substrates-object",
+        "header_row": "--substrates-header-row",
+    }
+    with files.unflagged(), spelt_as(flags):
+        return ada.read_substrates(path, **arguments)

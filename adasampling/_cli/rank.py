@@ -93,12 +93,12 @@ def rank(
 
 def _point_to_kinases(table: Path, data: Any) -> None:
     """A search engine's site table has a command of its own, whether or not this one copes with it."""
-    from adasampling._io.sites.layouts import PLAIN, layout_of
+    from adasampling._io.layouts import layout_of
     from adasampling._messages import warn
 
-    if (layout := layout_of(map(str, [data.index.name, *data.columns]))) is not PLAIN:
+    if (layout := layout_of("sites", map(str, [data.index.name, *data.columns]))) and not layout.instead:
         warn(
-            f"{table.name} is a site table of {layout.name}. 'adasampling kinases SITES --substrates FILE' "
+            f"{table.name} is a site table of {layout.maker}. 'adasampling kinases SITES --substrates FILE' "
             "reads it as it is: it builds the ids, leaves out decoys and bookkeeping, and takes logarithms."
         )
 

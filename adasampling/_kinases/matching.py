@@ -53,6 +53,8 @@ class _MeasuredSites:
 
     def find(self, site: Site | None, window: str) -> tuple[list[int], str, bool]:
         """Return the rows that are this site, how they were found, and whether its id names another."""
+        if site and site.id in self._genes:
+            site = site_of(self._genes[site.id])
         neighbours = self._on_protein.get(self._genes.get(site.protein, site.protein), []) if site else []
         same_id = [row for row, position in neighbours if site and position == site.position]
         rows = [
@@ -75,7 +77,7 @@ class _MeasuredSites:
 def match_substrates(
     ids: pd.Index, windows: Sequence[str], pairs: pd.DataFrame, genes: Mapping[str, str]
 ) -> Matched:
-    """Match by id, or else by window. ``genes`` gives the gene under which the ids list an accession."""
+    """Match by id, or else by window. ``genes`` gives the ids' name for an accession or a shared site."""
     pairs = pairs.astype(object).where(pairs.notna(), "")
     key_width = min(
         _KEY_WIDTH, max(map(len, pairs["window"])) or _KEY_WIDTH, max(map(len, windows)) or _KEY_WIDTH

@@ -19,7 +19,7 @@ class Sites(NamedTuple):
     windows: list[str]
     measurements: pd.DataFrame
     genes: Mapping[str, str]
-    """The gene under which the ids list an accession."""
+    """The gene under which the ids list an accession, and the id under which they list a shared site."""
 
 
 def measured_sites(sites: pd.DataFrame | pd.Series | Iterable[str], sequences: str | None) -> Sites:
@@ -45,9 +45,8 @@ def measured_sites(sites: pd.DataFrame | pd.Series | Iterable[str], sequences: s
     numbers = measurements.select_dtypes(["number", "bool"])
     if len(texts := measurements.columns.difference(numbers.columns)):
         warn(f"Left out {counted(len(texts), 'column')} of text: {first_few(texts)}.")
-    return Sites(
-        ids, windows, numbers if (numbers.nunique() > 1).any() else numbers[[]], sites.attrs.get("genes", {})
-    )
+    genes = sites.attrs.get("genes", {}) | sites.attrs.get("shared", {})
+    return Sites(ids, windows, numbers if (numbers.nunique() > 1).any() else numbers[[]], genes)
 
 
 def _on_sites(windows: list[str], ids: pd.Index) -> list[str]:

@@ -182,7 +182,8 @@ def test_a_row_without_a_site_is_reported(write):
     ("lines", "options", "message"),
     [
         (["Index|Peptide|a", "P1_S9|LLSYRYCRG|1.5"], {}, "'LLSYRYCRG' on line 2.*lower case"),
-        (["gene|a", "TP53|1.5"], {}, "protein_column"),
+        (["gene|a", "TP53|1.5"], {}, r"none of its columns \('gene', 'a'\) holds sites"),
+        (["who|site|a", "TP53|S15|1.5"], {}, r"'who' \(TP53.*protein_column='who'"),
         (["site|a", "G_S1|1.5", "G_S2|2.5", "G_S3|high"], {}, "line 4 has 'high'"),
         (["site|a", "G_S1|-1.5"], {"log": True}, "'a' has negative"),
         (["site|Localization prob", "G_S1|0.5"], {}, "Lower min_probability"),
@@ -193,3 +194,139 @@ def test_a_row_without_a_site_is_reported(write):
 def test_what_is_refused(write, lines, options, message):
     with pytest.raises(ada.AdaSamplingError, match=message):
         ada.read_sites(write(*lines), **options)
+
+
+@pytest.mark.parametrize("suffix", ["_M{}", "_{}", "_[Phospho]_{}", "_M{}_1"])
+def test_the_suffix_of_spectronaut_s_key_is_the_multiplicity(write, suffix):
+    quantities = [("S10", 1, 1024), ("S10", 2, 3072), ("T25", 1, 2048), ("K30", 1, 512)]
+    lines = [f"run1|Q90001_{site}{suffix.format(form)}|{value}" for site, form, value in quantities]
+    sites = ada.read_sites(write("R.Label|PTM.CollapseKey|PTM.Quantity", *lines))
+    assert sites["run1"].to_dict() == {"Q90001;S10;": 12, "Q90001;T25;": 11}
+
+
+def test_spectronaut_s_quantity_per_protein_is_no_sample(write):
+    path = write(
+        "PG.Genes|PTM.SiteAA|PTM.SiteLocation|a.PTM.Quantity|a.PTM.QuantityPerProtein", "A|S|9|1024|0.5"
+    )
+    assert ada.read_sites(path).iloc[0, 1:].to_dict() == {"a.PTM.Quantity": 10}
+
+
+def test_a_site_takes_the_gene_of_its_own_protein(write):
+    header = "PG.Genes|PG.ProteinGroups|PTM.ProteinId|PTM.SiteAA|PTM.SiteLocation|a.PTM.Quantity"
+    sites = ada.read_sites(write(header, "A;B|P1;P2|P1|S|21|1024", "A;B|P1;P2|P2|S|9|1024"))
+    assert (list(sites.index), sites.attrs["shared"]) == (["A;S21;", "B;S9;"], {})
+
+
+def test_of_fragpipe_s_peptides_those_with_one_mark_must_agree(write):
+    path = write("Index|Peptide|a", "C_T45|GLsEPtPK;GLSEPtPK|1.5", "B_S107|LTsPEVSDR;LTSPEVsDR|2.5")
+    assert ada.read_sites(path)["window"].fillna("").to_dict() == {"C;T45;": "GLSEPTPK___", "B;S107;": ""}
+
+
+def test_fragpipe_s_unlocalised_rows_are_counted(write):
+    lines = ["P1_7_13_1_1_S9|A|15|1.5", "P1_50_60_1_0|A|15|2.5", "P2_10_20_2_2_S12T14|B|15|3.5"]
+    with pytest.warns(ada.AdaSamplingWarning, match=r"1 row without a protein or position \(line 3\)"):
+        sites = ada.read_sites(write("Index|Gene|ReferenceIntensity|a", *lines))
+    assert sites["a"].to_dict() == {"A;S9;": 1.5, "B;S12;": 3.5, "B;T14;": 3.5}
+
+
+DISCOVERER = [
+    "Annotated Sequence|Modifications|# PSMs|Master Protein Accessions|Positions in Master Proteins"
+    "|Abundance: F1: Sample|Abundances (Grouped) CV [%]: Sample|Modifications in Master Proteins",
+    "[R].AAGSPLEDK.[L]|1xTMT6plex [K9]; 1xPhospho [S4]|3|Q1; Q4|Q1 [17-25]; Q4 [7-15]|1024|5.5"
+    "|Q1 1xPhospho [S20]; Q4 1xPhospho [S10]",
+    "[K].LTSPEVSDR.[A]|2xPhospho [S3(99.5); S7(60)]|2|Q2|Q2 [101-109]|2048|7.5"
+    "|Q2 2xPhospho [S103(99.5); S107(60)]",
+    "[R].GMTSELPK.[E]|1xOxidation [M2]; 1xPhospho [T/S]|1|Q3|Q3 [40-47]|512|9.5|Q3 1xPhospho [T/S]",
+]
+
+
+@pytest.mark.parametrize(
+    ("lines", "options"),
+    [
+        (DISCOVERER, {}),
+        ([line.rpartition("|")[0] for line in DISCOVERER], {}),
+        (DISCOVERER, {"protein_column": 4, "position_column": "Modifications in Master Proteins"}),
+    ],
+)
+def test_proteome_discoverer_s_peptide_groups(write, lines, options):
+    with pytest.warns(ada.AdaSamplingWarning, match=r"\(line 4\); left out 1 site with a localisation"):
+        sites = ada.read_sites(write(*lines), **options)
+    assert sites.reset_index().to_numpy().tolist() == [
+        ["Q1;S20;", "____AAGSPLEDK__", 10],
+        ["Q2;S103;", "_____LTSPEVSDR_", 11],
+    ]
+    assert sites.attrs["shared"] == {"Q4;S10;": "Q1;S20;"}
+    assert "Q2;S107;" in ada.read_sites(write(*lines), min_probability=0.5).index
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["site|a", "A;B_S21|1.5", "C_S7|0.5"],
+        ["site|a", "A_S21;B_S9|1.5", "C_S7|0.5"],
+        ["Gene|Site|a", "A;B|S21;S9|1.5", "C|S7|0.5"],
+        [
+            "Proteins|Positions within proteins|Protein|Gene names|Localization prob|Amino acid"
+            "|Position|Intensity a",
+            "Q1;Q2|21;9|Q1|A;B|1|S|21|5000",
+            "Q3|7|Q3|C|1|S|7|3000",
+        ],
+    ],
+)
+def test_a_shared_site_is_one_row_that_either_gene_matches(write, lines):
+    sites, other = ada.read_sites(write(*lines)), "B;S21;" if "A;B_" in lines[1] else "B;S9;"
+    assert list(sites.index) == ["A;S21;", "C;S7;"]
+    screen = ada.assign_kinases(sites, {"K": [other]}, min_positives=1, cv=0, n_jobs=1)
+    assert list(screen.positives["id"]) == ["A;S21;"]
+
+
+@pytest.mark.parametrize("position", ["1,697", "1.697", "1 697", "1697.0", "1.697E+03"])
+def test_a_position_may_have_a_thousands_mark(write, position):
+    path = write("Protein|Amino acid|Localization prob|Position|Intensity a", f"P1|S|1|{position}|1024")
+    assert list(ada.read_sites(path).index) == ["P1;S1697;"]
+
+
+def test_a_row_of_totals_is_no_site(write):
+    with pytest.warns(ada.AdaSamplingWarning, match=r"1 row without a protein or position \(line 4\)"):
+        sites = ada.read_sites(write("Gene|Position|a", "MAX|2|1.5", "B|9|2.5", "Total|11|4"))
+    assert list(sites.index) == ["MAX;2;", "B;9;"]
+
+
+def test_an_id_may_be_two_numbers(write):
+    assert list(ada.read_sites(write("site|a", "7249;939;|1.5")).index) == ["7249;939;"]
+
+
+@pytest.mark.parametrize(
+    "name", ["Charge", "p-value", "adj.P.Val", "Ascore", "m/z", "# PSMs", "Position in peptide"]
+)
+def test_bookkeeping_is_left_out_and_named(write, name):
+    with pytest.warns(ada.AdaSamplingWarning, match=f"and not '{name}'"):
+        sites = ada.read_sites(write(f"site|{name}|Pepstatin|Exp value", "A_S1|2|1.5|0.5"))
+    assert list(sites) == ["window", "Pepstatin", "Exp value"]
+
+
+@pytest.mark.parametrize(
+    ("name", "cell"), [("Fitted Score", "0.5"), ("Spectral count", "120"), ("seen", "3")]
+)
+def test_what_may_be_no_sample_is_named(write, name, cell):
+    with pytest.warns(ada.AdaSamplingWarning, match=f"took '{name}' for samples .if not, set measurements"):
+        assert name in ada.read_sites(write(f"site|{name}|a", f"A_S1|{cell}|1.5"))
+
+
+def test_a_position_that_another_column_contradicts_is_a_guess(write):
+    path = write("Gene|Position|Site|a", "A|4|S939|1.5")
+    with pytest.warns(ada.AdaSamplingWarning, match="positions from 'Position'.*position_column="):
+        ada.read_sites(path)
+    assert list(ada.read_sites(path, position_column="Site").index) == ["A;S939;"]
+
+
+def test_two_columns_of_ids_are_shown_with_the_argument_that_chooses(write):
+    path = write("a|mouse|human", "1.5|A_S9|A_S11")
+    with pytest.raises(ada.AdaSamplingError, match=r"'mouse' .*'human' .*position_column='mouse'"):
+        ada.read_sites(path)
+    assert list(ada.read_sites(path, position_column="human").index) == ["A;S11;"]
+
+
+def test_a_plain_long_table_gets_a_column_for_each_sample(write):
+    sites = ada.read_sites(write("site|sample|intensity", "A_S1|x|1024", "A_S1|y|2048"))
+    assert sites.iloc[0, 1:].to_dict() == {"x": 10, "y": 11}

@@ -1,8 +1,15 @@
+import re
+import shlex
+
 import numpy as np
+import pandas as pd
 import pytest
 import rdata
+from click.testing import CliRunner
 
 import adasampling as ada
+from adasampling._cli.kinases import kinases
+from adasampling._io.sites.substrates import as_pairs
 
 pytestmark = pytest.mark.filterwarnings("ignore::adasampling.AdaSamplingWarning")
 
@@ -52,6 +59,13 @@ FILES = {
     "spaced_pairs.txt": (["AKT1 TSC2_S939", "MAPK1 ELK1_T368"], SITES),
     "bare_windows.txt": ([f"AKT1|{FIRST}", f"MAPK1|{SECOND}"], WINDOWS),
     "columns.tsv": (["kinase|gene|residue|position", "AKT1|TSC2|S|939", "MAPK1|ELK1|T|368"], SITES),
+    "provenance.csv": (
+        ["Kinase name,Gene,Site,Source", "AKT1,TSC2,S939,PSP", "MAPK1,ELK1,T368,SIGNOR"],
+        SITES,
+    ),
+    "decoupler.csv": (["source,target,weight", "AKT1,TSC2_S939,1", "MAPK1,ELK1_T368,1"], SITES),
+    "targets.csv": (["Kinase,Target,Residue,Position", "AKT1,TSC2,S,939", "MAPK1,ELK1,T,368"], SITES),
+    "bare_triples.txt": ([f"AKT1|TSC2_S939|{FIRST}", f"MAPK1|ELK1_T368|{SECOND}"], BOTH),
     "AKT1.txt": (["site", "TSC2;S939;"], SITES[:1]),
     "MAPK1.txt": (["PGPTPLtPLEPAA"], WINDOWS[1:]),
 }
@@ -95,6 +109,7 @@ def test_several_residues_in_a_row(write):
     [
         (["K|x|A;S1-p;u|A;S2-p;d"], "a.gmt", "up .* and down .* 'K'"),
         (["K|x|A;S1;|TP53"], "a.gmt", "Left out 1 pair.*'K TP53'"),
+        (["kinase|gene|site|window", f"K|A|S1|{FIRST}", f"K|B||{FIRST}"], "a.tsv", "only the window.*'B'"),
         (SIGNOR, "a.tsv", "Left out 1 row.*'dephosphorylation'"),
         (["kinase|site|window", f"K|A_S1|{FIRST}", f"K|A_S2|{SECOND}"], "a.tsv", f"1 window.*{SECOND}"),
     ],
@@ -107,11 +122,86 @@ def test_what_is_reported(write, lines, name, message):
 @pytest.mark.parametrize(
     ("lines", "message"),
     [
-        (["a|b", "AKT1|TSC2"], "needs a column 'kinase'"),
-        (["kinase|substrate", "AKT1|TSC2"], "no kinase has a site.*'AKT1 TSC2'"),
+        (["a|b", "AKT1|TSC2"], r"none of its columns \('a', 'b'\) holds sites"),
+        (["gene|site|source", "TSC2|S939|PSP"], "names kinases. If one does, set kinase_column"),
+        (
+            ["source|target|source_genesymbol|is_stimulation|is_inhibition", "P31749|P49815|AKT1|0|1"],
+            "OmniPath's table of interactions.*Get its enzsub table",
+        ),
+        (["kinase|substrate", "AKT1|TSC2"], "Whole proteins are not enough"),
         (["kinase|window", "AKT1|RSTSLNERPKA"], "in the middle"),
     ],
 )
 def test_what_is_refused(write, lines, message):
     with pytest.raises(ada.AdaSamplingError, match=message):
         ada.read_substrates(write(*lines))
+
+
+def test_provenance_does_not_fill_a_gap_among_the_kinases(write):
+    path = write("kinase,gene,site,source", "AKT1,TSC2,S939,PSP", ",GSK3B,S9,PSP", "-,FOXO1,S256,PSP")
+    with pytest.warns(ada.AdaSamplingWarning, match="Left out 2 pairs.*GSK3B"):
+        assert rows(ada.read_substrates(path)) == SITES[:1]
+
+
+def test_a_source_is_a_guess_if_another_column_could_be_the_kinase(write):
+    path = write("source|gene|site|who", "our lab|TSC2|S939|AKT1")
+    with pytest.warns(ada.AdaSamplingWarning, match="kinases from 'source'.*kinase_column="):
+        ada.read_substrates(path)
+    assert rows(ada.read_substrates(path, kinase_column="who")) == SITES[:1]
+    with pytest.warns(ada.AdaSamplingWarning, match=r"rename\(columns=\{'source': 'kinase'\}\)"):
+        as_pairs(pd.read_csv(path, sep="\t"))
+
+
+def test_signor_s_organisms_describe_its_experiments(write):
+    taxa = ["9606", "-1", "10090", "9606;10090", ""]
+    path = write(
+        SIGNOR[0], *(f"K||||G{at}||||up|phosphorylation|Ser9||{taxon}|1" for at, taxon in enumerate(taxa))
+    )
+    assert len(ada.read_substrates(path, organism="human")) == 5
+    with pytest.warns(ada.AdaSamplingWarning, match="2 of 5 rows seen in mouse"):
+        assert list(ada.read_substrates(path, organism="mouse")["site"]) == ["G2;S9;", "G3;S9;"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (["kinase|sites", "K|A_S1, B_T2"], ["K A;S1;", "K B;T2;"]),
+        (["kinase|site", "K;L|A_S1"], ["K A;S1;", "L A;S1;"]),
+        (["kinase|gene|site", "K|A;B|S9"], ["K A;S9;", "K B;S9;"]),
+    ],
+)
+def test_a_cell_that_lists_several_gives_a_pair_for_each(write, lines, expected):
+    assert [f"{kinase} {site}" for kinase, site, _ in rows(ada.read_substrates(write(*lines)))] == expected
+
+
+IN_DOUBT = [
+    ["PK|Gene|Site|Source", "AKT1|TSC2|S939|PSP", "MAPK1|ELK1|T368|SIGNOR"],
+    ["by|on|at", "AKT1|TSC2|S939", "MAPK1|ELK1|T368"],
+    ["AKT1|TSC2|S939", "MAPK1|ELK1|T368"],
+    ["TSC2_S939|AKT1", "ELK1_T368|MAPK1"],
+]
+
+
+@pytest.mark.parametrize("lines", IN_DOUBT)
+def test_the_advice_works_in_python(write, lines):
+    path, chosen = write(*lines), {}
+    for _ in range(3):
+        try:
+            ada.read_substrates(path, **chosen)
+        except ada.AdaSamplingError as error:
+            name, column = re.search(r"as in (\w+)='(\w+)'", str(error)).groups()
+            # The message offers every column of names, of which the second holds the proteins.
+            chosen[name] = 2 if name == "protein_column" else column
+    assert chosen
+    assert rows(ada.read_substrates(path, **chosen)) == SITES
+
+
+def test_the_advice_works_as_a_flag_and_reaches_only_its_file(write):
+    sites = write("site|a", "TSC2_S939|1.5", "ELK1_T368|0.5", "A_S1|0.1", "B_S2|0.2", name="sites.tsv")
+    own, other = write(*IN_DOUBT[0], name="my pairs.tsv"), write("kinase|site", "SGK1|A_S1", name="other.tsv")
+    command = [*map(str, [sites, "--substrates", other, "--substrates", own]), "--min-positives=1", "--cv=0"]
+    refused = CliRunner().invoke(kinases, command)
+    advice = re.search(r"as in (--.*)\.", f"{refused.exception}\n{refused.stderr}")[1]
+    result = CliRunner().invoke(kinases, command + shlex.split(advice))
+    known = [line.split("\t")[-2] for line in result.stdout.splitlines()[1:]]
+    assert known == ["AKT1", "MAPK1", "SGK1", ""]

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import adasampling as ada
 from adasampling._ids import IdMatcher
-from adasampling._io.sites.names import centred, middle, parse_site, parse_window
+from adasampling._io.sites.names import centred, middle, parse_site, parse_sites, parse_window, window_at
 
 flanks = st.text("ACDEFGHIKLMNPQRSTVWY", max_size=12)
 
@@ -56,3 +56,20 @@ def test_other_lower_case_residues_do_not_move_a_window():
 @pytest.mark.parametrize("text", ["Protein", "TP53", "RARSTALNERP", "RARSTSLNER"])
 def test_what_is_no_window(text):
     assert parse_window(text) == ""
+
+
+@given(
+    st.from_regex(r"[A-Z][A-Z0-9]{0,6}(-\d)?", fullmatch=True),
+    st.lists(st.tuples(st.sampled_from("STY"), st.integers(1, 40000)), min_size=1, max_size=3),
+    st.sampled_from(["", "_1", "_M2", "_M1_1", "___3", "_[Phospho]_1"]),
+    st.sampled_from(["", "_"]),
+)
+def test_a_key_gives_its_sites_whatever_its_suffix(protein, places, suffix, joint):
+    key = f"{protein}_{joint.join(f'{residue}{position}' for residue, position in places)}{suffix}"
+    assert [site[:3] for site in parse_sites(key)] == [(protein, *place) for place in places]
+
+
+@given(flanks, flanks)
+def test_a_window_is_cut_around_its_residue(before, after):
+    window = window_at(f"[K].{before}S{after}.[R]", len(before) + 1)
+    assert window == before[-7:].rjust(7, "_") + "S" + after[:7].ljust(7, "_")

@@ -1,33 +1,32 @@
 """Reading a search engine's table of phosphosites."""
 
+import re
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from adasampling._io.account import announce
-from adasampling._io.sites.layouts import (
-    PROBABILITY,
-    chosen_column,
-    columns_headed,
-    heading,
-    layout_of,
-    perseus_main_columns,
-    perseus_types,
-    sample_columns,
-)
+from adasampling._io.layouts import heading
+from adasampling._io.sites.names import overlap_agrees
 from adasampling._io.sites.rows import SiteRows
-from adasampling._io.sites.values import SiteValues
+from adasampling._io.sites.values import MULTIPLICITY, SiteValues
 from adasampling._io.source import opened
 from adasampling._io.tables.columns import Column
 from adasampling._io.tables.options import Options
 from adasampling._io.tables.readers import as_numbers, columns_in
-from adasampling._io.tables.values import find_decimal
+from adasampling._io.tables.values import find_decimal, is_mostly_numbers
+from adasampling._io.vocabulary import is_number
 from adasampling._messages import counted, first_few, quote, warn
 from adasampling._spelling import argument
 from adasampling._types import FilePath
 from adasampling.errors import AdaSamplingError
+
+_PERSEUS_KIND = re.compile(r"[CNTM]: ")
+_PERSEUS_TYPES = re.compile(rb"[\r\n]#!\{Type\}([^\r\n]*)")
+_LONGEST_HEADER = 1 << 20
 
 
 def read_sites(
@@ -50,7 +49,7 @@ def read_sites(
     header_row: int | None = None,
     encoding: str | None = None,
 ) -> pd.DataFrame:
-    """Read phosphosites from MaxQuant, Spectronaut, DIA-NN, FragPipe, Perseus or a plain table.
+    """Read phosphosites from a search engine's table, from Perseus or from a plain table.
 
     A plain table has a column of site ids, or columns for the gene, the residue and the position.
     One warning lists whatever was left out or changed.
@@ -75,6 +74,7 @@ def read_sites(
         with a row for each gives ids such as ``TSC2;S939;M2``.
     protein_column, residue_column, position_column, window_column
         Where the headings do not say: a name, or a number from 1. "none" ignores the column.
+        The positions may be written as 473, S473 or AKT1_S473.
     sep, decimal, sheet, object_name, header_row, encoding
         As in `read_table`.
 
@@ -82,7 +82,8 @@ def read_sites(
     -------
     pandas.DataFrame
         Indexed by ids such as ``TSC2;S939;``, with the column "window" and then the measurements.
-        ``attrs`` holds the "layout", the "steps" taken, and the "genes" of the accessions.
+        ``attrs`` holds the "layout", the "steps" taken, the "genes" of the accessions, and under "shared"
+        the row of each site that also lies on another protein.
     """
     if not isinstance(min_probability, int | float) or not 0 <= min_probability <= 1:
         raise AdaSamplingError(
@@ -96,40 +97,39 @@ def read_sites(
         "window": window_column,
     }
     with opened(path) as source:
-        types, cells = perseus_types(source.data), columns_in(source, options)
-        _check_headings(cells)
-        decimal = decimal or find_decimal([Column.of(name, cells[name].tolist()) for name in cells], None)
-        main = perseus_main_columns(cells.columns, types)
-        layout, rows = layout_of(cells.columns), SiteRows(cells)
+        # Table readers skip the row in which Perseus gives each column's type.
+        types = _PERSEUS_TYPES.search(source.data, endpos=_LONGEST_HEADER)
+        cells = columns_in(source, options)
+        if repeated := list(cells.columns[cells.columns.duplicated()].unique()):
+            raise AdaSamplingError(f"several columns are named {first_few(repeated)}. Rename them.")
+        main = _perseus_main_columns(cells.columns, types[1].split(b"\t") if types else [])
+        rows = SiteRows(cells, Path(path).name, chosen)
         if drop_decoys:
             rows.leave_out_decoys()
-        title = rows.column("modification")
-        rows.leave_out(
-            (title != "") & ~title.str.contains("phos", case=False), "row", " of other modifications"
-        )
-        sites = rows.locate(chosen)
-        sites = sites.join(
-            rows.column("multiplicity").str.extract(r"(\d)", expand=False).rename("multiplicity")
-        )
+        sites = rows.locate()
         sites["id"] = _ids(sites, merge_multiplicities)
+        unused = [Column.of(name, cells[name].tolist()) for name in cells if name not in rows.used]
+        decimal = decimal or find_decimal(unused, None)
         if min_probability:
             sites = _well_localised(sites, rows, min_probability, decimal)
+        is_long = "run" in rows.layout.roles or sites["id"].duplicated().any()
+        runs = rows.column("run", lambda cell: is_long and not is_number(cell)).loc[sites.index].to_numpy()
         if measurements is None:
-            names = [name for name in main or sample_columns(rows.cells, layout) if name not in rows.used]
+            names = [name for name in main if name not in rows.used] or _samples(rows)
         else:
-            wanted = [measurements] if isinstance(measurements, str) else measurements
-            names = list(dict.fromkeys(chosen_column(cells, name) for name in wanted))
-        runs = rows.column("run").loc[sites.index].to_numpy()
+            names = list(
+                dict.fromkeys(
+                    map(rows.named, [measurements] if isinstance(measurements, str) else measurements)
+                )
+            )
         if others := [name for name in cells if name not in names and name not in rows.used]:
             rows.steps.append(
                 f"took {counted(len(names), 'column')} as measurements, and not {first_few(others, 3)}"
             )
-        values = (
-            _numbers(rows.cells[names], decimal).loc[sites.index].set_axis(pd.Index(sites["id"], name="site"))
-        )
-        measured = SiteValues(values, layout, rows.steps)
+        values = _numbers(rows.cells[names], decimal).loc[sites.index]
+        measured = SiteValues(values.set_axis(pd.Index(sites["id"], name="site")), rows.layout, rows.steps)
         measured.mask_zeros(zeros_missing)
-        measured.merge_rows(runs, sites["multiplicity"].fillna("").to_numpy())
+        measured.merge_rows(runs, sites["multiplicity"].to_numpy())
         if merge_multiplicities:
             measured.merge_columns()
         measured.take_logarithms(log)
@@ -140,9 +140,15 @@ def read_sites(
     table.insert(0, "window", windows.where(windows.notna(), np.nan))
     renamed = sites[(sites["accession"] != "") & (sites["accession"] != sites["protein"])]
     table.attrs = {
-        "layout": "Perseus" if main else layout.name,
+        "layout": "Perseus" if main else rows.layout.maker,
         "steps": rows.steps,
         "genes": dict(zip(renamed["accession"], renamed["protein"], strict=True)),
+        "shared": {
+            other: own
+            for own, others in zip(sites["id"], sites["others"], strict=True)
+            for other in others
+            if other not in table.index
+        },
     }
     announce(path, f"{counted(len(table), 'site')} × {counted(table.shape[1] - 1, 'measurement')}")
     if rows.steps:
@@ -150,13 +156,32 @@ def read_sites(
     return table
 
 
-def _check_headings(cells: pd.DataFrame) -> None:
-    if repeated := list(cells.columns[cells.columns.duplicated()].unique()):
-        raise AdaSamplingError(f"several columns are named {first_few(repeated)}. Rename them.")
-    if columns_headed(cells, "precursorid"):
-        raise AdaSamplingError(
-            "it has a row for each precursor. Give DIA-NN's matrix of sites, report.phosphosites_90.tsv."
-        )
+def _perseus_main_columns(names: pd.Index, types: list[bytes]) -> list[str]:
+    if types:
+        return [name for name, kind in zip(names, types, strict=False) if kind == b"E"]
+    # Older versions put the type before the heading of every other column.
+    others = [name for name in names if _PERSEUS_KIND.match(name)]
+    return [name for name in names if others and name not in others]
+
+
+def _samples(rows: SiteRows) -> list[str]:
+    """Return the columns that hold a sample's measurements, and name any that may not."""
+    details, free = rows.layout.details, [name for name in rows.cells if name not in rows.used]
+    for pattern in details.get("measurements", ()):
+        if names := [name for name in free if re.fullmatch(pattern, MULTIPLICITY.sub("", name))]:
+            # MaxQuant gives a column for each multiplicity and, except for reporter ions, their sum.
+            return [name for name in names if not MULTIPLICITY.search(name)] or names
+    bookkeeping = set(chain(*rows.headed("bookkeeping"), *rows.headed("probability")))
+    numeric = [
+        name for name in free if name not in bookkeeping and is_mostly_numbers(rows.cells[name].tolist())
+    ]
+    names = [name for name in numeric if not re.fullmatch(details.get("bookkeeping", ""), heading(name))]
+    # Small whole numbers beside measured ones are likely to count something.
+    counts = [name for name in names if rows.cells[name].str.fullmatch(r"\d{0,2}|NA").all()]
+    doubtful = {*chain(*rows.headed("doubtful")), *(counts if counts != names else ())}
+    if taken := [name for name in names if name in doubtful]:
+        rows.steps.append(f"took {first_few(taken, 12)} for samples (if not, set {argument('measurements')})")
+    return names or [name for name in numeric if heading(name) == "intensity"]
 
 
 def _ids(sites: pd.DataFrame, merge_multiplicities: bool) -> np.ndarray:
@@ -165,21 +190,11 @@ def _ids(sites: pd.DataFrame, merge_multiplicities: bool) -> np.ndarray:
     windows = sites["window"].mask(sites["window"] == "").to_numpy()
     first = pd.Series(windows).groupby(ids.to_numpy()).transform("first")
     is_other = [
-        bool(window) and not _overlap_agrees(window, other)
+        bool(window) and not overlap_agrees(window, other)
         for window, other in zip(sites["window"], first, strict=True)
     ]
     ids = ids.to_numpy(dtype=object) + np.where(is_other, sites["window"] + ";", "")
-    return (
-        ids
-        if merge_multiplicities
-        else ids + ("M" + sites["multiplicity"].astype(object)).fillna("").to_numpy()
-    )
-
-
-def _overlap_agrees(first: str, second: str) -> bool:
-    """Compare nine residues in the middle. Padding agrees with any, since peptides end anywhere."""
-    one, other = (window.center(1001, "_")[496:505] for window in (first, second))
-    return all(a == b or "_" in (a, b) for a, b in zip(one, other, strict=True))
+    return ids if merge_multiplicities else ids + sites["multiplicity"].to_numpy()
 
 
 def _numbers(cells: pd.DataFrame, decimal: str | None) -> pd.DataFrame:
@@ -187,11 +202,12 @@ def _numbers(cells: pd.DataFrame, decimal: str | None) -> pd.DataFrame:
 
 
 def _well_localised(sites: pd.DataFrame, rows: SiteRows, minimum: float, decimal: str | None) -> pd.DataFrame:
-    names = [name for name in rows.cells if PROBABILITY.fullmatch(heading(name))]
+    (names,) = rows.headed("probability")
     rows.used.update(names)
     best = _numbers(rows.cells[names], decimal).max(axis=1).loc[sites.index]
     if 2 * (best > 2).sum() > best.count():
         best /= 100  # percentages
+    best = best.where(best.notna(), sites["probability"].to_numpy(float))
     is_poor = (best.groupby(sites["id"].to_numpy()).transform("max") < minimum).to_numpy()
     reason = f" with a localisation probability below {minimum:g}"
     n_poor = counted(sites["id"][is_poor].nunique(), "site")

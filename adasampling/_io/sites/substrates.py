@@ -10,23 +10,17 @@ import numpy as np
 import pandas as pd
 
 from adasampling._io.account import announce
+from adasampling._io.cells import several_ids, warn_of_several
 from adasampling._io.databases.gene_sets import read_gene_sets
 from adasampling._io.databases.lists import read_ids
-from adasampling._io.sites.layouts import columns_headed
-from adasampling._io.sites.names import (
-    PHOSPHORYLATED,
-    Site,
-    centred,
-    middle,
-    one_letter,
-    parse_places,
-    parse_site,
-    parse_window,
-)
+from adasampling._io.layouts import fitting, layout_of_line
+from adasampling._io.sites import names
+from adasampling._io.sites.names import PHOSPHORYLATED, Site, middle, parse_site, parse_window
+from adasampling._io.sites.roles import Roles
 from adasampling._io.source import Source, naming, opened, parsing
 from adasampling._io.tables.readers import read_columns
 from adasampling._io.tables.values import unquoted
-from adasampling._io.vocabulary import MISSING_TEXT
+from adasampling._io.vocabulary import is_word
 from adasampling._messages import counted, first_few, quote, warn
 from adasampling._spelling import argument
 from adasampling._types import FilePath, Substrates
@@ -35,34 +29,27 @@ from adasampling.errors import AdaSamplingError
 Pair = tuple[str, str, str]
 """A kinase, a site and a window, as they were written."""
 
-# The headings of PhosphoSitePlus, SIGNOR, OmniPath, decoupler and plain tables. Best first.
-_HEADINGS = {
-    "kinase": "entitya enzymegenesymbol kinasegene kinase enzyme source",
-    "protein": "subgene subaccid entityb substrategenesymbol substrategene substrate gene genesymbol protein",
-    "residue": "residuetype aminoacid residue",
-    "site": "submodrsd residueoffset site phosphosite siteid target position residue substrate",
-    "window": "site7aa window sequencewindow seqwindow flankingsequence sequence motif peptide",
-    "mechanism": "mechanism modification",
-    "organism": "suborganism taxid ncbitaxid organism",
-}
-_SIGNOR = "ENTITYA TYPEA IDA DATABASEA ENTITYB TYPEB IDB DATABASEB EFFECT MECHANISM RESIDUE SEQUENCE TAX_ID"
+_KIND = "substrates"
 _ONE_KINASE = "kinase"
-_TAXA = {"9606": "human", "10090": "mouse", "10116": "rat"}
-_PTMSIGDB_KINASE = re.compile(r"KINASE-(?:PSP_(?:.*/)?(.+)|iKiP_([^.]+).*)")
-_PTMSIGDB_OTHER = re.compile(r"(?:PERT|PATH|DISEASE)-\w+")
+_TAXA = {"human": "9606|homo sapiens", "mouse": "10090|mus musculus", "rat": "10116|rattus norvegicus"}
 
 
 def read_substrates(
     path: FilePath,
     *,
     organism: str | None = None,
+    kinase_column: str | int | None = None,
+    protein_column: str | int | None = None,
+    position_column: str | int | None = None,
+    residue_column: str | int | None = None,
+    window_column: str | int | None = None,
     sep: str | None = None,
     sheet: str | int | None = None,
     object_name: str | None = None,
     header_row: int | None = None,
     encoding: str | None = None,
 ) -> pd.DataFrame:
-    """Read known substrates from PhosphoSitePlus, SIGNOR, OmniPath, PTMsigDB, PhosR or plain pairs.
+    """Read known substrates from a database such as PhosphoSitePlus, SIGNOR or OmniPath, or plain pairs.
 
     A GMT file, or a named list in an R file, has a set of sites or windows for each kinase. A plain list
     is the substrates of one kinase, which is named after the file.
@@ -74,6 +61,9 @@ def read_substrates(
     organism
         Keep only the substrates of this organism, as the file names it. By default all are kept, since
         motifs carry over between species.
+    kinase_column, protein_column, position_column, residue_column, window_column
+        Where the headings do not say: a name, or a number from 1. "none" ignores the column.
+        The positions may be written as TSC2_S939 or, beside a column of proteins, as S939 or 939.
     object_name
         The list to take from an R file that holds several, such as "PhosphoSite.mouse".
     sep, sheet, header_row, encoding
@@ -85,6 +75,13 @@ def read_substrates(
         A row for each pair, with the columns "kinase", "site" (such as ``TSC2;S939;``) and "window".
         The site or the window may be missing.
     """
+    chosen = {
+        "kinase": kinase_column,
+        "protein": protein_column,
+        "position": position_column,
+        "residue": residue_column,
+        "window": window_column,
+    }
     with opened(path) as source:
         name, sets = source.path.name, None
         if source.format in ("rds", "rdata"):
@@ -95,12 +92,13 @@ def read_substrates(
             lines = source.take_lines(encoding)
             if _is_list(lines):
                 sets = {name.partition(".")[0]: read_ids(path, encoding=encoding)}
-            elif re.search(r"\tUNIPROT\t.*\t\d+\t", lines[0]):
-                header_row = 0  # SIGNOR's web service gives no header.
+            elif lines and layout_of_line(_KIND, lines[0]):
+                header_row = 0
     with naming(path):
         if sets is None:
             options = {"sep": sep, "sheet": sheet, "object_name": object_name, "encoding": encoding}
-            pairs = tidy_pairs(pairs_in_table(_cells(path, header_row, options), organism), name)
+            table = Roles(_KIND, _cells(path, header_row, options), name, chosen)
+            pairs = tidy_pairs(_pairs_in_table(table, organism), name)
         elif organism is None:
             pairs = tidy_pairs(pairs_in_sets(sets), name)
         else:
@@ -117,9 +115,8 @@ def as_pairs(substrates: Substrates) -> pd.DataFrame:
     try:
         if isinstance(substrates, pd.DataFrame):
             cells = substrates.astype(object).where(substrates.notna(), "").map(str).rename(columns=str)
-            if not columns_headed(cells, _HEADINGS["kinase"]):
-                cells["kinase"] = _ONE_KINASE
-            return tidy_pairs(pairs_in_table(cells.reset_index(drop=True)), name)
+            table = Roles(_KIND, cells.reset_index(drop=True), name, {})
+            return tidy_pairs(_pairs_in_table(table, unnamed=_ONE_KINASE), name)
         if not isinstance(substrates, Iterable):
             raise AdaSamplingError(f"it must be a table, a dictionary or a list, not {quote(substrates)}.")
         sets = substrates if isinstance(substrates, Mapping) else {_ONE_KINASE: substrates}
@@ -133,7 +130,7 @@ def tidy_pairs(pairs: Iterable[Pair], origin: str) -> pd.DataFrame:
     rows, unread, off_centre, n_windows = [], [], [], 0
     for kinase, text, sequence in pairs:
         site = parse_site(text)
-        window = centred(sequence or (site.window if site else parse_window(text)))
+        window = names.centred(sequence or (site.window if site else parse_window(text)))
         n_windows += bool(window)
         if window and middle(window) not in ([site.residue] if site and site.residue else PHOSPHORYLATED):
             off_centre.append((window, site))
@@ -173,59 +170,100 @@ def pairs_in_sets(sets: Mapping[Any, Iterable[object]]) -> list[Pair]:
     pairs: list[Pair] = []
     others, mixed = [], []
     for name, members in sets.items():
-        if _PTMSIGDB_OTHER.match(str(name)):
+        layout = layout_of_line(_KIND, str(name))
+        named = layout and re.fullmatch(layout.details.get("kinase", ""), str(name))
+        if layout and not named:
             others.append(name)
             continue
         texts = [members] if isinstance(members, str) else [str(member).strip() for member in members]
         if {";u", ";d"} <= {text[-2:] for text in texts}:
             mixed.append(name)
-        named = _PTMSIGDB_KINASE.fullmatch(str(name))
-        pairs += [(named[1] or named[2] if named else str(name), text, "") for text in texts]
+        pairs += [(named[named.lastindex or 0] if named else str(name), text, "") for text in texts]
     if others:
-        warn(
-            f"Left out {counted(len(others), 'signature')} of PTMsigDB for no kinase: {first_few(others, 2)}."
-        )
+        warn(f"Left out {counted(len(others), 'signature')} for no kinase: {first_few(others, 2)}.")
     if mixed:
         warn(f"Sites that go up (;u) and down (;d) are all taken as substrates of {first_few(mixed)}.")
     return pairs
 
 
-def pairs_in_table(cells: pd.DataFrame, organism: str | None = None) -> Iterator[Pair]:
-    columns = {role: columns_headed(cells, headings) for role, headings in _HEADINGS.items()}
-    is_phosphositeplus = bool(columns_headed(cells, "submodrsd"))
-    if is_phosphositeplus:
-        columns["kinase"] = columns_headed(cells, "gene kinase")
-    if not columns["kinase"] or not (columns["site"] or columns["window"]):
+def _pairs_in_table(table: Roles, organism: str | None = None, unnamed: str = "") -> Iterator[Pair]:
+    if table.layout.note:
+        warn(f"{table.file} is {table.layout.title}. {table.layout.note}")
+    table.cells = table.layout.kept(table.cells, table.file)
+    mechanisms = table.column("mechanism")
+    is_kept = mechanisms.str.fullmatch("(?i)|phospho(rylat(ion|ed))?")
+    if not is_kept.all():
+        kinds = first_few(mechanisms[~is_kept].unique(), 3)
+        warn(f"Left out {counted(int((~is_kept).sum()), 'row')} that are not about phosphorylation: {kinds}.")
+    is_kept &= _is_of(organism, table)
+    kinases, windows = (
+        table.column("kinase", settled_by="kinase"),
+        table.column("window", settled_by="window"),
+    )
+    if windows.name is None and "window" not in {*table.chosen, *table.layout.roles}:
+        windows = table.column("unheaded", parse_window, "window")
+    columns = pd.DataFrame(table.site_columns(windows.name is None) | {"sequence": table.column("sequence")})
+    if kinases.name is None:
+        kinases = _unheaded_kinases(table, unnamed)
+    if several := several_ids({*kinases, *columns["protein"]}):
+        warn_of_several(table.file, sorted(several), "Each gives a pair of its own.")
+    unplaced, has_positions = [], columns["position"].any()
+    for row in columns.assign(kinase=kinases, window=windows)[is_kept].itertuples():
+        sites = names.parse_sites(row.id) or [
+            Site(protein, letter or names.one_letter(row.residue), at)
+            for protein in several.get(row.protein, filter(None, [row.protein]))
+            for letter, at in names.parse_places(row.position or row.id)
+        ]
+        if row.protein and row.window and not sites and has_positions:
+            unplaced.append(f"{row.protein} {row.position}".strip())
+        for name in several.get(row.kinase, [row.kinase]):
+            kinase = name.upper() if table.layout.details.get("capitals") else name
+            if not sites:
+                yield kinase, row.id or row.position, row.window
+            # SIGNOR may list several residues, with a window for each.
+            for site, window in zip(sites, chain(row.window.split(";"), repeat("")), strict=False):
+                yield kinase, site.id, window or site.window or names.window_at(row.sequence, site.position)
+    if unplaced:
+        warn(f"{table.file}: kept only the window where there is no position: {first_few(unplaced, 3)}.")
+
+
+def _unheaded_kinases(table: Roles, unnamed: str) -> pd.Series:
+    def may_be_kinase(cell: str) -> bool:
+        return is_word(cell) and not any(fitting(_KIND, "provenance", [cell]))
+
+    fit, kinases = table.free(may_be_kinase), table.column("perhaps_kinase", may_be_kinase, "kinase")
+    if kinases.name is not None:
+        if len(fit) > 1 or "kinase" in str(kinases.name).lower():
+            table.guessed("kinase", str(kinases.name))
+        return kinases
+    if not unnamed and fit:
+        raise table.doubt("kinase", fit)
+    if not unnamed:
         raise AdaSamplingError(
-            f"it needs a column 'kinase', and 'site' or 'window', but has {first_few(cells.columns, 8)}."
+            f"none of its columns ({first_few(table.cells.columns, 8)}) names kinases. If one does, set "
+            f"{argument('kinase_column')}."
         )
-    roles = pd.DataFrame({role: _first_filled(cells, names) for role, names in columns.items()})
-    if is_phosphositeplus:
-        roles["kinase"] = roles["kinase"].str.upper()  # The mouse's Akt1 is AKT1.
-    is_other = ~roles["mechanism"].str.lower().isin(["", "phosphorylation"])
-    if is_other.any():
-        kinds = first_few(roles["mechanism"][is_other].unique(), 3)
-        warn(f"Left out {counted(int(is_other.sum()), 'row')} that are not about phosphorylation: {kinds}.")
-    if organism is not None:
-        organisms = roles["organism"].str.lower().replace(_TAXA)
-        if not (is_wanted := organisms == _TAXA.get(str(organism), str(organism).lower())).any():
-            named = first_few(filter(None, organisms.unique())) or "none"
-            raise AdaSamplingError(f"it has no substrates of {quote(organism)}. Its organisms: {named}.")
-        is_other |= ~is_wanted
-    for row in roles[~is_other].itertuples():
-        places = parse_places(row.site) if row.protein else []
-        if not places:
-            yield row.kinase, row.site, row.window
-        # SIGNOR may list several residues, with a window for each.
-        for (letter, position), window in zip(places, chain(row.window.split(";"), repeat("")), strict=False):
-            yield row.kinase, Site(row.protein, letter or one_letter(row.residue), position).id, window
+    return pd.Series(unnamed, table.cells.index)
 
 
-def _first_filled(cells: pd.DataFrame, names: list[str]) -> pd.Series:
-    filled = pd.Series("", cells.index, dtype=object)
-    for name in reversed(names):
-        filled = filled.where(cells[name].isin(MISSING_TEXT), cells[name])
-    return filled
+def _is_of(organism: str | None, table: Roles) -> pd.Series | bool:
+    cells, everyone = table.column("organism"), table.layout.details.get("proteins_of")
+    if organism is None or (wanted := _common_name(str(organism))) == everyone:
+        return True
+    named = {cell: [*map(_common_name, cell.split(";"))] for cell in cells.unique()}
+    is_wanted = cells.isin([cell for cell in named if wanted in named[cell]])
+    if not is_wanted.any():
+        found = first_few(filter(None, dict.fromkeys(chain(*named.values())))) or "none"
+        raise AdaSamplingError(f"it has no substrates of {quote(organism)}. Its organisms: {found}.")
+    if everyone or "" in named:
+        reason = f"Its proteins are all {everyone}" if everyone else "Some rows name no organism"
+        warn(f"{table.file}: kept the {is_wanted.sum():,} of {len(cells):,} rows seen in {wanted}. {reason}.")
+    return is_wanted
+
+
+def _common_name(organism: str) -> str:
+    text = organism.strip().lower()
+    return next((name for name, others in _TAXA.items() if re.match(rf"({others})\b", text)), text)
 
 
 def _is_substrate(text: str) -> bool:
@@ -247,14 +285,15 @@ def _cells(path: FilePath, header_row: int | None, options: dict[str, Any]) -> p
     """Read a table, and head the columns of one that has no header."""
     if header_row != 0:
         cells = read_columns(path, header_row=header_row, **options)
-        if header_row or columns_headed(cells, _HEADINGS["kinase"]) or not any(map(_is_substrate, cells)):
+        is_data = any(_is_substrate(name) or re.fullmatch(r"[STY]\d+", name) for name in cells)
+        if header_row or not is_data or any(fitting(_KIND, "kinase", list(cells.columns))):
             return cells.loc[:, ~cells.columns.duplicated()]
     cells = read_columns(path, header_row=0, **options)
-    signor = _SIGNOR.split()
-    if cells.shape[1] > len(signor):
-        return cells.iloc[:, : len(signor)].set_axis(signor, axis=1)
-    names = ["kinase", "site", "window"][: cells.shape[1]]
-    return cells.iloc[:, : len(names)].set_axis(names, axis=1)
+    line = "\t".join(cells.iloc[0])
+    if (layout := layout_of_line(_KIND, line)) and (found := re.match(layout.line, line)):
+        headings = {cells.columns[line.count("\t", 0, found.start(name))]: name for name in found.groupdict()}
+        return cells.rename(columns=headings)
+    return cells
 
 
 def _named_list(source: Source, object_name: str | None) -> dict[str, list[str]] | None:

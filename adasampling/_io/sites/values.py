@@ -1,15 +1,19 @@
 """From the numbers in a search engine's rows to one row of measurements for each site."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
-from adasampling._io.sites.layouts import MULTIPLICITY, PLAIN, Layout
+from adasampling._io.layouts import Layout
+from adasampling._io.sites.roles import PLAIN
 from adasampling._messages import counted, quote
 from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
 
 # Logarithms of intensities lie between these.
 _SMALLEST_LOGARITHM, LARGEST_LOGARITHM = 5, 100
+MULTIPLICITY = re.compile(r"___\d$")
 
 
 class SiteValues:
@@ -18,9 +22,7 @@ class SiteValues:
     def __init__(self, values: pd.DataFrame, layout: Layout, steps: list[str]) -> None:
         self._values = values = values.replace([np.inf, -np.inf], np.nan)
         self._steps, unsigned = steps, ~(values < 0).any()
-        self._is_ratio = (
-            unsigned & values.columns.astype(str).str.startswith("Ratio") & (layout.name == "MaxQuant")
-        )
+        self._is_ratio = unsigned & values.columns.astype(str).str.fullmatch(layout.details.get("ratios", ""))
         self._is_raw = unsigned & ~self._is_ratio & (values.max() > LARGEST_LOGARITHM)
         if self._is_raw.any():  # Then so is an empty sample, or a search engine's faint one.
             self._is_raw |= (values.fillna(0) == 0).all() if layout is PLAIN else unsigned & ~self._is_ratio

@@ -9,7 +9,7 @@ from adasampling._io.tables.options import Options
 from adasampling._io.tables.values import number
 from adasampling._messages import counted, first_few, warn
 
-_SUMMARY = re.compile(
+SUMMARY = re.compile(
     r"(?i)(?:(?P<unassigned>n_(unmapped|multimapping|nofeature|ambiguous)|__ambiguous"  # STAR, htseq-count
     r"|(__)?(no_feature|too_low_aqual|not_aligned|alignment_not_unique))"
     r"|(?P<total>(grand |sub|col|row)?(total|sum|summe|gesamt)s?( genes)?([ :(]+n? ?=? ?\d+[ a-z]*\)?)?)"
@@ -22,7 +22,7 @@ _SUMMARY = re.compile(
 
 def leave_out_summaries(grid: Grid, options: Options) -> None:
     names = [name.strip() for name in grid.ids.cells()] if grid.ids else []
-    kinds = {row: found.lastgroup for row, name in enumerate(names) if (found := _SUMMARY.fullmatch(name))}
+    kinds = {row: found.lastgroup for row, name in enumerate(names) if (found := SUMMARY.fullmatch(name))}
     sure = [row for row, kind in kinds.items() if kind != "doubtful"]
     totals = [row for row in sure if kinds[row] == "total"][-20:]
     rows = {row for row in sure if kinds[row] == "unassigned"}

@@ -27,6 +27,8 @@ from ._io.sites.reader import read_sites as read_sites
 from ._io.sites.substrates import read_substrates as read_substrates
 from ._kinases import assign_kinases as assign_kinases
 from ._loading import load_model as load_model
+from ._patient_files import Phenopacket as Phenopacket
+from ._patient_files import read_phenopacket as read_phenopacket
 from ._pretrained import Pretrained as Pretrained
 from ._pretraining import pretrain as pretrain
 from ._r import adaSample as adaSample

@@ -1,5 +1,6 @@
 """The table readers, which send each format to its parser."""
 
+import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from anndata import AnnData
 
 _ANNDATA = ("h5ad", "zarr")
+_JSON = re.compile(r'[\s\[]*\{\s*("[^"]*"\s*:|\})')
 
 
 def read_table(
@@ -144,6 +146,8 @@ def grid_of(source: Source, options: Options) -> Grid:
 
 def _text_grid(lines: list[str], options: Options) -> Grid:
     declared = unwrap(lines)
+    if _JSON.match("".join(lines[:20])):
+        raise AdaSamplingError("it is JSON. Give a phenopacket to `adasampling patient` or read_phenopacket.")
     sep = options.sep or declared
     if options.is_list:
         rows, sep = split_list(lines, sep, is_table=options.id_column is not None or bool(options.where))

@@ -1,4 +1,4 @@
-"""The tables of ANNOVAR and VEP, in which a row's genes depend on several columns."""
+"""The tables of ANNOVAR, VEP and Exomiser, in which a row may have one gene, several or none."""
 
 import re
 from collections.abc import Iterator
@@ -41,13 +41,14 @@ def annotated_rows(source: Source, column: str | int | None) -> Iterator[Verdict
 def _is_header(cells: list[str]) -> bool:
     keys = set(map(heading, cells))
     is_vep = "consequence" in keys and keys & {"uploadedvariation", "featuretype"}
-    return bool(is_vep) or any(map(_ANNOVAR_GENES.fullmatch, keys))
+    is_exomiser = keys >= {"genesymbol", "exomisergenecombinedscore"}
+    return bool(is_vep) or is_exomiser or any(map(_ANNOVAR_GENES.fullmatch, keys))
 
 
 def _verdicts(names: list[str], rows: Iterator[Row], column: str | int | None) -> Iterator[Verdict]:
     keys = list(map(heading, names))
     models = sorted(filter(_ANNOVAR_GENES.fullmatch, keys), key=lambda key: "refgene" not in key)
-    wanted = models[:1] or [key for key in ("symbol", "extra", "gene") if key in keys]
+    wanted = models[:1] or [key for key in ("genesymbol", "symbol", "extra", "gene") if key in keys]
     if column is not None:
         wanted = [keys[locate(column, names, "column")]]
     if not wanted:

@@ -70,10 +70,8 @@ def _from_table(path: FilePath, sample: str | int | None, column: str | int | No
             raise AdaSamplingError("a VCF must be UTF-8 text that is plain, or packed by gzip or bgzip.")
         if sample is not None:
             raise AdaSamplingError(f"it is not a VCF, so it has no samples. Leave out {argument('sample')}.")
-        is_exomiser = b"\tGENE_SYMBOL\t" in source.data[:_OPENING_BYTES]
         if rows := annotated_rows(source, column):
             return _tally(rows, "row")
-    column = "GENE_SYMBOL" if is_exomiser and column is None else column
     return Candidates(list(dict.fromkeys(read_ids(path, column=column))), [])
 
 

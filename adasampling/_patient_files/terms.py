@@ -8,6 +8,7 @@ from adasampling._io.source import opened
 from adasampling._io.tables.delimited import Row, unwrap
 from adasampling._io.tables.options import Options
 from adasampling._io.tables.workbook import sheet_rows
+from adasampling._messages import warn
 from adasampling._patient_files.phenopacket import HPO_ID, Phenopacket, phenopacket_in
 from adasampling._types import FilePath
 from adasampling.errors import AdaSamplingError
@@ -18,6 +19,7 @@ Terms = Iterator[tuple[str, bool]]
 # YAML and protobuf's text are recognised too, or their names and onsets would pass for terms.
 _PHENOPACKET = re.compile(r"\A[\s\[]*\{|phenotypic_?features\"?\s*[:{]|^meta_?data\s*[:{]", re.I | re.M)
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+")
+_PIECE_END = re.compile(r"([\t,;()]| - |(?=hp[:_])|(?<=^not) | (?=(?:excluded|negated)\s*$))", re.I)
 _TITLE_ROWS = 10
 
 # Headings and cells are compared in lower case, without spaces or punctuation.
@@ -82,6 +84,7 @@ def _tabled(rows: list[Row]) -> Terms:
     headings = list(map(_key, rows[0].cells))
     named = [at for at, name in enumerate(headings) if name and _TERM.fullmatch(name)]
     named.sort(key=lambda at: headings[at] in ("id", "name"))  # These may be the row's or the patient's.
+    is_marked = any(map(_is_flag, headings))
     patients = set()
     for line, cells in rows[1:]:
         if any(map(str.strip, cells[len(headings) :])):
@@ -93,6 +96,10 @@ def _tabled(rows: list[Row]) -> Terms:
         patients |= {(name, cell) for name, cell in row if cell and _PATIENT.fullmatch(name)}
         if len(patients) > len(dict(patients)):
             raise AdaSamplingError(f"line {line} is of a second patient. Give one patient's rows.")
+        if not is_marked and {"no", "false"} & set(map(_key, cells)):
+            raise AdaSamplingError(
+                f"line {line} says no, but not of what. Head that column observed or excluded, or delete it."
+            )
         terms = _terms([cells[at] for at in named])
         marks = [_excludes(name, cell, line) for name, cell in row] if terms else []
         yield from ((term, any(marks)) for term in terms)
@@ -109,12 +116,15 @@ def _terms(cells: list[str]) -> list[str]:
     return ids or [" ".join(part.split()) for part in re.split("[;|]", words) if part.strip()]
 
 
+def _is_flag(heading: str) -> bool:
+    return any(pattern.fullmatch(heading) for pattern in (_ABSENT, _PRESENT, _STATUS))
+
+
 def _excludes(heading: str, cell: str, line: int) -> bool:
     key, is_negative = _key(cell), bool(_ABSENT.fullmatch(heading))
     if _ABSENT.fullmatch(key):
         return True
-    is_flag = is_negative or _PRESENT.fullmatch(heading) or _STATUS.fullmatch(heading)
-    if not cell or _PRESENT.fullmatch(key) or not is_flag:
+    if not cell or _PRESENT.fullmatch(key) or not _is_flag(heading):
         return False
     if key not in _YES + _NO:
         raise AdaSamplingError(
@@ -135,7 +145,7 @@ def _listed(rows: list[Row]) -> Terms:
             yield from ((term, is_excluded) for term in _terms([rest]))
             continue
         # A mark stands apart from the name, since "Absent speech" is a term that a patient has.
-        pieces = re.split(r"([\t,;()]| - |(?=HP[:_]))", line)
+        pieces = _PIECE_END.split(line)
         keys = list(map(_key, pieces))
         if set(keys) & {"yes", "no", "true", "false"} or re.search(r"[\t,;][01]\s*$", line):
             raise AdaSamplingError(
@@ -149,4 +159,6 @@ def _listed(rows: list[Row]) -> Terms:
         is_marked = any(map(_ABSENT.fullmatch, keys))
         if is_marked and len(terms) > 1:
             raise AdaSamplingError(f"line {number} excludes one of several terms. Give each a line.")
+        if HPO_ID.search(line) and not is_marked and re.match(r"\W*no ", HPO_ID.sub("", line), re.I):
+            warn(f"Line {number} of the terms says 'no', but is not marked. If it is absent, add (excluded).")
         yield from ((term, is_marked or (in_excluded and not any(is_mark))) for term in terms)

@@ -1,9 +1,11 @@
 import gzip
 import tracemalloc
+from io import BytesIO
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl import Workbook
 
 import adasampling as ada
 from adasampling._patient_files import Candidates, read_candidates
@@ -174,3 +176,15 @@ EXOMISER = """#RANK ID GENE_SYMBOL ENTREZ_GENE_ID MOI EXOMISER_GENE_COMBINED_SCO
 )
 def test_tables(read, text, column, genes):
     assert read(text.replace(" ", "\t"), column=column).genes == genes
+
+
+@pytest.mark.parametrize("text", [EXOMISER, VEP_TAB])
+def test_a_table_that_a_spreadsheet_saved(read, text):
+    genes = read(text.replace(" ", "\t")).genes
+    rows = [line.split() for line in text.splitlines()]
+    assert read("\n".join(";".join(f'"{cell}"' for cell in row) for row in rows)).genes == genes
+    book, saved = Workbook(), BytesIO()
+    for row in rows:
+        book.active.append(row)
+    book.save(saved)
+    assert read(saved.getvalue()).genes == genes

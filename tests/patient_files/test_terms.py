@@ -66,6 +66,7 @@ def test_other_ontologies_are_counted_and_not_named(saved):
         (f"id: SECRET\nphenotypicFeatures:\n- type:\n    id: {SEIZURE}\n", "only as JSON"),
         ("# SECRET\n", "no terms"),
         (f"{SEIZURE}\tno\n", "no header"),
+        (f"term,seen\n{SEIZURE},yes\n{ATAXIA},no\n", "line 3 says no"),
         (f"{SEIZURE}, NOT {ATAXIA}\n", "one of several"),
         (f"term,excluded\n{SEIZURE},SECRET\n", "line 2 does not say"),
         (f"term,excluded\n{SEVERE},no\n", "line 2 has more cells"),
@@ -85,6 +86,7 @@ def test_an_error_names_the_cause_and_quotes_nothing(saved, content, cause):
         (f"hp_0001250, {ATAXIA}", [SEIZURE, ATAXIA], []),
         (f"Phenotype\n- {SEVERE}\n- Absent speech; Ataxia", [SEVERE, "Absent speech", "Ataxia"], []),
         (f"{SEIZURE}\nNOT {ATAXIA}\n{SEVERE} (excluded)", [SEIZURE], [ATAXIA, SEVERE]),
+        (f"Fits\nNOT Ataxia\n{SMALL_HEAD} Microcephaly excluded", ["Fits"], ["Ataxia", SMALL_HEAD]),
         (f"Seizure\tobserved\n{SEVERE}\texcluded", ["Seizure"], [SEVERE]),
         (f"Observed:\nSeizure\nExcluded:\n{ATAXIA}\n{SEVERE}", ["Seizure"], [ATAXIA, SEVERE]),
         (f"Excluded: {ATAXIA}, {SMALL_HEAD}\n{SEIZURE}", [SEIZURE], [ATAXIA, SMALL_HEAD]),
@@ -96,6 +98,11 @@ def test_an_error_names_the_cause_and_quotes_nothing(saved, content, cause):
 )
 def test_lists_and_tables(saved, text, observed, excluded):
     assert read_terms(saved(text)) == ada.Phenopacket(observed, excluded)
+
+
+def test_a_label_that_may_deny_its_id_warns(saved):
+    with pytest.warns(ada.AdaSamplingWarning, match="Line 2 .* says 'no'"):
+        assert read_terms(saved(f"{ATAXIA}\nNo seizures ({SEIZURE})")).observed == [ATAXIA, SEIZURE]
 
 
 def test_a_workbook(tmp_path):

@@ -42,7 +42,7 @@ def argument(name: str, value: object = None) -> str:
         return flag or name
     if flag is None:
         return f"{name}={value!r}"
-    if isinstance(value, bool):
+    if isinstance(value, bool) and " " not in flag:  # A flag of several words takes every value.
         return flag if value else flag.replace("--", "--no-", 1)
     return f"{flag} {shlex.quote(str(value))}"
 

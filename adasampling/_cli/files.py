@@ -1,9 +1,11 @@
 """The files of a command: the readers and writers, driven by its flags."""
 
+import inspect
 import logging
 import os
+import shlex
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import fields
 from pathlib import Path
@@ -21,13 +23,16 @@ from adasampling._io.databases.set_limit import limited_sets
 from adasampling._io.output import planned_output, protect_input, would_replace
 from adasampling._io.tables.options import Options
 from adasampling._io.tables.writers import SHEET_ROWS
-from adasampling._messages import counted, first_few, warn
+from adasampling._messages import counted, first_few, one_of, warn
 from adasampling._spelling import argument, spelt_as
 from adasampling.errors import AdaSamplingError
 
 RESULT_SUFFIXES = (*_io.TABLE_SUFFIXES, ".h5ad")
 _OUTPUTS = ("output", "report", "save_model", "validation", "matrix")
 _UNFLAGGED = {field.name: f"{field.name} (in Python: no flag reaches this file)" for field in fields(Options)}
+_OPTION_TYPES = {"header_row": int, "organism": int, "min_weight": float}
+_OPTION_TYPES |= dict.fromkeys(("descriptions", "names", "transpose", "wide"), bool)
+_REPEATED_OPTIONS = ("where", "text_columns")
 
 
 def check_outputs(output: Path | None, suffixes: tuple[str, ...] = RESULT_SUFFIXES) -> None:
@@ -126,6 +131,27 @@ def gene_sets(path: Path) -> dict[str, list[str]] | None:
         sets = _io.read_gene_sets(path, encoding=options["encoding"])
         announce(path, counted(len(sets), "set"))
     return sets
+
+
+def read(reader: Callable[..., Any], path: Path, **arguments: Any) -> Any:
+    """Call a reader with the arguments that ``--file-option`` gives for this file."""
+    names = [name for name in inspect.signature(reader).parameters if name != "path"]
+    for file, name, text in kept("files")["options"]:
+        if file.resolve() == path.resolve():
+            one_of(f"An option of {file}", name, tuple(names))
+            value = click.types.convert_type(_OPTION_TYPES.get(name, str))(text)
+            arguments[name] = [*arguments.get(name, ()), value] if name in _REPEATED_OPTIONS else value
+    with _reading({name: f"--file-option {shlex.quote(str(path))} {name}" for name in names}):
+        return reader(path, **arguments)
+
+
+def check_file_options() -> None:
+    parameters = click.get_current_context().params
+    paths = [path for name in ("network", "annotations", "features") for path in parameters[name]]
+    paths += filter(None, map(parameters.get, ("sets", "later")))
+    for file, *_ in kept("files")["options"]:
+        if file.resolve() not in map(Path.resolve, paths):
+            raise click.UsageError(f"--file-option names {file}, which is no file of sets or evidence here.")
 
 
 def annotation_target(output: Path | None, data: Any, keys: Iterable[str], *annotations: str | None) -> Any:

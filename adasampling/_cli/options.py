@@ -113,9 +113,19 @@ list_options = _together(
         multiple=True,
         help="As --where, for lists of ids.",
     ),
+    _kept("list", "split", "--list-split/--no-list-split", default=None, help="Part cells like MYH11;NDE1."),
     _kept("list", "sep", "--list-sep", help="As --sep, for lists of ids."),
     _kept("list", "object_name", "--list-object", help="As --object, for lists of ids."),
     _kept("list", "encoding", "--list-encoding", help="As --encoding, for lists of ids."),
+)
+file_option = _kept(
+    "files",
+    "options",
+    "--file-option",
+    type=(FILE, str, str),
+    multiple=True,
+    metavar="FILE NAME VALUE",
+    help="How to read one file of sets, edges or features, as in: edges.csv columns bait,prey.",
 )
 matrix_options = _together(
     click.option("--layer", help="For .h5ad: the layer to use instead of X."),

@@ -6,12 +6,13 @@ from typing import Any
 import click
 
 import adasampling as ada
-from adasampling._cli.options import FILE, _together, cv_option, given
+from adasampling._cli.options import FILE, _together, cv_option, file_option, given
 
 evidence_options = _together(
     click.option("--network", multiple=True, type=FILE, help="Evidence: a file of edges. May be repeated."),
     click.option("--annotations", multiple=True, type=FILE, help="Evidence: a file of terms and their ids."),
     click.option("--features", multiple=True, type=FILE, help="Evidence: another table with the same ids."),
+    file_option,
 )
 pretrained_options = _together(
     click.option(
@@ -45,6 +46,7 @@ def ranking_arguments(flags: dict[str, Any], data: Any = None) -> dict[str, Any]
     """Read the files that these flags name, and return keyword arguments for ``prioritize`` or ``screen``."""
     from adasampling._cli import files
 
+    files.check_file_options()
     arguments = dict(flags)
     # A source that is named twice would count double.
     for kind in flags.keys() & {"network", "annotations", "features", "graph"}:
@@ -62,13 +64,14 @@ def ranking_arguments(flags: dict[str, Any], data: Any = None) -> dict[str, Any]
     arguments["aliases"] = files.aliases(arguments.get("aliases"))
     arguments["privileged"] = files.privileged(arguments.get("privileged"), data)
     terms = [(path, read_sets(path)) for path in arguments.pop("annotations", ())]
-    with files.unflagged():
-        sources = (
-            *(ada.evidence.Network(ada.read_network(p), name=_stem(p)) for p in arguments.pop("network", ())),
-            *(ada.evidence.Annotations(sets, name=_stem(path)) for path, sets in terms),
-            *(ada.evidence.Features(ada.read_table(p), name=_stem(p)) for p in arguments.pop("features", ())),
-            *arguments.pop("graph", ()),
-        )
+    edges = [(path, files.read(ada.read_network, path)) for path in arguments.pop("network", ())]
+    tables = [(path, files.read(ada.read_table, path)) for path in arguments.pop("features", ())]
+    sources = (
+        *(ada.evidence.Network(network, name=_stem(path)) for path, network in edges),
+        *(ada.evidence.Annotations(sets, name=_stem(path)) for path, sets in terms),
+        *(ada.evidence.Features(table, name=_stem(path)) for path, table in tables),
+        *arguments.pop("graph", ()),
+    )
     return given(**arguments, evidence=sources)
 
 
@@ -87,8 +90,8 @@ def read_sets(path: Path, encoding: str | None = None) -> dict[str, list[str]]:
     from adasampling._io.account import announce
     from adasampling._messages import counted
 
+    sets = files.read(ada.read_gene_sets, path, names=True, encoding=encoding)
     with files.unflagged():
-        sets = ada.read_gene_sets(path, names=True, encoding=encoding)
         announce(path, counted(len(sets), "set"))
     return sets
 

@@ -64,10 +64,11 @@ class Layout:
         if self.instead:
             raise AdaSamplingError(f"it is {self.title}, which is not read here. Get {self.instead} instead.")
 
-    def kept(self, table: pd.DataFrame, file: str, is_chosen: bool = False) -> pd.DataFrame:
-        """Apply the filters. Those that warn are judgements, and yield if the user has chosen the rows."""
+    def kept(self, table: pd.DataFrame, file: str, tested: Iterable[str] = ()) -> pd.DataFrame:
+        """Apply the filters. One that warns is a judgement, and yields if the user ``tested`` its column."""
         for rule in self.filters:
-            for name in headed([rule["column"]], table) if not (is_chosen and "what" in rule) else ():
+            is_overruled = "what" in rule and headed([rule["column"]], tested)
+            for name in () if is_overruled else headed([rule["column"]], table):
                 pattern = re.compile(rule.get("keep") or rule["drop"], re.IGNORECASE)
                 cells = table[name].unique()
                 unwanted = [cell for cell in cells if bool(pattern.fullmatch(cell)) == ("drop" in rule)]
@@ -110,6 +111,10 @@ def layout_of(kind: str, names: Iterable[str]) -> Layout | None:
     return next((layout for layout in signed if headings.issuperset(map(heading, layout.signature))), None)
 
 
+def list_layout(names: Sequence[str]) -> Layout | None:
+    return (layout_of("lists", names) or layout_of("sets", names)) if len(names) > 1 else None
+
+
 def layout_of_line(kind: str, line: str) -> Layout | None:
     return next((layout for layout in known(kind) if layout.line and re.match(layout.line, line)), None)
 
@@ -119,8 +124,17 @@ def fitting(kind: str, role: str, names: Sequence[str]) -> list[list[int]]:
     headings = list(map(heading, names))
     return [
         [place for place, name in enumerate(headings) if re.fullmatch(pattern, name)]
-        for pattern in _entries(kind)["unknown"][role]
+        for pattern in patterns(kind, role)
     ]
+
+
+def patterns(kind: str, role: str) -> list[str]:
+    return _entries(kind)["unknown"][role]
+
+
+def places_of(kind: str, role: str, names: Sequence[str]) -> list[int]:
+    """Return the places of all headings that fit a role, best first."""
+    return list(dict.fromkeys(place for places in fitting(kind, role, names) for place in places))
 
 
 def shown(table: pd.DataFrame, places: Iterable[int]) -> str:

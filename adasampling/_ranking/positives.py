@@ -18,6 +18,7 @@ from adasampling.evidence._table import giveaway_note
 
 FEWEST_TO_VALIDATE = 5
 NEVER_HELD_OUT = -1
+_MOST_ROWS = 0.5
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,10 @@ def matched_set(rows: Rows, roles: Roles, positives: Any, eligible: np.ndarray |
     if len(found) == len(rows.ids):
         raise AdaSamplingError(f"All {len(found):,} rows are positives, so there is nothing left to rank.")
     folds, notes = np.full(len(found), NEVER_HELD_OUT), match_notes(matches, rows)
+    if len(found) > _MOST_ROWS * len(rows.ids):
+        way_out = advice("Read it with a condition such as where=", "Filter it, as with --list-where ")
+        text = f"{len(found):,} of the {len(rows.ids):,} rows are positives. Is the list a table of results?"
+        notes.append(Note("ids", "warning", f"{text} {way_out}'padj<0.05'."))
     own = PositiveSet(found, matches, roles, eligible, rows.groups_of(found), folds, notes)
     if not own.compared().any():
         held = "data" if roles.background is None else argument("background")

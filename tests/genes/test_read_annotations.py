@@ -65,8 +65,8 @@ def test_layouts_of_the_same_sets(write, text):
 
 def test_columns_of_pairs_can_be_stated(write):
     assert read_gene_sets(write("x,y,z\nA,1,s\n"), columns=("z", 1), header_row=1) == {"s": ["A"]}
-    with pytest.raises(AdaSamplingError, match="line 3 has no id"):
-        read_gene_sets(write("set,gene\ns,A\ns,\n"))
+    with pytest.warns(AdaSamplingWarning, match="from line 3: left out 1 row with a missing value"):
+        assert read_gene_sets(write("set,gene\ns,A\ns,\n")) == {"s": ["A"]}
 
 
 def test_gmt_without_descriptions_keeps_its_first_genes(write):
@@ -96,7 +96,7 @@ def test_gaf_is_passed_up_the_ontology_without_negations(write):
     assert list(read_gene_sets(path, names=True)) == ["root", "child", "part"]
     with pytest.warns(AdaSamplingWarning, match="lacks 1 of 1 term"):
         assert read_gene_sets(write(gaf(("A", "", "GO:7")))) == {"GO:7": ["A"]}
-    with pytest.raises(AdaSamplingError, match="line 3 is not GAF"):
+    with pytest.raises(AdaSamplingError, match="line 3 is not like the lines of GO's GAF"):
         read_gene_sets(write(gaf(("A", "", "GO:1")) + "db\tP1"))
     with pytest.raises(AdaSamplingError, match="not an ontology"):
         read_gene_sets(write(gaf(("A", "", "GO:1"))), ontology=write("text", "x"))
@@ -136,10 +136,13 @@ def test_mouse_phenotypes_go_to_the_human_gene(write, text):
 
 
 def test_a_panel_gives_its_green_genes(write):
-    with pytest.warns(AdaSamplingWarning, match="took 2 green genes, and left out 2"):
-        assert read_gene_sets(write(PANEL)) == {"Ataxia": ["ATM", "SACS"]}
-    with pytest.warns(AdaSamplingWarning, match="green"):
-        assert read_ids(write(PANEL)) == ["ATM", "SACS"]
+    for read, expected in ((read_gene_sets, {"Ataxia": ["ATM", "SACS"]}), (read_ids, ["ATM", "SACS"])):
+        with pytest.warns(
+            AdaSamplingWarning, match="1 of 4 rows as regions|1 of 3 rows as not green"
+        ) as said:
+            assert read(write(PANEL)) == expected
+        assert len(said) == 2
+    assert read_ids(write(PANEL), where=["GEL_Status=2", "Entity type=gene"]) == ["FXN"]
 
 
 def test_hgnc_table_keeps_the_precedence(write):

@@ -41,7 +41,7 @@ def test_layouts_of_one_list_of_edges(write, text):
     "text",
     [
         "7157\t4193\t0.5\n472\t11200\t2\n",
-        "x;y;w\n7157;4193;0,5\n472;11200;2\n",
+        "x;y;weight\n7157;4193;0,5\n472;11200;2\n",
         "#node1\tnode2\tcoexpression\tcombined_score\n7157\t4193\t9\t0.5\n472\t11200\t9\t2\n",
     ],
 )
@@ -93,8 +93,8 @@ def test_sif_has_several_partners_and_lone_nodes(write):
         ("A B high\nB C 2\nC D 1\n", "line 1 has 'high'"),
         (LINKS + "9606.P1 9606.P3 x\n", "line 5 has 'x'"),
         (LINKS + "9606.P1 96", "line 5 has 2 cells"),
-        ("a,b\nA,B\n,C\n", "line 3 has no id"),
-        ("a,b,x,y\nA,B,1,2\n", "any of the columns 'x', 'y'"),
+        ("a,b\nA,\n,C\n", "each row lacks a value"),
+        ("a,b,x,y\nA,B,3,2\n", "any of the columns 'x' .*, 'y'"),
         ("source,weight\nA,1\n", "'weight' holds weights"),
         ("A 0.5\nB 2\n", "'2' holds weights"),
         ("A\nB\n", "one column"),

@@ -1,84 +1,129 @@
-"""Recognising the header and the columns of a table of edges."""
+"""Finding the ends and the weight in a table of edges."""
 
 import re
-from collections.abc import Sequence
+from itertools import permutations
 
 import pandas as pd
 
-from adasampling._io.tables.options import locate
+from adasampling._io.databases.records import Columns, chosen_places, named_places, setting
+from adasampling._io.layouts import Layout, doubt, guessed, heading, patterns, places_of
 from adasampling._io.tables.values import is_mostly_numbers
-from adasampling._io.vocabulary import is_number, is_word, names_ids
-from adasampling._messages import first_few, quote
-from adasampling._spelling import argument
+from adasampling._io.vocabulary import is_missing, is_number, is_word
+from adasampling._messages import quote, warn
 from adasampling.errors import AdaSamplingError
 
-BIOGRID_ENDS = ["Official Symbol Interactor A", "Official Symbol Interactor B"]
-_END_HEADING = re.compile(
-    r"source|target|from|to|bait|prey|tf|regulator|ligand|receptor|src|dst"
-    r"|(?:node|gene|protein|symbol|interactor|participant|id|preferredname|[a-z]+[ _.]?symbol)[ _.]?[12ab]",
-    re.IGNORECASE,
-)
-_WEIGHT_HEADING = re.compile(r"(?:edge|combined)?[ _.]?(?:weight|score|confidence)", re.IGNORECASE)
 
-
-def has_header(table: pd.DataFrame) -> bool:
-    first, below = table.iloc[0].tolist(), table.iloc[1:1000]
-    if not first[0] or BIOGRID_ENDS[0] in first:
-        return True
-    if table.iloc[1:, :2].isin(first[:2]).any(axis=None):
-        return False
-    named = [bool(_END_HEADING.fullmatch(cell)) or names_ids(cell) for cell in first]
-    if sum(named) > 1 or first[:2] == ["a", "b"] or any(map(_WEIGHT_HEADING.fullmatch, first)):
-        return True
-    if any(map(is_number, first)) or below.empty:
-        return False
-    # Otherwise names are words where the rows below have numbers, or lower case where they have none.
-    ends = below.iloc[:, :2].to_numpy().ravel().tolist()
-    if all(map(is_number, ends)):
-        return True
-    is_plain = all(not cell.isupper() and not re.search(r"\d", cell) for cell in first[:2])
-    has_numbers = any(is_mostly_numbers(below.iloc[:, at].tolist()) for at in range(2, len(first)))
-    return is_plain and (has_numbers or all(cell.isupper() for cell in ends))
-
-
-def edge_columns(table: pd.DataFrame, columns: Sequence[str | int] | None) -> list[int]:
+def edge_columns(table: pd.DataFrame, layout: Layout | None, columns: Columns, file: str) -> list[int]:
     """Return the positions of the two ends and, if there is one, of the weight."""
     names = list(table.columns)
     if columns is not None:
-        if isinstance(columns, str) or len(columns) not in (2, 3):
-            raise AdaSamplingError(
-                f"{argument('columns')} takes two columns of ids and perhaps one of weights."
-            )
-        return [locate(column, names, "column") for column in columns]
-    places = [place for place, name in enumerate(names) if name]  # R and pandas leave row numbers unnamed.
-    if len(places) < 2:
-        raise AdaSamplingError("it has one column, but an edge needs two ids.")
-    ends = [place for place in places if _END_HEADING.fullmatch(names[place])][:2]
-    if len(ends) < 2:
-        ends = [places[0], places[2]] if _is_relation(table.iloc[:, places]) else places[:2]
-    for place in ends:
-        cells = table.iloc[:1000, place]
-        if _WEIGHT_HEADING.fullmatch(names[place]) or (all(map(is_number, cells)) and _has_fractions(cells)):
-            raise AdaSamplingError(f"column {quote(names[place])} holds weights, but an edge needs two ids.")
-    others = [place for place in places if place not in ends]
-    named = [place for place in others if _WEIGHT_HEADING.fullmatch(names[place])]
-    numeric = [place for place in others if is_mostly_numbers(table.iloc[:1000, place].tolist())]
-    if len(weights := named or numeric) > 1:
-        raise AdaSamplingError(
-            f"the weights may be in any of the columns {first_few(names[place] for place in weights)}. "
-            f"Keep one, or set {argument('columns')} in read_network."
+        return chosen_places(table, columns, (2, 3), "two columns of ids and perhaps one of weights")
+    if layout:
+        return [
+            names.index(name) for role in ("a", "b", "weight") for name in layout.columns(role, names)[:1]
+        ]
+    places = named_places(table)
+    cells = {at: [cell for cell in table.iloc[:1000, at].tolist() if not is_missing(cell)] for at in places}
+    ends = _ends(table, cells, file)
+    return ends + _weight(table, ends, {at: cells[at] for at in places if at not in ends}, file)
+
+
+def names_ends(names: list[str]) -> bool:
+    """Tell whether a row is a header. A and B may be nodes."""
+    is_named = len(_headed_ends(names)) > 1 and not all(map(str.isupper, names[:2]))
+    return is_named or bool(_pairs(names) and len(names[0]) > 1) or bool(_fit("weight", names))
+
+
+def _fit(role: str, names: list[str]) -> list[int]:
+    return places_of("networks", role, names)
+
+
+def _headed_ends(names: list[str]) -> list[int]:
+    return [place for place in _fit("end", names) if place not in _fit("remark", names)]
+
+
+def _pairs(names: list[str]) -> list[list[int]]:
+    """Find headings that differ only in their side, such as "Gene A" and "Gene B"."""
+    sides = [side.split() for side in patterns("networks", "sides")]
+    keys = {place: heading(names[place]) for place in _headed_ends(names)[:50]}
+    return sorted(
+        sorted([one, other])
+        for (one, key), (other, twin) in permutations(keys.items(), 2)
+        if any(
+            key[: at.start()] + b + key[at.end() :] == twin for a, b in sides for at in re.finditer(a, key)
         )
-    return ends + weights
+    )
 
 
-def _has_fractions(cells: pd.Series) -> bool:
-    return any(re.search(r"[.,]0*[1-9]", cell) for cell in cells)
+def _ends(table: pd.DataFrame, cells: dict[int, list[str]], file: str) -> list[int]:
+    names = list(table.columns)
+    weights = _fit("weight", names) + [at for at in cells if _are_measurements(cells[at])]
+    possible = [at for at in cells if at not in weights]
+    if len(possible) < 2:
+        raise AdaSamplingError(f"column {quote(names[weights[0]])} holds weights, but an edge needs two ids.")
+    if pairs := [pair for pair in _pairs(names) if set(pair) <= set(possible)]:
+        ends, rivals = pairs[0], sorted({at for pair in pairs for at in pair})
+    else:
+        remarks = _fit("remark", names) + [at for at in possible if _is_relation(at, cells)]
+        headed = [at for at in _headed_ends(names) if at in possible and heading(names[at]) != "source"]
+        possible = next(p for p in (headed, [at for at in possible if at not in remarks], possible) if p[1:])
+        ends = possible[:2]
+        is_text = {at: not is_mostly_numbers(cells[at]) for at in possible}
+        # Numbers after the ends may be weights. Numbers beside one name may be row numbers.
+        rivals = ends + [at for at in possible[2:] if is_text[at]]
+        if is_text[ends[0]] != is_text[ends[1]] and rivals[2:]:
+            named = [at for at in rivals if is_text[at]]
+            raise doubt("the ends of its edges", table, rivals, setting(table, named[:2]))
+    if rivals[:2] != ends:
+        raise doubt("the ends of its edges", table, rivals, setting(table, pairs[-1]))
+    if rivals[2:]:
+        guessed(file, "the ends of the edges", table, ends, setting(table, ends))
+    return ends
 
 
-def _is_relation(table: pd.DataFrame) -> bool:
-    """Recognise SIF under another extension: the second column has a few words that are never nodes."""
-    if table.shape[1] < 3:
-        return False
-    first, second, third = (set(table.iloc[:, place]) for place in range(3))
-    is_few = len(second) < len(third) and all(is_word(cell) and cell.islower() for cell in second)
-    return is_few and not second & first and any(map(is_word, third)) == any(map(is_word, first))
+def _are_measurements(cells: list[str]) -> bool:
+    return all(map(is_number, cells)) and any(re.search(r"[.,]0*[1-9]|^-", cell) for cell in cells)
+
+
+def _is_relation(place: int, cells: dict[int, list[str]]) -> bool:
+    """Recognise a few words, such as "binds", that are never nodes."""
+    words, others = set(cells[place]), [set(cells[at]) for at in cells if at != place]
+    is_few = len(words) < max(map(len, others)) and all(is_word(word) and word.islower() for word in words)
+    return is_few and all(map(words.isdisjoint, others))
+
+
+def _weight(table: pd.DataFrame, ends: list[int], cells: dict[int, list[str]], file: str) -> list[int]:
+    names = list(table.columns)
+    named = [at for at in _fit("weight", names) if at in cells]
+    numeric = named or [at for at in cells if is_mostly_numbers(cells[at])]
+    reasons = {at: _why_no_weight(table.iloc[:, at], is_named=bool(named)) for at in numeric}
+    weights = [at for at in numeric if not reasons[at]]
+    if len(weights) > 1:
+        raise doubt("the weights", table, weights, setting(table, ends + weights[-1:]))
+    if numeric and not weights:
+        warn(
+            f"{file}: in the column {quote(names[numeric[0]])} {reasons[numeric[0]]}, so it is no weight, "
+            f"and every edge counts alike. Set {setting(table, ends)} to confirm that, or add a column."
+        )
+    elif weights and not named and not (names[weights[0]] == "3" and len(names) == 3):  # the plain edge list
+        guessed(file, "the weights", table, weights, setting(table, ends + weights))
+    return weights
+
+
+def _why_no_weight(column: pd.Series, is_named: bool) -> str:
+    name, cells = [str(column.name)], [cell for cell in column.unique().tolist() if not is_missing(cell)]
+    is_whole = all(re.fullmatch(r"-?\d+(\.0)?", cell) for cell in cells)
+    numbers = sorted(int(cell.removesuffix(".0")) for cell in cells) if is_whole else []
+    # A few small numbers without a heading are as likely to be counts.
+    is_telling = len(column) >= 10 or not name[0].isdecimal()
+    if is_telling and numbers == [-1, 1]:
+        return "the numbers are signs"
+    if is_named:
+        return ""
+    if _fit("small_is_strong", name):
+        return "small means strong"
+    is_flag = is_telling and numbers in ([0], [0, 1])
+    is_rank = len(column) >= 10 and numbers == list(range(1, len(column) + 1))
+    is_code = numbers and (numbers[0] >= 100_000 or 1900 <= numbers[0] <= numbers[-1] <= 2100)
+    is_other = is_flag or is_rank or is_code or (is_whole and _fit("no_weight", name))
+    return "the numbers are ids, flags, years or ranks" if is_other else ""

@@ -1,23 +1,18 @@
-"""Reading networks: STRING's links, BioGRID's tables, SIF and plain lists of edges."""
+"""Reading networks: the databases' tables, SIF and plain lists of edges."""
 
 import glob
 import re
-from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from adasampling._io.account import announce
-from adasampling._io.databases.edge_layout import BIOGRID_ENDS, edge_columns, has_header
-from adasampling._io.databases.records import (
-    beside,
-    database_columns,
-    first_of_each_name,
-    opening,
-    require_cells,
-    text_records,
-)
+from adasampling._io.cells import several_ids, warn_of_several
+from adasampling._io.databases.edge_layout import edge_columns, names_ends
+from adasampling._io.databases.records import Columns, beside, complete_rows, opening, records, setting
+from adasampling._io.layouts import layout_of
 from adasampling._io.source import Source, opened
+from adasampling._io.tables.filters import Where
 from adasampling._io.tables.options import Options
 from adasampling._io.tables.readers import as_numbers
 from adasampling._io.tables.values import TEXT, unquoted
@@ -26,13 +21,6 @@ from adasampling._spelling import argument
 from adasampling._types import FilePath
 from adasampling.errors import AdaSamplingError
 
-_STRING = ["protein1", "protein2", "combined_score"]
-_BIOGRID_ORGANISMS = ["Organism ID Interactor A", "Organism ID Interactor B"]
-_SMALL_IS_STRONG = re.compile(
-    r"^(?:adj\W?)?[pqe][\W_]?(?:val(?:ue)?|adj)?$|^(?!.*log).*(?:fdr|p.?val|distance)", re.I
-)
-_LARGE_LAYOUTS = ((_STRING, " "), (BIOGRID_ENDS + _BIOGRID_ORGANISMS, "\t"), (["a", "b", "weight"], "\t"))
-
 
 def read_network(
     path: FilePath,
@@ -40,14 +28,15 @@ def read_network(
     info: FilePath | None = None,
     min_weight: float | None = None,
     organism: int | None = None,
-    columns: Sequence[str | int] | None = None,
+    columns: Columns = None,
     header_row: int | None = None,
     sep: str | None = None,
     decimal: str | None = None,
     sheet: str | int | None = None,
     encoding: str | None = None,
+    where: Where = None,
 ) -> pd.DataFrame:
-    """Read STRING's links, a BioGRID table (tab3), a SIF file, or a table with an edge in each row.
+    """Read a database's network, such as STRING's or BioGRID's, SIF, or a table with an edge in each row.
 
     Edges have no direction. An edge that is listed again, in either direction, is kept once with its
     largest weight. An edge from a node to itself is left out, with a warning.
@@ -63,8 +52,9 @@ def read_network(
     organism
         For BioGRID, the NCBI taxon of both ends of the edges to keep. By default it is the commonest.
     columns
-        The two columns of ids and perhaps that of the weights, by name or by number from 1.
-    header_row, sep, decimal, sheet, encoding
+        The two columns of ids and perhaps that of the weights, by name or by number from 1: a list, or
+        one text such as ``"bait,prey,score"``.
+    header_row, sep, decimal, sheet, encoding, where
         As in `read_table`.
 
     Returns
@@ -72,26 +62,29 @@ def read_network(
     pandas.DataFrame
         The columns ``a``, ``b`` and ``weight``, which is 1 where the file gives none.
     """
-    options = Options(sep=sep, decimal=decimal, sheet=sheet, header_row=header_row, encoding=encoding)
+    options = Options(sep, decimal, sheet=sheet, header_row=header_row, encoding=encoding, where=where)
     with opened(path) as source:
-        table = _table(source, options, has_columns=columns is not None)
+        file = source.path.name
+        is_sif = options == Options() and columns is None and _is_sif(source)
+        table, layout = (
+            (_sif(source), None) if is_sif else records(source, "networks", options, columns, names_ends)
+        )
         if table.empty:
             raise AdaSamplingError("it holds no edges.")
-        if columns is None and set(BIOGRID_ENDS + _BIOGRID_ORGANISMS) <= set(table.columns):
-            table = _one_organism(first_of_each_name(table), organism, source.path.name)
+        taxa = layout.columns("organisms", table) if layout and (columns is None or organism) else []
+        if taxa:
+            table = _one_organism(table, taxa, organism, file)
         elif organism is not None:
             raise AdaSamplingError(f"it is no BioGRID table, so {argument('organism')} does not apply.")
-        a, b, *weights = (table.iloc[:, place] for place in edge_columns(table, columns))
-        if weights and columns is None and _SMALL_IS_STRONG.search(str(weights[0].name)):
-            warn(
-                f"{source.path.name}: in the column {quote(weights.pop().name)} small means strong, so it is "
-                "no weight, and every edge counts alike. Filter by it first, or turn it into a score."
-            )
-        require_cells(a, "id")
-        require_cells(b, "id")
-        weight = _weights(weights[0], decimal) if weights else np.ones(len(table))
+        places = edge_columns(table, layout, columns, file)
+        a, b, *weights = (table.iloc[:, place] for place in places)
+        if not (is_complete := complete_rows([a, b], file)).all():
+            a, b, *weights = (cells[is_complete] for cells in (a, b, *weights))
+        weight = _weights(weights[0], decimal, setting(table, places[:2])) if weights else np.ones(len(a))
         ends, nodes = _numbered_nodes(a, b)
-        if info is not None or (re.fullmatch(r"\d+\.\S+", nodes[0]) and a.name == _STRING[0]):
+        if joined := several_ids(nodes):
+            warn_of_several(file, joined, "Each such cell is one node. To link its ids, give each a row.")
+        if info is not None or (re.fullmatch(r"\d+\.\S+", nodes[0]) and a.name == "protein1"):
             renumbered, nodes = pd.factorize(_string_names(nodes, source, info))
             ends = renumbered.astype(np.int32)[ends]
         if min_weight is not None:
@@ -99,25 +92,17 @@ def read_network(
             if not is_strong.any():
                 raise AdaSamplingError(f"no edge weighs {min_weight} or more. The most is {weight.max():g}.")
             ends, weight = ends[:, is_strong], weight[is_strong]
-        edges = _distinct_edges(ends, weight, nodes, source.path.name)
+        edges = _distinct_edges(ends, weight, nodes, file)
     weighing = f"weighed by column {quote(weights[0].name)}" if weights else "without weights"
-    announce(path, f"{counted(len(edges), 'distinct edge')} of the {len(table):,} listed, {weighing}")
+    listed = f"of the {len(table):,} listed in {quote(a.name)} and {quote(b.name)}"
+    announce(path, f"{counted(len(edges), 'distinct edge')} {listed}, {weighing}")
     return edges
 
 
-def _table(source: Source, options: Options, has_columns: bool) -> pd.DataFrame:
-    if options == Options() and not has_columns:
-        for names, sep in _LARGE_LAYOUTS:
-            if (table := database_columns(source, names, sep)) is not None:
-                return table
-        if ".sif" in map(str.lower, source.path.suffixes) and not _has_sif_header(source):
-            return _sif(source)
-    return text_records(source, options, has_header)
-
-
-def _has_sif_header(source: Source) -> bool:
+def _is_sif(source: Source) -> bool:
     """Pathway Commons heads its SIF files, and gives them further columns."""
-    return any("INTERACTION_TYPE" in line for line in opening(source)[:1])
+    is_named = ".sif" in map(str.lower, source.path.suffixes)
+    return is_named and not layout_of("networks", "".join(opening(source)[:1]).split("\t"))
 
 
 def _sif(source: Source) -> pd.DataFrame:
@@ -135,29 +120,32 @@ def _sif(source: Source) -> pd.DataFrame:
     return pd.DataFrame(edges, columns=["line", "node 1", "node 2"]).set_index("line")
 
 
-def _one_organism(table: pd.DataFrame, organism: int | None, file: str) -> pd.DataFrame:
-    first, second = (table[name].astype(object) for name in _BIOGRID_ORGANISMS)
+def _one_organism(table: pd.DataFrame, taxa: list[str], organism: int | None, file: str) -> pd.DataFrame:
+    first, second = table[taxa[0]].astype(object), table[taxa[-1]].astype(object)
     taxon = str(organism or pd.concat([first, second]).value_counts().idxmax())
-    is_kept = (first == taxon) & (second == taxon) & (table[BIOGRID_ENDS] != "-").all(axis=1)
+    is_kept = (first == taxon) & (second == taxon)
     if not is_kept.any():
         raise AdaSamplingError(
             f"no edge joins two genes of taxon {taxon}. It has {first_few(first.unique())}."
         )
     if not is_kept.all():
         warn(f"{file}: left out {counted((~is_kept).sum(), 'line')} not between two genes of taxon {taxon}.")
-    return table.loc[is_kept, BIOGRID_ENDS]
+    return table[is_kept]
 
 
-def _weights(cells: pd.Series, decimal: str | None) -> np.ndarray:
+def _weights(cells: pd.Series, decimal: str | None, unweighted: str) -> np.ndarray:
     # Millions of STRING's edges share a thousand scores, so each spelling is converted once.
-    first_cells = cells.drop_duplicates()
-    numbers = as_numbers(first_cells.astype(TEXT), decimal)
+    first_cells, way_out = cells.drop_duplicates(), f"To do without weights, set {unweighted}."
+    try:
+        numbers = as_numbers(first_cells.astype(TEXT), decimal)
+    except AdaSamplingError as error:
+        raise AdaSamplingError(f"{error} {way_out}") from None
     if (is_bad := ~(np.isfinite(numbers) & (numbers >= 0))).any():
         row = int(is_bad.argmax())
         raise AdaSamplingError(
             f"{cells.index.name} {first_cells.index[row]} has the weight {quote(first_cells.iloc[row])} "
             f"in column {quote(cells.name)}, but a weight must be a finite number, 0 or more. For signed "
-            "weights, such as correlations, give their absolute values."
+            f"weights, such as correlations, give their absolute values. {way_out}"
         )
     return numbers[pd.factorize(cells)[0]]
 

@@ -79,6 +79,8 @@ def find_separator(lines: list[str]) -> str:
     fits: dict[str, tuple[int, int, int]] = {}
     for sep in "\t;,| ":
         rows = [line.strip(" ").split(sep) for line in sample]
+        if sep == " " and any(re.search(f" {other}|{other} ", sample[0]) for other in fits):
+            break  # The spaces pad another separator.
         runs = [list(run) for split, run in groupby(rows, key=lambda cells: len(cells) > 1) if split]
         run = max(runs, key=len, default=[])
         if not run or 2 * sum(map(len, runs)) < len(rows) - 10:

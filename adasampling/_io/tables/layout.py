@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from adasampling._io import limits
+from adasampling._io.layouts import list_layout
 from adasampling._io.tables.bulk import bulk_columns
 from adasampling._io.tables.columns import Column, Grid, text_columns
 from adasampling._io.tables.delimited import Row
@@ -26,7 +27,7 @@ def arrange(rows: Iterable[Row], options: Options, sep: str | None, text: list[s
     """Sort rows into columns. They are a sheet's, or were split from the lines in ``text`` by ``sep``."""
     grid = Grid([], [], "line" if sep else "row", sep)
     if options.is_list:
-        rows = [Row(line, [unquoted(cell) for cell in cells]) for line, cells in rows]
+        rows = [Row(line, [unquoted(cell) for cell in cells]) for line, cells in rows if not _is_rule(cells)]
     remaining = iter(rows)
     sample = _sample(remaining, options.header_row or 1)
     content = [row for row in sample if not row.is_blank()]
@@ -37,7 +38,9 @@ def arrange(rows: Iterable[Row], options: Options, sep: str | None, text: list[s
         content = [row for row in content if len(row.filled()) > 1 or not row.is_comment()]
     if not content:
         raise AdaSamplingError("it holds no ids." if options.is_list else "it is empty.")
-    if options.header_row is None:
+    if options.is_list and options.header_row is None and (known := _known_header(content)):
+        header: Row | None = known
+    elif options.header_row is None:
         gaps = [row.line for row in sample if row.is_blank()]
         content = content if sizes else below_titles(content, gaps, options)
         header = content[2] if sizes else find_header(content, options, grid.unit)
@@ -65,6 +68,14 @@ def arrange(rows: Iterable[Row], options: Options, sep: str | None, text: list[s
     columns = zip(map(Column, names, contents), is_named, strict=True)
     grid.columns = [column for column, has_name in columns if has_name or not column.is_blank()]
     return _as_gct(grid, sizes, options, header.line) if sizes else grid
+
+
+def _is_rule(cells: list[str]) -> bool:
+    return len(cells) > 1 and all(re.fullmatch(r"[+=-]{4,}", cell) for cell in cells)
+
+
+def _known_header(rows: list[Row]) -> Row | None:
+    return next((row for row in rows[:10] if len(row.cells) < 1000 and list_layout(row.cells)), None)
 
 
 def _sample(rows: Iterator[Row], first_line: int) -> list[Row]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from adasampling._io import limits
+from adasampling._io.layouts import list_layout
 from adasampling._io.tables.delimited import Row, find_separator, split_rows
 from adasampling._io.tables.values import unquoted
 from adasampling._io.vocabulary import affirmative, is_id_heading, is_number, is_word
@@ -25,6 +26,7 @@ def split_list(lines: list[str], sep: str | None, is_table: bool) -> tuple[Itera
         lines[position] = content[0] = re.sub("x|V1|0", "id", content[0])
     if code := _CODE_LIST.fullmatch("\n".join(content).strip()):
         return _pasted([code[1] or code[2] or ""], ",")
+    is_table = is_table or bool(list_layout(content[0].split("\t", 1000)))
     if len(content) == 1 and not is_table and not any(len(line) > 1 and line[0] == "#" for line in lines):
         return _pasted(content, sep or _pasted_separator(content[0].strip()))
     found = sep or find_separator(lines)

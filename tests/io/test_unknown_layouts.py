@@ -1,0 +1,130 @@
+"""A file of no known layout is read if one reading fits. Otherwise the message's advice works."""
+
+import re
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from adasampling import AdaSamplingError, AdaSamplingWarning, read_gene_sets, read_ids, read_network
+
+pytestmark = pytest.mark.filterwarnings("error")
+EDGES = [["MYH7", "MYL3", 1], ["TP53", "MDM2", 1]]
+SETS = {"heart": ["MYH7", "MYL3"], "tumour": ["TP53"]}
+
+
+def edges(path, **options):
+    return read_network(path, **options).to_numpy().tolist()
+
+
+def advised(message):
+    name, value = re.search(r"(columns?|where)='(.*?)'", str(message)).groups()
+    return {name: value}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No.,Protein name A,Protein name B\n1,MYH7,MYL3\n2,TP53,MDM2\n",
+        "source,gene1,gene2\nBioGRID,MYH7,MYL3\nIntAct,TP53,MDM2\n",
+        "method,first,second\nY2H,MYH7,MYL3\nMS,TP53,MDM2\n",
+        "type_a,gene_a,type_b,gene_b\nRNA,MYH7,DNA,MYL3\nDNA,TP53,RNA,MDM2\n",
+    ],
+)
+def test_one_pair_of_columns_fits(saved, text):
+    assert edges(saved(text)) == EDGES
+
+
+@settings(max_examples=25, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.permutations(["source,KEGG,GO,KEGG", "pathway,heart,heart,tumour", "gene,MYH7,MYL3,TP53", "n,1,5,2"])
+)
+def test_the_order_of_named_columns_does_not_matter(saved, columns):
+    rows = zip(*(column.split(",") for column in columns), strict=True)
+    assert read_gene_sets(saved("\n".join(map(",".join, rows)))) == SETS
+
+
+@pytest.mark.parametrize(
+    ("read", "text", "expected"),
+    [
+        (edges, "Protein A,Gene A,Protein B,Gene B\nP1,MYH7,P2,MYL3\nP3,TP53,P4,MDM2\n", EDGES),
+        (edges, "1\tMYH7\tMYL3\n2\tTP53\tMDM2\n", EDGES),
+        (edges, "gene1,gene2,weight\nMYH7,MYL3,-0.5\nTP53,MDM2,0.5\n", EDGES),
+        (edges, "gene1,gene2,confidence\nMYH7,MYL3,high\nTP53,MDM2,low\n", EDGES),
+        (read_gene_sets, "organ\tpart\tseen\nheart\tMYH7\ta\nheart\tMYL3\tb\ntumour\tTP53\tc\n", SETS),
+    ],
+)
+def test_an_error_shows_the_setting_that_settles_it(saved, read, text, expected):
+    with pytest.raises(AdaSamplingError) as error:
+        read(path := saved(text))
+    assert read(path, **advised(error.value)) == expected
+
+
+@pytest.mark.parametrize(
+    ("read", "text", "expected"),
+    [
+        (edges, "gene1,gene2,PubMed\nMYH7,MYL3,31234567\nTP53,MDM2,1535557\n", EDGES),
+        (edges, "gene1,gene2,ref\nMYH7,MYL3,31234567\nTP53,MDM2,1535557\n", EDGES),
+        (edges, "source,target,is_directed\nMYH7,MYL3,1\nTP53,MDM2,0\n", EDGES),
+        (edges, "gene1,gene2,rank\nMYH7,MYL3,1\nTP53,MDM2,2\n", EDGES),
+        (edges, "gene1,gene2,seen\nMYH7,MYL3,1999\nTP53,MDM2,2021\n", EDGES),
+        (edges, "source,target,weight\nMYH7,MYL3,1\nTP53,MDM2,-1\n", EDGES),
+        (edges, "gene1,gene2,r\nMYH7,MYL3,0.5\n", [["MYH7", "MYL3", 0.5]]),
+        (edges, "gene1,gene2,uniprot1,uniprot2\nMYH7,MYL3,P1,P2\nTP53,MDM2,P3,P4\n", EDGES),
+        (read_gene_sets, "module,disease,gene\nheart,a,MYH7\nheart,b,MYL3\ntumour,a,TP53\n", SETS),
+        (read_gene_sets, "MYH7,a b\nMYL3,a b\n", {"a b": ["MYH7", "MYL3"]}),
+        (read_ids, "negatives,positives\nACTB,SOD1\nGAPDH,FUS\n", ["ACTB", "GAPDH"]),
+    ],
+)
+def test_a_guess_is_told_with_the_setting_that_confirms_it(saved, read, text, expected):
+    with pytest.warns(AdaSamplingWarning) as said:
+        assert read(path := saved(text)) == expected
+    assert read(path, **advised(said[0].message)) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "gene,p,q-value\nSOD1,0.0001,0.001\nACTB,0.01,0.3\n",
+        "gene,z\nSOD1,5.5\nACTB,0.1\n",
+        "gene,logFC\nSOD1,2.5\nACTB,0.1\n",
+        "gene,verdict\nSOD1,Definitive\nACTB,Refuted\n",
+    ],
+)
+def test_a_table_of_results_shows_its_filter(saved, text):
+    with pytest.warns(AdaSamplingWarning) as said:
+        assert read_ids(path := saved(text)) == ["SOD1", "ACTB"]
+    assert read_ids(path, **advised(said[0].message)) == ["SOD1"]
+
+
+@pytest.mark.parametrize("missing", ["NA", "#N/A", "nan", "-", "NULL"])
+def test_a_missing_value_is_never_an_id(saved, missing):
+    for read, text, expected in (
+        (edges, "gene1,gene2\nMYH7,MYL3\nFUS,{0}\nTP53,MDM2\nATM,{0}\n", EDGES),
+        (read_gene_sets, "gene,pathway\nMYH7,A\nFUS,{0}\n{0},A\n", {"A": ["MYH7"]}),
+        (read_ids, "n,gene\n7.5,MYH7\n2.5,{0}\n", ["MYH7"]),
+    ):
+        with pytest.warns(AdaSamplingWarning, match=f"a missing value: '{missing}'"):
+            assert read(saved(text.format(missing))) == expected
+
+
+def test_cells_that_list_several_are_split_or_named(saved):
+    with pytest.warns(AdaSamplingWarning, match="were split"):
+        sets = read_gene_sets(saved("gene\tGO\nMYH7\tGO:1;GO:2\nMYL3, TTN\tGO:1\n"))
+    assert sets == {"GO:1": ["MYH7", "MYL3", "TTN"], "GO:2": ["MYH7"]}
+    with pytest.warns(AdaSamplingWarning, match="'A;B'.* one node"):
+        assert edges(saved("gene1,gene2\nA;B,C\n")) == [["A;B", "C", 1]]
+    path = saved("gene\tn\nTTN\t5\nMYH11;NDE1\t7\n")
+    with pytest.warns(AdaSamplingWarning, match="'MYH11;NDE1'.* split=True"):
+        assert read_ids(path) == read_ids(path, split=False) == ["TTN", "MYH11;NDE1"]
+    assert read_ids(path, split=True) == ["TTN", "MYH11", "NDE1"]
+
+
+def test_a_set_in_each_column(saved):
+    path = saved("heart,tumour\nMYH7,TP53\nMYL3,\n")
+    assert read_gene_sets(path, wide=True) == SETS
+
+
+def test_spaces_that_pad_a_header_are_no_separator(saved):
+    path = saved("gene ,source \nSOD1,paper 1\nFUS,paper 2\nTARDBP,screen 1\n")
+    assert read_ids(path) == ["SOD1", "FUS", "TARDBP"]

@@ -12,7 +12,7 @@ _NO_ID = frozenset(
     {*MISSING_TEXT, "None", "none", "null", "NAN", "N.A.", "n.a.", "\\N", "---", *_FLY_GENES}
     | {word.upper() for word in MISSING_NUMBER if not re.match(r"[\w\\]", word)}
 )
-_JOINT = re.compile(r"\s*(?:///|[;,|])\s*")
+_JOINT = re.compile(r"\s*(?:///|[;,|])\s*|(?<=[A-Z\d]{2}) (?=[A-Z][A-Z\d-]+\b)")
 # TSC2;S939; and 7249;939; are sites, and sp|P04637|P53_HUMAN is one protein.
 _ONE_ID = re.compile(r"(?!\d+;\d+(?:;\d+)*$).*;[STYK]?\d+(?:[;|].*)?|\d+;\d+;|(?:sp|tr|gi)\|[^;]*")
 

@@ -149,6 +149,10 @@ def doubt(what: str, table: pd.DataFrame, places: Iterable[int], setting: str) -
     )
 
 
-def guessed(file: str, what: str, table: pd.DataFrame, places: Iterable[int], setting: str) -> None:
+def guessed(
+    file: str, what: str, table: pd.DataFrame, places: Sequence[int], setting: str, rivals: Iterable[int] = ()
+) -> None:
     """``setting`` is an `argument` with the value that confirms the guess."""
-    warn(f"{file}: took {what} from {shown(table, places)}. Set {setting} to confirm that, or name others.")
+    others = shown(table, [place for place in rivals if place not in places])
+    way_out = f"choose among {others}" if others else "change it"
+    warn(f"{file}: took {what} from {shown(table, places)}. Set {setting} to confirm that, or {way_out}.")

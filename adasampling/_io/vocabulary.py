@@ -20,10 +20,10 @@ NUMBER = {
     ",": re.compile(_NUMBER.format(point=",", group="."), re.ASCII),
 }
 
-_YES = re.compile(r"1|t(rue)?|y(es)?|x|\+|pos(itive)?|known|green|hit|sig(nificant)?|wahr|vrai")
+_YES = re.compile(r"1|t(rue)?|y(es)?|x|\+|pos(itive)?|known|green|hit|sig(nificant)?|up|down|wahr|vrai")
 _NO = re.compile(
     r"0|-1|f(alse)?|n[os]?|no[nt]?[ _-]?(sig|hit).*|neg(ative)?|un(known|label+ed)|maybe|red|amber"
-    r"|falsch|faux"
+    r"|unchanged|stable|falsch|faux"
 )
 
 _ID_NOUNS = (
@@ -85,7 +85,9 @@ def affirmative(cells: list[str]) -> str | None:
     answers = {cell.strip().lower().removesuffix(".0"): cell.strip() for cell in set(cells)}
     yes = sorted(filter(_YES.fullmatch, answers))
     no = [answer for answer in answers if _NO.fullmatch(answer) or is_missing(answer)]
-    return answers[yes[0]] if yes and no and len(yes) + len(no) == len(answers) else None
+    return (
+        ",".join(map(answers.__getitem__, yes)) if yes and no and len(yes) + len(no) == len(answers) else None
+    )
 
 
 def _words(name: str) -> str:

@@ -26,6 +26,8 @@ def advised(message):
     "text",
     [
         "No.,Protein name A,Protein name B\n1,MYH7,MYL3\n2,TP53,MDM2\n",
+        "TF,GENE\nMYH7,MYL3\nTP53,MDM2\n",
+        "id,gene,partner\nE1,MYH7,MYL3\nE2,TP53,MDM2\n",
         "source,gene1,gene2\nBioGRID,MYH7,MYL3\nIntAct,TP53,MDM2\n",
         "method,first,second\nY2H,MYH7,MYL3\nMS,TP53,MDM2\n",
         "type_a,gene_a,type_b,gene_b\nRNA,MYH7,DNA,MYL3\nDNA,TP53,RNA,MDM2\n",
@@ -73,6 +75,7 @@ def test_an_error_shows_the_setting_that_settles_it(saved, read, text, expected)
         (edges, "gene1,gene2,uniprot1,uniprot2\nMYH7,MYL3,P1,P2\nTP53,MDM2,P3,P4\n", EDGES),
         (read_gene_sets, "module,disease,gene\nheart,a,MYH7\nheart,b,MYL3\ntumour,a,TP53\n", SETS),
         (read_gene_sets, "MYH7,a b\nMYL3,a b\n", {"a b": ["MYH7", "MYL3"]}),
+        (read_gene_sets, "MYH7\tHCM\nMYL3\tHCM\nTTN\tDCM\n", {"HCM": ["MYH7", "MYL3"], "DCM": ["TTN"]}),
         (read_ids, "negatives,positives\nACTB,SOD1\nGAPDH,FUS\n", ["ACTB", "GAPDH"]),
     ],
 )
@@ -86,6 +89,7 @@ def test_a_guess_is_told_with_the_setting_that_confirms_it(saved, read, text, ex
     "text",
     [
         "gene,p,q-value\nSOD1,0.0001,0.001\nACTB,0.01,0.3\n",
+        "gene,change\nSOD1,UP\nACTB,NO\n",
         "gene,z\nSOD1,5.5\nACTB,0.1\n",
         "gene,logFC\nSOD1,2.5\nACTB,0.1\n",
         "gene,verdict\nSOD1,Definitive\nACTB,Refuted\n",
@@ -118,6 +122,17 @@ def test_cells_that_list_several_are_split_or_named(saved):
     with pytest.warns(AdaSamplingWarning, match="'MYH11;NDE1'.* split=True"):
         assert read_ids(path) == read_ids(path, split=False) == ["TTN", "MYH11;NDE1"]
     assert read_ids(path, split=True) == ["TTN", "MYH11", "NDE1"]
+
+
+def test_a_matrix_is_not_read_as_pairs(saved):
+    with pytest.raises(AdaSamplingError, match="A matrix is not read"):
+        read_network(saved(",A1,B1,C1\nA1,0,1,0\nB1,1,0,1\nC1,0,1,0\n"))
+    with pytest.raises(AdaSamplingError, match="may be in any of the columns"):
+        read_gene_sets(saved("gene,hypoxia\nHK1,0\nVEGFA,1\nLDHA,1\n"))
+
+
+def test_the_title_of_a_set_from_msigdb_is_no_id(saved):
+    assert read_ids(saved("HALLMARK_APOPTOSIS\n> Genes of cell death\nCASP3\nBAX\n")) == ["CASP3", "BAX"]
 
 
 def test_a_set_in_each_column(saved):

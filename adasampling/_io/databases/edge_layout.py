@@ -8,7 +8,7 @@ import pandas as pd
 from adasampling._io.databases.records import Columns, chosen_places, named_places, setting
 from adasampling._io.layouts import Layout, doubt, guessed, heading, patterns, places_of
 from adasampling._io.tables.values import is_mostly_numbers
-from adasampling._io.vocabulary import is_missing, is_number, is_word
+from adasampling._io.vocabulary import is_missing, is_number, is_word, names_ids
 from adasampling._messages import quote, warn
 from adasampling.errors import AdaSamplingError
 
@@ -30,7 +30,9 @@ def edge_columns(table: pd.DataFrame, layout: Layout | None, columns: Columns, f
 
 def names_ends(names: list[str]) -> bool:
     """Tell whether a row is a header. A and B may be nodes."""
-    is_named = len(_headed_ends(names)) > 1 and not all(map(str.isupper, names[:2]))
+    is_named = len(_headed_ends(names)) > 1 and any(
+        not name.isupper() or names_ids(name) for name in names[:2]
+    )
     return is_named or bool(_pairs(names) and len(names[0]) > 1) or bool(_fit("weight", names))
 
 
@@ -60,7 +62,10 @@ def _ends(table: pd.DataFrame, cells: dict[int, list[str]], file: str) -> list[i
     weights = _fit("weight", names) + [at for at in cells if _are_measurements(cells[at])]
     possible = [at for at in cells if at not in weights]
     if len(possible) < 2:
-        raise AdaSamplingError(f"column {quote(names[weights[0]])} holds weights, but an edge needs two ids.")
+        raise AdaSamplingError(
+            f"column {quote(names[weights[0]])} holds weights, but an edge needs two ids. A matrix is not "
+            "read: give each edge a row."
+        )
     if pairs := [pair for pair in _pairs(names) if set(pair) <= set(possible)]:
         ends, rivals = pairs[0], sorted({at for pair in pairs for at in pair})
     else:
@@ -77,12 +82,15 @@ def _ends(table: pd.DataFrame, cells: dict[int, list[str]], file: str) -> list[i
     if rivals[:2] != ends:
         raise doubt("the ends of its edges", table, rivals, setting(table, pairs[-1]))
     if rivals[2:]:
-        guessed(file, "the ends of the edges", table, ends, setting(table, ends))
+        guessed(file, "the ends of the edges", table, ends, setting(table, ends), rivals)
     return ends
 
 
 def _are_measurements(cells: list[str]) -> bool:
-    return all(map(is_number, cells)) and any(re.search(r"[.,]0*[1-9]|^-", cell) for cell in cells)
+    is_flag = len(cells) > 2 and set(cells) <= {"0", "1"}
+    return is_flag or (
+        all(map(is_number, cells)) and any(re.search(r"[.,]0*[1-9]|^-", cell) for cell in cells)
+    )
 
 
 def _is_relation(place: int, cells: dict[int, list[str]]) -> bool:
@@ -99,7 +107,8 @@ def _weight(table: pd.DataFrame, ends: list[int], cells: dict[int, list[str]], f
     reasons = {at: _why_no_weight(table.iloc[:, at], is_named=bool(named)) for at in numeric}
     weights = [at for at in numeric if not reasons[at]]
     if len(weights) > 1:
-        raise doubt("the weights", table, weights, setting(table, ends + weights[-1:]))
+        likeliest = max(weights, key=lambda at: "score" in heading(names[at]))
+        raise doubt("the weights", table, weights, setting(table, [*ends, likeliest]))
     if numeric and not weights:
         warn(
             f"{file}: in the column {quote(names[numeric[0]])} {reasons[numeric[0]]}, so it is no weight, "

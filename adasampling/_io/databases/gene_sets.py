@@ -16,6 +16,7 @@ from adasampling._io.tables.filters import Where
 from adasampling._io.tables.options import Options
 from adasampling._io.tables.readers import columns_in
 from adasampling._io.tables.values import unquoted
+from adasampling._io.vocabulary import is_id_heading
 from adasampling._messages import counted, first_few, warn
 from adasampling._spelling import argument
 from adasampling._types import FilePath
@@ -117,7 +118,15 @@ def _is_gmt(source: Source) -> bool:
     if any(map(names_a_pair, rows[:20])):
         return False
     is_repeated = len({cells[0] for cells in rows}) < len(rows)
-    return max(map(len, rows)) > 2 and not (is_repeated and len(set(map(len, rows))) == 1)
+    is_even = len(set(map(len, rows))) == 1
+    if max(map(len, rows)) < 3 or (is_even and (is_repeated or any(map(is_id_heading, rows[0])))):
+        return False
+    if len(rows) > 2 and len({line.count("\t") for line in lines[:-1] or lines}) == 1:
+        warn(
+            f"{source.path.name} was read as GMT, with a set on each line. If it is a table of pairs, set "
+            f"{argument('header_row', 1)}, or {argument('wide', True)} if each column is a set."
+        )
+    return True
 
 
 def _propagated(found: NamedSets, path: FilePath) -> NamedSets:

@@ -1,6 +1,7 @@
 """Making sets from a table that has a set and an id in each row."""
 
 import re
+from collections.abc import Iterable
 
 import pandas as pd
 
@@ -39,7 +40,7 @@ def paired_sets(
         if layout.note:
             warn(f"{file} is {layout.title}. {layout.note}")
     is_complete, details = complete_rows([sets, ids], file), layout.details if layout else {}
-    pairs = zip(sets[is_complete].tolist(), ids[is_complete].tolist(), strict=True)
+    pairs: Iterable[tuple[str, str]] = zip(sets[is_complete].tolist(), ids[is_complete].tolist(), strict=True)
     parts, members = (_parts(column, role, layout, file) for role, column in (("set", sets), ("id", ids)))
     if parts or members:
         pairs = (
@@ -108,7 +109,7 @@ def _pair_places(table: pd.DataFrame, file: str) -> list[int]:
     if sets and ids:
         best = fitting("sets", "set", names)[0]
         is_guess = not all(_group_alike(top, sets[0], at) for at in best or texts if at not in ids)
-    elif len(places) > 3 or (places[2:] and places[2] in texts):
+    elif len(places) > 3 or (places[2:] and places[2] in texts) or (ids and pair[0] not in texts):
         raise doubt(
             "it is not GMT, and its sets and ids", table, places, f"{setting(table, pair)}, or {is_wide}"
         )
@@ -117,9 +118,10 @@ def _pair_places(table: pd.DataFrame, file: str) -> list[int]:
     else:
         first, second = (top.iloc[:, at] for at in places[:2])
         is_term = [all(map(ACCESSION.fullmatch, cells)) for cells in (first, second)]
-        # Symbols before words may well be ids before their sets.
-        is_guess = all(map(is_symbol, first)) and not all(map(is_symbol, second)) and not any(is_term)
-        is_turned = is_term == [False, True] or (is_guess and second.str.contains(" ").any())
+        # Ids tend to be symbols, and to outnumber their sets.
+        has_words = all(map(is_symbol, first)) and not all(map(is_symbol, second))
+        is_guess = (has_words or first.nunique() > second.nunique()) and is_term[0] == is_term[1]
+        is_turned = is_term == [False, True] or (is_guess and first.is_unique and not second.is_unique)
         pair = places[1::-1] if is_turned else places[:2]
     keys, members = (cells[cells != ""] for cells in (table.iloc[:, at] for at in pair))
     if not sets and len(keys) > 2 and keys.is_unique and members.is_unique and not several_ids(members):
@@ -128,7 +130,7 @@ def _pair_places(table: pd.DataFrame, file: str) -> list[int]:
             f"{setting(table, pair)}. Or {is_wide}."
         )
     if is_guess:
-        guessed(file, "the sets and their ids", table, pair, setting(table, pair))
+        guessed(file, "the sets and their ids", table, pair, setting(table, pair), places)
     return pair
 
 

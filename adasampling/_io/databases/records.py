@@ -14,7 +14,7 @@ import pandas as pd
 from adasampling._io.cells import missing_ids, warn_of_missing
 from adasampling._io.layouts import Layout, headed, layout_of, layout_of_line
 from adasampling._io.source import Source
-from adasampling._io.tables.filters import failing_rows
+from adasampling._io.tables.filters import Where, failing_rows
 from adasampling._io.tables.options import Options, locate
 from adasampling._io.tables.readers import columns_in
 from adasampling._io.tables.values import TEXT, is_mostly_numbers
@@ -92,17 +92,19 @@ def records(
         table, layout = text_records(source, replace(options, where=None), is_header), None
     layout = layout or layout_of(kind, table.columns)
     if options.where:
-        names = list(table.columns)
-        failing = failing_rows(
-            options.where, lambda name: table.iloc[:, locate(name, names, "column")].tolist()
-        )
-        table = table.drop(table.index[failing])
+        table = _meeting(table, options.where)
     if layout is None:
         return table, None
     if columns is None:
         layout.refuse_if_unread()
         table = first_of_each_name(table)
     return layout.kept(table, source.path.name, options.columns_named()), layout
+
+
+def _meeting(table: pd.DataFrame, where: Where) -> pd.DataFrame:
+    names = list(table.columns)
+    failing = failing_rows(where, lambda name: table.iloc[:, locate(name, names, "column")].tolist())
+    return table.drop(table.index[failing])
 
 
 def line_layout(source: Source, kind: str) -> Layout | None:

@@ -41,7 +41,7 @@ def warn_of_results(columns: Cells, layout: Layout | None, where: Where, file: s
         warn(
             f"{file} is a table of test results{f' ({layout.title})' if layout else ''}, and all its "
             f"{len(cells):,} rows were taken. To take only the hits, set a condition such as "
-            f"{argument('where', hits)}, which {passing:,} meet."
+            f"{argument('where', hits)}, met by {passing:,}."
         )
     return passing < len(cells)
 

@@ -105,7 +105,8 @@ def _first_by_default(grid: Grid, options: Options) -> int | None:
         if (is_pasted and len(set(rest)) == len(rest)) or kind == "measurement" or any(map(is_word, rest)):
             raise AdaSamplingError(
                 f"it has {len(grid.columns)} columns, and none is named as ids: {_shown(first)}, "
-                f"{_shown(others[0])}. Choose the column: set {argument('id_column')} to a name or a number, "
+                f"{', '.join(map(_shown, others[:15]))}. "
+                f"Choose the column: set {argument('id_column')} to a name or a number, "
                 "or save the ids one to a line."
             )
     if kind == "whole" and (bool(others) if options.is_list else _is_distinct(first)):

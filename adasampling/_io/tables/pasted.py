@@ -18,6 +18,8 @@ _CODE_LIST = re.compile(r"(?:[\w.]+\s*(?:<-|=)\s*)?(?:c\((.*)\)|\[\s*([\"'\d].*)
 
 def split_list(lines: list[str], sep: str | None, is_table: bool) -> tuple[Iterator[Row], str]:
     lines = [_without_comment(line) for line in lines]
+    if lines[1:] and lines[1].startswith("> ") and not lines[0].startswith(">"):
+        lines[:2] = "#", "#"  # MSigDB puts a set's name and description above its genes.
     if all(_BULLET.match(line) for line in lines[1:] if line.strip("# ")) and any(lines[1:]):
         lines = [_BULLET.sub("", line) for line in lines]
     content = [line for line in lines if line.strip() and not line.startswith("#")] or [""]

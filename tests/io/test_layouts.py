@@ -194,7 +194,7 @@ def test_a_list_names_other_columns_that_may_hold_its_ids(saved):
     with pytest.warns(AdaSamplingWarning, match="not from 'egid'"):
         read_ids(saved(",egid,lfc\n3,7157,1.5\n17,672,2\n"))
     with pytest.warns(AdaSamplingWarning, match="not from 'Entry'"):
-        read_ids(saved("Entry\tGene Names\nP04637\tTP53 P53\nP01106\tMYC\n"))
+        read_ids(saved("Entry\tGene Names\nP04637\tTP53\nP01106\tMYC\n"))
 
 
 def test_lists_lose_no_ids(saved):

@@ -70,10 +70,12 @@ def _ends(table: pd.DataFrame, cells: dict[int, list[str]], file: str) -> list[i
         ends, rivals = pairs[0], sorted({at for pair in pairs for at in pair})
     else:
         remarks = _fit("remark", names) + [at for at in possible if _is_relation(at, cells)]
+        if len(plain := [at for at in possible if at not in remarks]) > 1:
+            possible = plain
         headed = [at for at in _headed_ends(names) if at in possible and heading(names[at]) != "source"]
-        possible = next(p for p in (headed, [at for at in possible if at not in remarks], possible) if p[1:])
-        ends = possible[:2]
-        is_text = {at: not is_mostly_numbers(cells[at]) for at in possible}
+        if len(headed) > 1:
+            possible = headed + [at for at in possible if at not in headed and at < headed[1]]
+        ends, is_text = possible[:2], {at: not is_mostly_numbers(cells[at]) for at in possible}
         # Numbers after the ends may be weights. Numbers beside one name may be row numbers.
         rivals = ends + [at for at in possible[2:] if is_text[at]]
         if is_text[ends[0]] != is_text[ends[1]] and rivals[2:]:

@@ -131,6 +131,11 @@ def test_a_matrix_is_not_read_as_pairs(saved):
         read_gene_sets(saved("gene,hypoxia\nHK1,0\nVEGFA,1\nLDHA,1\n"))
 
 
+def test_measurements_are_no_members(saved):
+    with pytest.raises(AdaSamplingError, match=r"'weight' .* holds measurements"):
+        read_gene_sets(saved("pathway,weight\nglycolysis,0.5\nglycolysis,1.5\n"))
+
+
 def test_the_title_of_a_set_from_msigdb_is_no_id(saved):
     assert read_ids(saved("HALLMARK_APOPTOSIS\n> Genes of cell death\nCASP3\nBAX\n")) == ["CASP3", "BAX"]
 

@@ -124,6 +124,8 @@ def _pair_places(table: pd.DataFrame, file: str) -> list[int]:
         is_turned = is_term == [False, True] or (is_guess and first.is_unique and not second.is_unique)
         pair = places[1::-1] if is_turned else places[:2]
     keys, members = (cells[cells != ""] for cells in (table.iloc[:, at] for at in pair))
+    if members.iloc[:1000].str.fullmatch(r"-?\d+[.,]\d*[1-9]").any() and pair[1] not in texts + ids:
+        raise AdaSamplingError(f"{shown(table, pair[1:])} holds measurements, but each set needs ids.")
     if not sets and len(keys) > 2 and keys.is_unique and members.is_unique and not several_ids(members):
         raise AdaSamplingError(
             f"read as pairs from {shown(table, pair)}, every set would have one id. If that is so, set "

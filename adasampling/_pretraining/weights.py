@@ -24,6 +24,8 @@ Label: TypeAlias = tuple[str, ...]
 # By time, on the Human Phenotype Ontology. A collection's own members cannot teach these.
 _USUAL_OWN = (-0.44, 1.0, 0.11, -0.27, 1.1)
 _MOST_TABLE_COLUMNS = 12
+# A column that is worth less moves hardly any rank, and costs every list as much time as any other.
+_LEAST_WEIGHT = 0.02
 # Unlabeled rows weigh this many times the positives, since users act on the head of a list.
 _RARITY = 40
 
@@ -62,7 +64,7 @@ def learnt_weights(lessons: Lessons, labels: list[Label], n_in_table: int) -> pd
         weights[kept] = stack.shared_params(lessons.X[:, kept], lessons.y, lessons.samples, **extras)[
             "prior"
         ][0]
-        dropped = (weights < 0) & (lessons.extras["feature_groups"] != CONTEXT)
+        dropped = (weights < _LEAST_WEIGHT) & (lessons.extras["feature_groups"] != CONTEXT)
         weakest = np.argsort(-np.abs(weights) * in_table, kind="stable")[_MOST_TABLE_COLUMNS:]
         dropped[weakest] |= in_table[weakest]
         if not (dropped & kept).any():

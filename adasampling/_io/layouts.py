@@ -28,6 +28,7 @@ from typing import Any
 import pandas as pd
 
 from adasampling._messages import counted, first_few, quote, warn
+from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
 
 
@@ -44,7 +45,10 @@ class Layout:
     roles: dict[str, list[str]] = field(default_factory=dict)
     """The headings that each role may have, best first."""
     filters: Sequence[dict[str, str]] = ()
-    """A ``column`` and a pattern to ``keep`` or ``drop``. A warning names the rows as ``what``, if given."""
+    """A ``column`` and a pattern to ``keep`` or ``drop``. A warning names the rows as ``what``, if given.
+
+    Rows that fit ``weak`` stay, and a warning shows the condition that leaves them out too.
+    """
     note: str = ""
     """A warning for whoever reads such a file."""
     instead: str = ""
@@ -79,7 +83,19 @@ class Layout:
                         f"{rule['what']}, with {first_few(unwanted)} in column {quote(name)}."
                     )
                 table = table[~is_out]
+                if "weak" in rule:
+                    _warn_of_weak(file, name, rule["weak"], list(table[name].unique()))
         return table
+
+
+def _warn_of_weak(file: str, column: str, pattern: str, verdicts: list[str]) -> None:
+    weak = [verdict for verdict in verdicts if re.fullmatch(pattern, verdict, re.IGNORECASE)]
+    # A condition on this column overrules the filter, so it has to name the verdicts to keep.
+    if weak and (firm := [verdict for verdict in verdicts if verdict and verdict not in weak]):
+        warn(
+            f"{file}: rows with {first_few(weak)} in column {quote(column)} were taken too. To leave them "
+            f"out, set {argument('where', column + '=' + ','.join(firm))}."
+        )
 
 
 @cache

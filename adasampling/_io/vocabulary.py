@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 # Text columns know few spellings, because "-" is a strand and "None" may be a class.
 MISSING_TEXT = frozenset({"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL"})
@@ -26,10 +27,13 @@ _NO = re.compile(
     r"|unchanged|stable|falsch|faux"
 )
 
+MEMBER = re.compile(r"1(\.0)?|t(rue)?|y(es)?|x|wahr|vrai", re.IGNORECASE)
+_NO_MEMBER = re.compile(r"0(\.0)?|f(alse)?|no?|falsch|faux", re.IGNORECASE)
+
 _ID_NOUNS = (
     "id|identifier|name|symbol|accession|barcode|gene|protein|transcript|probe|probeset|site|phosphosite"
     "|substrate|sample|cell|entrez|ensembl|uniprot|refseq|hgnc|mgi|ncbi|rowname|positive|negative|alias|aliase"
-    "|synonym"
+    "|synonym|hugo"
 )
 _ID_QUALIFIERS = "known|official|approved|stable|previous|old|new|human|mouse|disease|candidate|row|feature"
 _ID_HEADING = re.compile(rf"(?:(?:{_ID_NOUNS}|{_ID_QUALIFIERS})s? ?){{0,4}}(?:{_ID_NOUNS}|gene ?list)s?")
@@ -88,6 +92,12 @@ def affirmative(cells: list[str]) -> str | None:
     return (
         ",".join(map(answers.__getitem__, yes)) if yes and no and len(yes) + len(no) == len(answers) else None
     )
+
+
+def are_flags(cells: Iterable[str]) -> bool:
+    """Tell whether cells only say yes or no, as those of a matrix of members do."""
+    filled = [cell for cell in set(cells) if not is_missing(cell)]
+    return bool(filled) and all(MEMBER.fullmatch(cell) or _NO_MEMBER.fullmatch(cell) for cell in filled)
 
 
 def _words(name: str) -> str:

@@ -33,7 +33,7 @@ both_readers = pytest.mark.parametrize("read", [read_ids, table_ids])
         ('"entrez_id" "logFC"\n"2" "7157" 1.5\n"9" "672" 2.5\n', "7157 672"),
         (",logFC,gene\n9,1.5,RPS2\n0,2.5,RPL3\n", "RPS2 RPL3"),
         ("Unnamed: 0,gene,a\n4,RPS2,1.5\n8,RPL3,2.5\n", "RPS2 RPL3"),
-        (",ENTREZID,symbol,a\n7157,7157,TP53,1.5\n672,672,BRCA1,2\n", "7157 672"),
+        (",ENTREZID,a\n7157,7157,1.5\n672,672,2\n", "7157 672"),
         (",a,gene\nRPS2,0.1,RPS2\nRPS21,0.2,RPS2\nVIM,0.1,VIM\nVIM.1,0.3,VIM\n", "RPS2 RPS2 VIM VIM"),
         ("s1\ts2\tName\n#!{Type}E\tE\tT\n#!{C:Group}a\tb\t\n0.1\t1.2\tRPS2\n0.5\t2.4\tVIM\n", "RPS2 VIM"),
         ("#gene,note\n# checked\nA,x\nB,y\n", "A B"),
@@ -56,6 +56,13 @@ def test_lists_and_tables_agree_on_the_ids(saved, read, text, ids):
     assert read(saved(text)) == ids.split()
 
 
+def test_only_a_list_names_a_second_column_of_ids_since_a_table_keeps_it(saved):
+    path = saved(",ENTREZID,symbol,a\n7157,7157,TP53,1.5\n672,672,BRCA1,2\n")
+    with pytest.warns(AdaSamplingWarning, match="not from 'symbol'"):
+        assert read_ids(path) == ["7157", "672"]
+    assert table_ids(path) == ["7157", "672"]
+
+
 @both_readers
 @pytest.mark.parametrize(
     ("text", "ids"),
@@ -68,7 +75,7 @@ def test_lists_and_tables_agree_on_the_ids(saved, read, text, ids):
 )
 def test_rival_columns_of_ids_are_named_with_the_option(saved, read, text, ids):
     option = "column" if read is read_ids else "id_column"
-    with pytest.warns(AdaSamplingWarning, match=f"Took the ids from .* Set {option} to"):
+    with pytest.warns(AdaSamplingWarning, match=f"Took the ids from .* Set {option}="):
         assert read(saved(text)) == ids.split()
     assert read(saved(text), **{option: 1})[0] == text.split("\n")[1].split(",")[0]
 

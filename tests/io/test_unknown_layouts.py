@@ -77,6 +77,10 @@ def test_an_error_shows_the_setting_that_settles_it(saved, read, text, expected)
         (read_gene_sets, "MYH7,a b\nMYL3,a b\n", {"a b": ["MYH7", "MYL3"]}),
         (read_gene_sets, "MYH7\tHCM\nMYL3\tHCM\nTTN\tDCM\n", {"HCM": ["MYH7", "MYL3"], "DCM": ["TTN"]}),
         (read_ids, "negatives,positives\nACTB,SOD1\nGAPDH,FUS\n", ["ACTB", "GAPDH"]),
+        (read_ids, "positives,background\nSOD1,ACTB\n,HK1\n,TP53\n", ["SOD1"]),
+        (read_ids, "Protein name,Gene\nSuperoxide dismutase,SOD1\nHexokinase type I,HK1\n", ["SOD1", "HK1"]),
+        (read_ids, "n,alias,symbol\n7,-,SOD1\n3,-,FUS\n9,NAK,TBK1\n", ["SOD1", "FUS", "TBK1"]),
+        (read_ids, "ID,target\nR1,SOD1\nR2,FUS\n", ["R1", "R2"]),
     ],
 )
 def test_a_guess_is_told_with_the_setting_that_confirms_it(saved, read, text, expected):
@@ -127,8 +131,74 @@ def test_cells_that_list_several_are_split_or_named(saved):
 def test_a_matrix_is_not_read_as_pairs(saved):
     with pytest.raises(AdaSamplingError, match="A matrix is not read"):
         read_network(saved(",A1,B1,C1\nA1,0,1,0\nB1,1,0,1\nC1,0,1,0\n"))
-    with pytest.raises(AdaSamplingError, match="may be in any of the columns"):
-        read_gene_sets(saved("gene,hypoxia\nHK1,0\nVEGFA,1\nLDHA,1\n"))
+    assert read_gene_sets(saved("gene,hypoxia\nHK1,0\nVEGFA,1\nLDHA,1\n")) == {"hypoxia": ["VEGFA", "LDHA"]}
+    assert read_gene_sets(saved("gene,cluster\nHK1,0\nVEGFA,1\n")) == {"0": ["HK1"], "1": ["VEGFA"]}
+
+
+@pytest.mark.parametrize("wide", [False, True])
+@pytest.mark.parametrize("sep", [",", "\t"])
+@pytest.mark.parametrize(("yes", "no"), [("1", "0"), ("TRUE", "FALSE"), ("x", ""), ("1.0", "0.0")])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "gene,heart,tumour\nMYH7,{0},{1}\nACTB,{1},{1}\nMYL3,{0},{1}\nTP53,{1},{0}\n",
+        "pathway,MYH7,MYL3,TP53\nheart,{0},{0},{1}\ntumour,{1},{1},{0}\n",
+    ],
+)
+def test_a_matrix_of_members(saved, text, yes, no, sep, wide):
+    assert read_gene_sets(saved(text.format(yes, no).replace(",", sep)), wide=wide) == SETS
+
+
+def test_a_matrix_whose_rows_have_no_heading_is_told(saved):
+    with pytest.warns(AdaSamplingWarning, match=r"matrix of members.* If each row is a set"):
+        assert read_gene_sets(saved(",heart,tumour\nMYH7,1,0\nMYL3,1,0\nTP53,0,1\n")) == SETS
+
+
+def test_wide_is_neither_advised_nor_silent_for_a_table_of_pairs(saved):
+    path = saved("organ\tpart\tseen\nheart\tMYH7\ta\nheart\tMYL3\tb\ntumour\tTP53\tc\n")
+    with pytest.raises(AdaSamplingError, match=r"columns='organ,part'\.$"):
+        read_gene_sets(path)
+    with pytest.warns(AdaSamplingWarning, match="repeats or measurements in 'organ'"):
+        read_gene_sets(path, wide=True)
+
+
+def test_a_table_with_semicolons_is_no_list_of_joined_ids(saved):
+    for header in ("who;ref;target", "Who;Ref;Target"):
+        path = saved(header + "\nAB;12150915;SOD1\nAB;8386592;FUS\n")
+        with pytest.raises(AdaSamplingError, match="3 columns"):
+            read_ids(path, split=True)
+        assert read_ids(path, column=3) == ["SOD1", "FUS"]
+    with pytest.warns(AdaSamplingWarning, match=r"were split\. If they are a table's columns, set sep"):
+        read_ids(saved("SOD1;ALS\nFUS;ALS\nHTT;HD\n"), split=True)
+
+
+@pytest.mark.parametrize("text", ["gene,source,score", "Gene\tSource\tScore\n", "rank;gene;log2FC"])
+def test_a_header_alone_holds_no_ids(saved, text):
+    with pytest.raises(AdaSamplingError, match="no ids"):
+        read_ids(saved(text))
+
+
+@pytest.mark.parametrize("text", ["gene,Actb,Trp53", "Genes, Actb, Trp53"])
+def test_a_heading_before_pasted_ids_is_no_header(saved, text):
+    assert read_ids(saved(text)) == ["Actb", "Trp53"]
+
+
+def test_a_column_of_prose_or_gaps_is_not_taken_for_want_of_a_heading(saved):
+    for text in (
+        "n,hit,alias\n7,SOD1,.\n3,FUS,.\n9,TBK1,NAK\n",
+        "hit,name\nSOD1,a dismutase\nTBK1,a kinase\n",
+    ):
+        with pytest.raises(AdaSamplingError, match=r"'hit' .*Choose the column"):
+            read_ids(saved(text))
+
+
+def test_the_filter_for_weak_evidence_keeps_the_refuted_out(saved):
+    verdicts = {"SOD1": "Definitive", "DAO": "Refuted Evidence", "NEFH": "Limited"}
+    lines = [f"{gene},ALS,{verdict}" for gene, verdict in verdicts.items()]
+    path = saved("\n".join(["gene_symbol,disease_title,classification_title", *lines]))
+    with pytest.warns(AdaSamplingWarning) as said:
+        assert read_ids(path) == ["SOD1", "NEFH"]
+    assert read_ids(path, **advised(said[1].message)) == ["SOD1"]
 
 
 def test_measurements_are_no_members(saved):

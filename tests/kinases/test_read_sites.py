@@ -173,6 +173,24 @@ def test_columns_can_be_named(write):
     assert sites.drop(columns="window").to_dict() == {"a": {"G;S9;": 1.5}}
 
 
+def test_a_role_that_only_one_column_can_have_is_taken(write):
+    with pytest.warns(ada.AdaSamplingWarning, match="took the proteins from 'who'"):
+        assert list(ada.read_sites(write("who|at|a", "TP53|S15|1.5")).index) == ["TP53;S15;"]
+    assert list(ada.read_sites(write("gene|position|code|a", "TP53|15|S|1.5")).index) == ["TP53;S15;"]
+
+
+def test_windows_count_under_any_heading_but_a_word_is_none(write, recwarn):
+    sites = ada.read_sites(write("site|arm|context|a", "TSC2_S939|CONTROL|SFRARSTSLNERPKS|1.5"))
+    assert sites["window"].tolist() == ["SFRARSTSLNERPKS"]
+    assert ada.read_sites(write("site|arm|a", "TSC2_T1462|CONTROL|1.5"))["window"].isna().all()
+
+
+def test_references_are_no_samples_but_b_may_be_one(write):
+    with pytest.warns(ada.AdaSamplingWarning, match="and not 'PubMed ID', 'Year'"):
+        sites = ada.read_sites(write("site|PubMed ID|Year|A|B", "TSC2_S939|12150915|2002|1.5|2.5"))
+    assert list(sites) == ["window", "A", "B"]
+
+
 def test_a_row_without_a_site_is_reported(write):
     with pytest.warns(ada.AdaSamplingWarning, match=r"1 row without a protein or position \(line 4\)"):
         ada.read_sites(write("Gene|Site|a", "G|S9|1.5", "G|S10|1.5", "G||2.5"))
@@ -183,7 +201,8 @@ def test_a_row_without_a_site_is_reported(write):
     [
         (["Index|Peptide|a", "P1_S9|LLSYRYCRG|1.5"], {}, "'LLSYRYCRG' on line 2.*lower case"),
         (["gene|a", "TP53|1.5"], {}, r"none of its columns \('gene', 'a'\) holds sites"),
-        (["who|site|a", "TP53|S15|1.5"], {}, r"'who' \(TP53.*protein_column='who'"),
+        (["who|by|site|a", "TP53|MK|S15|1.5"], {}, r"'who' \(TP53.*protein_column='who'"),
+        (["who|by|at|a", "TP53|MK|15|1.5"], {}, "position_column='at' and protein_column='who'"),
         (["site|a", "G_S1|1.5", "G_S2|2.5", "G_S3|high"], {}, "line 4 has 'high'"),
         (["site|a", "G_S1|-1.5"], {"log": True}, "'a' has negative"),
         (["site|Localization prob", "G_S1|0.5"], {}, "Lower min_probability"),

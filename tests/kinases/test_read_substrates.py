@@ -177,23 +177,33 @@ def test_a_cell_that_lists_several_gives_a_pair_for_each(write, lines, expected)
 IN_DOUBT = [
     ["PK|Gene|Site|Source", "AKT1|TSC2|S939|PSP", "MAPK1|ELK1|T368|SIGNOR"],
     ["by|on|at", "AKT1|TSC2|S939", "MAPK1|ELK1|T368"],
-    ["AKT1|TSC2|S939", "MAPK1|ELK1|T368"],
+    ["by|on|at|ref", "AKT1|TSC2|S939|12150915", "MAPK1|ELK1|T368|8386592"],
     ["TSC2_S939|AKT1", "ELK1_T368|MAPK1"],
 ]
 
 
 @pytest.mark.parametrize("lines", IN_DOUBT)
 def test_the_advice_works_in_python(write, lines):
-    path, chosen = write(*lines), {}
-    for _ in range(3):
-        try:
-            ada.read_substrates(path, **chosen)
-        except ada.AdaSamplingError as error:
-            name, column = re.search(r"as in (\w+)='(\w+)'", str(error)).groups()
-            # The message offers every column of names, of which the second holds the proteins.
-            chosen[name] = 2 if name == "protein_column" else column
-    assert chosen
+    with pytest.raises(ada.AdaSamplingError) as error:
+        ada.read_substrates(path := write(*lines))
+    chosen = dict(re.findall(r"(\w+_column)='(\w+)'", str(error.value)))
     assert rows(ada.read_substrates(path, **chosen)) == SITES
+
+
+def test_three_columns_without_a_header_are_read_and_the_guess_is_told(write):
+    with pytest.warns(ada.AdaSamplingWarning) as said:
+        assert rows(ada.read_substrates(write("AKT1|TSC2|S939", "MAPK1|ELK1|T368"))) == SITES
+    assert re.search("kinases from 'V1'.*proteins from 'V2'", " ".join(str(each.message) for each in said))
+
+
+@pytest.mark.parametrize("header", ["acc|position|code|kinases", "gene|position|letter|kinase"])
+def test_residues_count_under_any_heading(write, header):
+    assert rows(ada.read_substrates(write(header, "TSC2|939|S|AKT1", "ELK1|368|T|MAPK1"))) == SITES
+
+
+def test_residues_that_may_be_flags_are_told(write):
+    with pytest.warns(ada.AdaSamplingWarning, match="took the residues from 'seen'"):
+        ada.read_substrates(write("kinase|gene|position|seen", "SRC|STAT3|705|Y"))
 
 
 def test_the_advice_works_as_a_flag_and_reaches_only_its_file(write):

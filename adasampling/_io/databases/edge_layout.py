@@ -109,7 +109,7 @@ def _weight(table: pd.DataFrame, ends: list[int], cells: dict[int, list[str]], f
     reasons = {at: _why_no_weight(table.iloc[:, at], is_named=bool(named)) for at in numeric}
     weights = [at for at in numeric if not reasons[at]]
     if len(weights) > 1:
-        likeliest = max(weights, key=lambda at: "score" in heading(names[at]))
+        likeliest = max(weights, key=lambda at: ("score" in heading(names[at]), _are_measurements(cells[at])))
         raise doubt("the weights", table, weights, setting(table, [*ends, likeliest]))
     if numeric and not weights:
         warn(

@@ -7,16 +7,17 @@ from dataclasses import replace
 from adasampling._io.databases.annotations import NamedSets
 from adasampling._io.databases.gmt import gmt_sets
 from adasampling._io.databases.ontology import read_ontology
-from adasampling._io.databases.pairs import names_a_pair, paired_sets, sets_in_columns
+from adasampling._io.databases.pairs import names_a_pair, paired_sets
 from adasampling._io.databases.records import OPENING_BYTES, Columns, beside, line_layout, opening, records
 from adasampling._io.databases.set_limit import refuse_too_many
+from adasampling._io.databases.wide import sets_in_columns
 from adasampling._io.layouts import layout_of
 from adasampling._io.source import Source, opened
 from adasampling._io.tables.filters import Where
 from adasampling._io.tables.options import Options
 from adasampling._io.tables.readers import columns_in
 from adasampling._io.tables.values import unquoted
-from adasampling._io.vocabulary import is_id_heading
+from adasampling._io.vocabulary import are_flags, is_id_heading
 from adasampling._messages import counted, first_few, warn
 from adasampling._spelling import argument
 from adasampling._types import FilePath
@@ -59,7 +60,7 @@ def read_gene_sets(
         In a table of pairs, the column of sets and that of ids, by name or by number from 1: a pair, or one
         text such as ``"pathway,gene"``.
     wide
-        Whether each column is a set, under its name.
+        Whether each column is a set, under its name: a list of its ids, or a flag for the id of each row.
 
     Returns
     -------
@@ -71,7 +72,8 @@ def read_gene_sets(
 
     def sets_in(source: Source) -> NamedSets:
         if wide:
-            return sets_in_columns(columns_in(source, replace(options, header_row=header_row or 1)))
+            table = columns_in(source, replace(options, header_row=header_row or 1))
+            return sets_in_columns(table, source.path.name)
         if not is_table and (is_named_gmt(source) or descriptions is not None or _is_gmt(source)):
             return gmt_sets(source, encoding, descriptions)
         table, layout = records(source, "sets", options, columns, names_a_pair)
@@ -115,7 +117,8 @@ def _is_gmt(source: Source) -> bool:
     rows = rows[:-1] if len(rows) > 1 and len(source.data) > OPENING_BYTES else rows  # It may be cut short.
     if all(len(cells) == 1 for cells in rows):
         return not any(re.search(r"\S[,; ]+\S", cells[0]) for cells in rows)
-    if any(map(names_a_pair, rows[:20])):
+    is_matrix = len(rows) > 2 and all(are_flags(["0", *cells[1:]]) for cells in rows[1:])
+    if is_matrix or any(map(names_a_pair, rows[:20])):
         return False
     is_repeated = len({cells[0] for cells in rows}) < len(rows)
     is_even = len(set(map(len, rows))) == 1

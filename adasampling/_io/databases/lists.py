@@ -10,7 +10,7 @@ from adasampling._io.databases.gene_sets import is_named_gmt
 from adasampling._io.databases.gmt import gmt_sets
 from adasampling._io.databases.records import line_layout, matched_lines
 from adasampling._io.databases.results import warn_of_mixture, warn_of_results
-from adasampling._io.layouts import Layout, headed, list_layout, places_of
+from adasampling._io.layouts import Layout, headed, list_layout
 from adasampling._io.source import Source, opened
 from adasampling._io.tables.columns import Column, Grid
 from adasampling._io.tables.filters import Where
@@ -68,8 +68,6 @@ def read_ids(
         keep_where(grid, options)
         ids = _names_in(grid, layout, split, file)
         _warn_of_other_rows(grid, layout, options, file)
-        if column is None and grid.ids and grid.columns:
-            _warn_of_other_lists(grid, grid.ids.name, file)
         origin = f" from {id_origin(grid)}" if grid.columns or grid.has_header else ""
         announce(path, counted(len(ids), "id") + origin, grid.skipped)
         return ids
@@ -112,7 +110,11 @@ def _names_in(grid: Grid, layout: Layout | None, split: bool | None, file: str) 
     if layout and split is not False and (joint := layout.details.get("split", {}).get("id")):
         return [name for cell in ids for name in re.split(joint, cell) if name not in ("", "NONE")]
     joined = {} if split is False else several_ids(dict.fromkeys(ids))
-    if joined and not split:
+    is_even = len(joined) == len(set(ids)) > 2 and len(set(map(len, joined.values()))) == 1
+    if is_even and not grid.columns and grid.sep == "\n":
+        outcome = "They were split" if split else f"Each is one id, unless you set {argument('split', True)}"
+        warn_of_several(file, joined, f"{outcome}. If they are a table's columns, set {argument('sep')}.")
+    elif joined and not split:
         warn_of_several(
             file, joined, f"Each is taken as one id. To part them, set {argument('split', True)}."
         )
@@ -147,12 +149,3 @@ def _warn_of_other_rows(grid: Grid, layout: Layout | None, options: Options, fil
                 f"marks only some. To take those, set {argument('where', f'{column.name}={yes}')}."
             )
             return
-
-
-def _warn_of_other_lists(grid: Grid, taken: str, file: str) -> None:
-    others = [grid.names[at] for at in places_of("lists", "side", grid.names)]
-    if others and places_of("lists", "side", [taken]):
-        warn(
-            f"{file} has lists side by side. Took {quote(taken)}, and not {first_few(others)}. Set "
-            f"{argument('column', taken)} to confirm that, or {argument('column', others[0])}."
-        )

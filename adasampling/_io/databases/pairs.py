@@ -5,15 +5,16 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from adasampling._io.cells import missing_ids, several_ids, warn_of_several
+from adasampling._io.cells import several_ids, warn_of_several
 from adasampling._io.databases.annotations import NamedSets, grouped, observed
 from adasampling._io.databases.gmt import ACCESSION
 from adasampling._io.databases.records import Columns, chosen_places, complete_rows, named_places, setting
 from adasampling._io.databases.results import warn_of_mixture, warn_of_results
+from adasampling._io.databases.wide import is_matrix, sets_in_matrix, unlike_sets
 from adasampling._io.layouts import Layout, doubt, fitting, guessed, places_of, shown
 from adasampling._io.tables.filters import Where
 from adasampling._io.tables.values import is_mostly_numbers
-from adasampling._io.vocabulary import is_symbol, names_ids
+from adasampling._io.vocabulary import are_flags, is_symbol, names_ids
 from adasampling._messages import warn
 from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
@@ -26,6 +27,8 @@ def paired_sets(
         table = observed(table)
     if table.empty:
         return NamedSets({})
+    if columns is None and layout is None and is_matrix(table):
+        return sets_in_matrix(table, file)
     if columns is None and layout and layout.columns("set", table) and layout.columns("id", table):
         sets, ids = table[layout.columns("set", table)[0]], _first_filled(table[layout.columns("id", table)])
     else:
@@ -54,12 +57,6 @@ def paired_sets(
         is_first = ~sets.duplicated() & (table[name] != "")
         found.names = dict(zip(sets[is_first], table[name][is_first], strict=True))
     return found
-
-
-def sets_in_columns(table: pd.DataFrame) -> NamedSets:
-    pairs = [(str(name), cell) for name, cells in table.items() if name for cell in cells.tolist()]
-    missing = missing_ids({cell for _, cell in pairs})
-    return NamedSets(grouped(pair for pair in pairs if pair[1] not in missing))
 
 
 def _first_filled(table: pd.DataFrame) -> pd.Series:
@@ -102,7 +99,9 @@ def _pair_places(table: pd.DataFrame, file: str) -> list[int]:
     names, top, places = list(table.columns), table.iloc[:1000], named_places(table)
     texts = [place for place in places if not is_mostly_numbers(top.iloc[:, place].tolist())]
     sets, ids = _headed_places(names)
-    is_wide = f"set {argument('wide', True)} if each column is a set"
+    is_wide = f", or set {argument('wide', True)} if each column is a set"
+    if unlike_sets(top) and not any(are_flags(cells) for _, cells in top.items()):
+        is_wide = ""
     # Where no heading gives a role, the columns that are left may.
     pair = [(sets or [at for at in texts + places if at not in ids] or places)[0]]
     pair += [at for at in ids + places if at != pair[0]][:1]
@@ -110,9 +109,7 @@ def _pair_places(table: pd.DataFrame, file: str) -> list[int]:
         best = fitting("sets", "set", names)[0]
         is_guess = not all(_group_alike(top, sets[0], at) for at in best or texts if at not in ids)
     elif len(places) > 3 or (places[2:] and places[2] in texts) or (ids and pair[0] not in texts):
-        raise doubt(
-            "it is not GMT, and its sets and ids", table, places, f"{setting(table, pair)}, or {is_wide}"
-        )
+        raise doubt("it is not GMT, and its sets and ids", table, places, setting(table, pair) + is_wide)
     elif sets or ids:
         is_guess = len(ids) > 1
     else:
@@ -129,7 +126,7 @@ def _pair_places(table: pd.DataFrame, file: str) -> list[int]:
     if not sets and len(keys) > 2 and keys.is_unique and members.is_unique and not several_ids(members):
         raise AdaSamplingError(
             f"read as pairs from {shown(table, pair)}, every set would have one id. If that is so, set "
-            f"{setting(table, pair)}. Or {is_wide}."
+            f"{setting(table, pair)}{is_wide}."
         )
     if is_guess:
         guessed(file, "the sets and their ids", table, pair, setting(table, pair), places)

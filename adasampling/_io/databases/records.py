@@ -18,7 +18,7 @@ from adasampling._io.tables.filters import Where, failing_rows
 from adasampling._io.tables.options import Options, locate
 from adasampling._io.tables.readers import columns_in
 from adasampling._io.tables.values import TEXT, is_mostly_numbers
-from adasampling._io.vocabulary import COUNTER, is_number, is_symbol
+from adasampling._io.vocabulary import COUNTER, are_flags, is_number, is_symbol
 from adasampling._messages import first_few
 from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
@@ -145,7 +145,7 @@ def _heads(table: pd.DataFrame, names_roles: Callable[[list[str]], bool]) -> boo
         return True
     if any(map(is_number, first)) or not below[0]:
         return False
-    if all(map(is_number, chain(*below[:2]))):
+    if all(map(is_number, chain(*below[:2]))) or (are_flags(below[-1]) and not are_flags(["0", first[-1]])):
         return True
     is_plain = all(
         not is_symbol(name) or not (name.isupper() or re.search(r"\d", name)) for name in first[:2]

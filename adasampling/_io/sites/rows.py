@@ -53,8 +53,11 @@ class SiteRows(Roles):
         title = self.column("modification")
         is_other = (title != "") & ~title.str.contains("phos", case=False)
         self.leave_out(is_other, "row", " of other modifications")
-        others = ("peptide", "window", "group", "positions", "start", "multiplicity")
-        columns = {role: self.column(role) for role in others} | self.site_columns()
+        columns = {
+            role: self.column(role) for role in ("peptide", "group", "positions", "start", "multiplicity")
+        }
+        columns["window"] = self.column("window", unheaded=_is_long_window)
+        columns |= self.site_columns(columns["window"]) | self.settled()
         is_peptide = str(columns["window"].name).lower().endswith("peptide")
         rows = pd.DataFrame(columns).itertuples()
         found = [site for row in rows for site in _sites_in(row, is_peptide, "window" not in self.chosen)]
@@ -90,6 +93,11 @@ class SiteRows(Roles):
 
     def _where(self, lines: pd.Index) -> str:
         return f"{self.cells.index.name} {first_few(lines, 3)}"
+
+
+def _is_long_window(cell: str) -> bool:
+    """A shorter one could be a word, such as CONTROL."""
+    return len(names.parse_window(leading(cell))) > 10
 
 
 def _sites_in(row: Any, is_peptide: bool, may_use_id_window: bool) -> Iterator[tuple[object, ...]]:

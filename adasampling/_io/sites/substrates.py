@@ -16,7 +16,7 @@ from adasampling._io.databases.lists import read_ids
 from adasampling._io.layouts import fitting, layout_of_line
 from adasampling._io.sites import names
 from adasampling._io.sites.names import PHOSPHORYLATED, Site, middle, parse_site, parse_window
-from adasampling._io.sites.roles import Roles
+from adasampling._io.sites.roles import RESIDUE_OR_PLACE, Roles
 from adasampling._io.source import Source, naming, opened, parsing
 from adasampling._io.tables.readers import read_columns
 from adasampling._io.tables.values import unquoted
@@ -196,15 +196,12 @@ def _pairs_in_table(table: Roles, organism: str | None = None, unnamed: str = ""
         kinds = first_few(mechanisms[~is_kept].unique(), 3)
         warn(f"Left out {counted(int((~is_kept).sum()), 'row')} that are not about phosphorylation: {kinds}.")
     is_kept &= _is_of(organism, table)
-    kinases, windows = (
-        table.column("kinase", settled_by="kinase"),
-        table.column("window", settled_by="window"),
-    )
-    if windows.name is None and "window" not in {*table.chosen, *table.layout.roles}:
-        windows = table.column("unheaded", parse_window, "window")
-    columns = pd.DataFrame(table.site_columns(windows.name is None) | {"sequence": table.column("sequence")})
+    kinases = table.column("kinase", settled_by="kinase")
+    windows = table.column("window", settled_by="window", unheaded=parse_window)
+    found = table.site_columns(windows) | {"sequence": table.column("sequence")}
     if kinases.name is None:
         kinases = _unheaded_kinases(table, unnamed)
+    columns = pd.DataFrame(found | table.settled())
     if several := several_ids({*kinases, *columns["protein"]}):
         warn_of_several(table.file, sorted(several), "Each gives a pair of its own.")
     unplaced, has_positions = [], columns["position"].any()
@@ -229,7 +226,11 @@ def _pairs_in_table(table: Roles, organism: str | None = None, unnamed: str = ""
 
 def _unheaded_kinases(table: Roles, unnamed: str) -> pd.Series:
     def may_be_kinase(cell: str) -> bool:
-        return is_word(cell) and not any(fitting(_KIND, "provenance", [cell]))
+        return (
+            is_word(cell)
+            and not RESIDUE_OR_PLACE.fullmatch(cell)
+            and not any(fitting(_KIND, "provenance", [cell]))
+        )
 
     fit, kinases = table.free(may_be_kinase), table.column("perhaps_kinase", may_be_kinase, "kinase")
     if kinases.name is not None:
@@ -237,8 +238,8 @@ def _unheaded_kinases(table: Roles, unnamed: str) -> pd.Series:
             table.guessed("kinase", str(kinases.name))
         return kinases
     if not unnamed and fit:
-        raise table.doubt("kinase", fit)
-    if not unnamed:
+        table.open["kinase"] = fit
+    elif not unnamed:
         raise AdaSamplingError(
             f"none of its columns ({first_few(table.cells.columns, 8)}) names kinases. If one does, set "
             f"{argument('kinase_column')}."

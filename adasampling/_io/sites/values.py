@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from adasampling._io.layouts import Layout
-from adasampling._io.sites.roles import PLAIN
 from adasampling._messages import counted, quote
 from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
@@ -25,7 +24,7 @@ class SiteValues:
         self._is_ratio = unsigned & values.columns.astype(str).str.fullmatch(layout.details.get("ratios", ""))
         self._is_raw = unsigned & ~self._is_ratio & (values.max() > LARGEST_LOGARITHM)
         if self._is_raw.any():  # Then so is an empty sample, or a search engine's faint one.
-            self._is_raw |= (values.fillna(0) == 0).all() if layout is PLAIN else unsigned & ~self._is_ratio
+            self._is_raw |= unsigned & ~self._is_ratio if layout.roles else (values.fillna(0) == 0).all()
 
     def mask_zeros(self, wanted: bool | None) -> None:
         values = self._values

@@ -2,18 +2,28 @@
 
 import re
 from enum import IntEnum
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from adasampling._io.tables.columns import Column, Grid
 from adasampling._io.tables.options import Options, locate
 from adasampling._io.tables.values import is_mostly_numbers
-from adasampling._io.vocabulary import COUNTER, NO_NAME, is_code_heading, is_missing, is_word, names_ids
+from adasampling._io.vocabulary import (
+    COUNTER,
+    NO_NAME,
+    is_code_heading,
+    is_missing,
+    is_symbol,
+    is_word,
+    names_ids,
+)
 from adasampling._messages import first_few, quote, warn
 from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
 
 # A column's claim to be the ids, from the weakest.
 Claim = IntEnum("Claim", "NONE POSSIBLE ROW_NUMBERS AFTER_NUMBERS NAMED FIRST SURE")
+# "Tumour antigen p53" and "ATM kinase" are prose, but "Mouse 3" is an id.
+_PROSE = re.compile(r"[a-z]{2},? +\(?[A-Za-z]\w|\w +[a-z]{4}")
 
 
 def take_ids(grid: Grid, options: Options) -> None:
@@ -44,22 +54,57 @@ def take_ids(grid: Grid, options: Options) -> None:
 
 
 def _choose(grid: Grid, options: Options) -> int | None:
-    """Take the strongest claim, and warn if the runner-up holds other ids and could be meant."""
-    claims = [_claim(grid.columns, position, options) for position in range(len(grid.columns))]
-    best, *rivals = sorted(range(len(claims)), key=lambda position: -claims[position])
-    if claims[best] <= Claim.POSSIBLE:
+    """Take the strongest claim, and warn if another column holds other ids and could be meant."""
+    columns = grid.columns
+    claims = [_claim(columns, at, options) for at in range(len(columns))]
+    ranked = sorted((at for at in range(len(claims)) if claims[at] > Claim.NONE), key=lambda at: -claims[at])
+    fit = ranked
+    if options.is_list and any(_holds_symbols(columns[at]) for at in ranked):
+        fit = [at for at in ranked if not _is_prose_or_sparse(columns[at])]
+    if not fit or claims[best := fit[0]] <= Claim.POSSIBLE:
         return _first_by_default(grid, options)
-    if rivals and Claim.NONE < claims[rivals[0]] < claims[best] < Claim.SURE:
-        taken, other = grid.columns[best], grid.columns[rivals[0]]
-        # Large numbers without a name may be Entrez ids.
-        largest = max(100, 10 * len(grid.lines))
-        is_plain = other.counts_rows or (_is_leftover(other) and max(_whole_numbers(other)) <= largest)
-        if taken.cells() != other.cells() and not is_plain:
-            warn(
-                f"Took the ids from {_shown(taken)}, not from {_shown(other)}. Set {argument('id_column')} "
-                f"to {best + 1} to confirm that, or to {rivals[0] + 1}."
-            )
+    if options.is_list:  # It loses the other columns, so any rival is told, and one that was passed over.
+        rivals = [at for at in ranked if at != best and at in (ranked[0], *fit)]
+    else:
+        rivals = [at for at in ranked[1:2] if claims[at] < claims[best] < Claim.SURE]
+    if rivals := [at for at in rivals if _could_be_meant(columns[at], columns[best])]:
+        confirming, changing = (argument("id_column", _key(grid, at)) for at in (best, rivals[0]))
+        others = ", ".join(_shown(columns[at]) for at in rivals[:5])
+        warn(
+            f"Took the ids from {_shown(columns[best])}, not from {others}. Set {confirming} to confirm "
+            f"that, or {changing}."
+        )
     return best
+
+
+def _key(grid: Grid, at: int) -> str | int:
+    name = grid.names[at]
+    return name if name and grid.names.count(name) == 1 else at + 1
+
+
+def _could_be_meant(other: Column, taken: Column) -> bool:
+    # Large numbers without a name may be Entrez ids.
+    largest = max(100, 10 * len(other.content))
+    is_plain = other.counts_rows or (_is_leftover(other) and max(_whole_numbers(other)) <= largest)
+    is_copy = other.cells() == taken.cells() or _is_made_unique(other.cells(), taken.cells())
+    return not is_plain and not is_copy
+
+
+def _top(column: Column) -> list[str]:
+    """Of lists side by side, the shorter ends in empty cells."""
+    return list(dropwhile(lambda cell: not cell.strip(), reversed(column.cells(2000))))
+
+
+def _holds_symbols(column: Column) -> bool:
+    """Recognise mostly distinct names such as TP53. Verdicts and other words have no digits."""
+    cells = _top(column)
+    symbols = {cell for cell in cells if is_word(cell) and is_symbol(cell.strip())}
+    return 2 * len(symbols) > len(cells) and bool(re.search(r"\d", "".join(symbols)))
+
+
+def _is_prose_or_sparse(column: Column) -> bool:
+    cells = _top(column)
+    return 2 * sum(is_missing(cell) or bool(_PROSE.search(cell)) for cell in cells) > len(cells)
 
 
 def _claim(columns: list[Column], position: int, options: Options) -> Claim:
@@ -79,7 +124,7 @@ def _claim(columns: list[Column], position: int, options: Options) -> Claim:
         return Claim.POSSIBLE if first.name and options.is_list else Claim.FIRST
     follows_numbers = position < 3 and all(map(_is_leftover, columns[:position]))
     if not is_free or not (is_named or follows_numbers):
-        return Claim.NONE
+        return Claim.POSSIBLE if options.is_list and _holds_symbols(column) else Claim.NONE
     cells = column.cells()
     is_full, is_unique = all(map(str.strip, cells)), len(set(cells)) == len(cells)
     if is_named and not first.name and _is_made_unique(first.cells(), cells):
@@ -104,7 +149,7 @@ def _first_by_default(grid: Grid, options: Options) -> int | None:
         is_pasted = kind == "whole" and not grid.has_header and len(others) > 1 and "".join(rest).isdecimal()
         if (is_pasted and len(set(rest)) == len(rest)) or kind == "measurement" or any(map(is_word, rest)):
             raise AdaSamplingError(
-                f"it has {len(grid.columns)} columns, and none is named as ids: {_shown(first)}, "
+                f"it has {len(grid.columns)} columns, and none is clearly the ids: {_shown(first)}, "
                 f"{', '.join(map(_shown, others[:15]))}. "
                 f"Choose the column: set {argument('id_column')} to a name or a number, "
                 "or save the ids one to a line."

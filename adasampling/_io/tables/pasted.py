@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from adasampling._io import limits
 from adasampling._io.layouts import list_layout
 from adasampling._io.tables.delimited import Row, find_separator, split_rows
 from adasampling._io.tables.values import unquoted
-from adasampling._io.vocabulary import affirmative, is_id_heading, is_number, is_word
+from adasampling._io.vocabulary import affirmative, is_id_heading, is_number, is_symbol, is_word
 
 # What R and pandas write above a vector. A bare x is an id if other letters follow.
 _VECTOR_HEADER = re.compile(r'((""[,;\t])?"(x|V1)"|[,;\t][x0]|x(?=\n[^x].))\s*\n')
 _BULLET = re.compile(r'^ *([-*•]|\d+[.)]|\[\d+\]) +(?=[\w"])')
 _FRACTION = re.compile(r"-?\d+[.,]\d+([eE][+-]?\d+)?")
+_SITE = re.compile(r";[STYK]\d+\b|^[^;]*;\d+(;[^;]*)?$")
 _CODE_LIST = re.compile(r"(?:[\w.]+\s*(?:<-|=)\s*)?(?:c\((.*)\)|\[\s*([\"'\d].*)\])", re.DOTALL)
 
 
@@ -30,7 +32,9 @@ def split_list(lines: list[str], sep: str | None, is_table: bool) -> tuple[Itera
         return _pasted([code[1] or code[2] or ""], ",")
     is_table = is_table or bool(list_layout(content[0].split("\t", 1000)))
     if len(content) == 1 and not is_table and not any(len(line) > 1 and line[0] == "#" for line in lines):
-        return _pasted(content, sep or _pasted_separator(content[0].strip()))
+        sep = sep or _pasted_separator(content[0].strip())
+        if not _is_lone_header(content[0], sep):
+            return _pasted(content, sep)
     found = sep or find_separator(lines)
     if sep or is_table or found == "\t" or _has_columns(lines if found != " " else content, found):
         return split_rows(lines, found), found
@@ -73,7 +77,21 @@ def _has_columns(lines: list[str], sep: str) -> bool:
         return bool(values) or not is_id_heading(lines[0])
     is_mixed = all(any(map(is_number, row)) and any(map(is_word, row)) for row in later)
     is_grid = len(set(map(len, rows))) == 1 and not any(", " in line for line in lines)
+    if sep == ";":  # Sites and protein groups have semicolons too, but no plain words and no header.
+        others = [row for line, row in zip(lines, rows, strict=True) if not _SITE.search(line)]
+        is_headed = is_mixed and rows[0] in others[:1] and not any(map(is_number, rows[0]))
+        has_words = not all(map(is_symbol, chain(*others)))
+        return len(set(map(len, rows))) == 1 and any(values) and len(rows) > 1 and (is_headed or has_words)
     return sep == "," and (is_grid or (is_even and is_mixed))
+
+
+def _is_lone_header(line: str, sep: str) -> bool:
+    """Tell ``gene,source,score``, a table without rows, from ``genes, Actb, Myc`` and ``gene,TP53,MYC``."""
+    cells = list(map(unquoted, line.split(sep)))
+    others = [cell for cell in cells if cell and not is_id_heading(cell)]
+    n_ids = sum(is_symbol(cell) and (cell.isupper() or cell[-1].isdigit()) for cell in others)
+    n_words = sum(not is_symbol(cell) for cell in others)
+    return any(map(is_id_heading, cells)) and ", " not in line and bool(others) and n_ids <= n_words
 
 
 def _pasted_separator(line: str) -> str:

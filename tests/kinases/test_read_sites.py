@@ -175,7 +175,9 @@ def test_columns_can_be_named(write):
 
 def test_a_role_that_only_one_column_can_have_is_taken(write):
     with pytest.warns(ada.AdaSamplingWarning, match="took the proteins from 'who'"):
-        assert list(ada.read_sites(write("who|at|a", "TP53|S15|1.5")).index) == ["TP53;S15;"]
+        assert list(ada.read_sites(write("who|site|a", "TP53|S15|1.5")).index) == ["TP53;S15;"]
+    with pytest.warns(ada.AdaSamplingWarning, match="took the positions from 'at'"):
+        assert list(ada.read_sites(write("gene|at|a", "TP53|S15|1.5")).index) == ["TP53;S15;"]
     assert list(ada.read_sites(write("gene|position|code|a", "TP53|15|S|1.5")).index) == ["TP53;S15;"]
 
 

@@ -14,8 +14,7 @@ from adasampling._io.layouts import layout_of
 from adasampling._io.source import Source, opened
 from adasampling._io.tables.filters import Where
 from adasampling._io.tables.options import Options
-from adasampling._io.tables.readers import as_numbers
-from adasampling._io.tables.values import TEXT, unquoted
+from adasampling._io.tables.values import TEXT, as_numbers, unquoted
 from adasampling._messages import counted, first_few, positive_number, quote, warn
 from adasampling._spelling import argument
 from adasampling._types import FilePath

@@ -15,7 +15,7 @@ from adasampling._io.cells import missing_ids, warn_of_missing
 from adasampling._io.layouts import Layout, headed, layout_of, layout_of_line
 from adasampling._io.source import Source
 from adasampling._io.tables.filters import Where, failing_rows
-from adasampling._io.tables.options import Options, locate
+from adasampling._io.tables.options import Options, key_of, locate
 from adasampling._io.tables.readers import columns_in
 from adasampling._io.tables.values import TEXT, is_mostly_numbers
 from adasampling._io.vocabulary import COUNTER, are_flags, is_number, is_symbol
@@ -177,9 +177,7 @@ def named_places(table: pd.DataFrame) -> list[int]:
 
 def setting(table: pd.DataFrame, places: Sequence[int]) -> str:
     """Spell the argument that chooses these columns: by their numbers where a name would not do."""
-    names = list(table.columns)
-    is_clear = [name and "," not in name and names.count(name) == 1 for name in names]
-    return argument("columns", ",".join(names[at] if is_clear[at] else str(at + 1) for at in places))
+    return argument("columns", ",".join(str(key_of(list(table.columns), at)) for at in places))
 
 
 def complete_rows(columns: Sequence[pd.Series], file: str) -> np.ndarray:

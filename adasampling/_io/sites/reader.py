@@ -16,8 +16,8 @@ from adasampling._io.sites.values import MULTIPLICITY, SiteValues
 from adasampling._io.source import opened
 from adasampling._io.tables.columns import Column
 from adasampling._io.tables.options import Options
-from adasampling._io.tables.readers import as_numbers, columns_in
-from adasampling._io.tables.values import find_decimal, is_mostly_numbers
+from adasampling._io.tables.readers import columns_in
+from adasampling._io.tables.values import as_numbers, find_decimal, is_mostly_numbers
 from adasampling._io.vocabulary import is_number
 from adasampling._messages import counted, first_few, quote, warn
 from adasampling._spelling import argument

@@ -17,7 +17,7 @@ from adasampling._io.sites.names import (
     parse_sites,
     parse_window,
 )
-from adasampling._io.tables.options import locate
+from adasampling._io.tables.options import key_of, locate
 from adasampling._io.vocabulary import MISSING_TEXT, are_flags, is_word
 from adasampling._messages import first_few, warn
 from adasampling._spelling import argument
@@ -134,11 +134,10 @@ class Roles:
             )
         if is_needed and self.layout.note:
             raise self._no_sites()
-        for role, names in lacking.items():
-            if is_needed:
-                self._offered[role] = names
-            elif names and len(lacking) == 1 and role not in self.chosen:
-                warn(f"{self.file} gives only windows, since {self.question({role: names})}")
+        if is_needed:
+            self._offered |= lacking
+        elif len(lacking) == 1 and all(lacking.values()) and lacking.keys().isdisjoint(self.chosen):
+            warn(f"{self.file} gives only windows, since {self.question(lacking)}")
 
     def _no_sites(self) -> AdaSamplingError:
         return AdaSamplingError(
@@ -161,8 +160,8 @@ class Roles:
         if self.open:
             raise AdaSamplingError(self.question(self.open))
         for role, cells in taken.items():
-            # S473 and S are nothing else, but a name may be anything's, and T and Y may be flags.
-            if role == "protein" or are_flags(cells):
+            # S1 may be a sample, and T and Y flags. Only a mixture of residues is nothing else.
+            if role != "residue" or are_flags(cells):
                 self.guessed(role, str(cells.name))
         return taken
 
@@ -176,7 +175,7 @@ class Roles:
 
     def setting(self, role: str, name: str) -> str:
         if self._has_arguments:
-            return argument(f"{role}_column", name or self.cells.columns.get_loc(name) + 1)
+            return argument(f"{role}_column", key_of(list(self.cells), self.cells.columns.get_loc(name)))
         return f"rename(columns={{{name!r}: {role!r}}})"
 
     def question(self, roles: Mapping[str, list[str]]) -> str:

@@ -5,7 +5,7 @@ from enum import IntEnum
 from itertools import dropwhile, takewhile
 
 from adasampling._io.tables.columns import Column, Grid
-from adasampling._io.tables.options import Options, locate
+from adasampling._io.tables.options import Options, key_of, locate
 from adasampling._io.tables.values import is_mostly_numbers
 from adasampling._io.vocabulary import (
     COUNTER,
@@ -22,6 +22,7 @@ from adasampling.errors import AdaSamplingError
 
 # A column's claim to be the ids, from the weakest.
 Claim = IntEnum("Claim", "NONE POSSIBLE ROW_NUMBERS AFTER_NUMBERS NAMED FIRST SURE")
+_JUDGED_COLUMNS = 100
 # "Tumour antigen p53" and "ATM kinase" are prose, but "Mouse 3" is an id.
 _PROSE = re.compile(r"[a-z]{2},? +\(?[A-Za-z]\w|\w +[a-z]{4}")
 
@@ -68,18 +69,13 @@ def _choose(grid: Grid, options: Options) -> int | None:
     else:
         rivals = [at for at in ranked[1:2] if claims[at] < claims[best] < Claim.SURE]
     if rivals := [at for at in rivals if _could_be_meant(columns[at], columns[best])]:
-        confirming, changing = (argument("id_column", _key(grid, at)) for at in (best, rivals[0]))
+        confirming, changing = (argument("id_column", key_of(grid.names, at)) for at in (best, rivals[0]))
         others = ", ".join(_shown(columns[at]) for at in rivals[:5])
         warn(
             f"Took the ids from {_shown(columns[best])}, not from {others}. Set {confirming} to confirm "
             f"that, or {changing}."
         )
     return best
-
-
-def _key(grid: Grid, at: int) -> str | int:
-    name = grid.names[at]
-    return name if name and grid.names.count(name) == 1 else at + 1
 
 
 def _could_be_meant(other: Column, taken: Column) -> bool:
@@ -92,7 +88,7 @@ def _could_be_meant(other: Column, taken: Column) -> bool:
 
 def _top(column: Column) -> list[str]:
     """Of lists side by side, the shorter ends in empty cells."""
-    return list(dropwhile(lambda cell: not cell.strip(), reversed(column.cells(2000))))
+    return list(dropwhile(lambda cell: not cell.strip(), reversed(column.cells(200))))
 
 
 def _holds_symbols(column: Column) -> bool:
@@ -124,7 +120,8 @@ def _claim(columns: list[Column], position: int, options: Options) -> Claim:
         return Claim.POSSIBLE if first.name and options.is_list else Claim.FIRST
     follows_numbers = position < 3 and all(map(_is_leftover, columns[:position]))
     if not is_free or not (is_named or follows_numbers):
-        return Claim.POSSIBLE if options.is_list and _holds_symbols(column) else Claim.NONE
+        is_possible = options.is_list and position < _JUDGED_COLUMNS and _holds_symbols(column)
+        return Claim.POSSIBLE if is_possible else Claim.NONE
     cells = column.cells()
     is_full, is_unique = all(map(str.strip, cells)), len(set(cells)) == len(cells)
     if is_named and not first.name and _is_made_unique(first.cells(), cells):

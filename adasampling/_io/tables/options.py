@@ -63,5 +63,11 @@ def locate(wanted: str | int, names: Sequence[str], noun: str) -> int:
     )
 
 
+def key_of(names: Sequence[str], position: int) -> str | int:
+    """Return what `locate` needs to find a column: its name if that is enough, or else its number."""
+    name = names[position]
+    return name if name and "," not in name and names.count(name) == 1 else position + 1
+
+
 def named(wanted: str, names: Sequence[str]) -> list[int]:
     return [position for position, name in enumerate(names) if name == wanted.strip()]

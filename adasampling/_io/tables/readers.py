@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pandas as pd
 
 from adasampling._io.account import announce, id_origin
 from adasampling._io.source import Source, opened
-from adasampling._io.tables.columns import Column, Grid
+from adasampling._io.tables.columns import Grid
 from adasampling._io.tables.delimited import find_separator, split_rows, unwrap
 from adasampling._io.tables.filters import Where
 from adasampling._io.tables.frames import keep_where, to_frame
@@ -18,7 +17,7 @@ from adasampling._io.tables.layout import arrange
 from adasampling._io.tables.options import Options
 from adasampling._io.tables.parquet import parquet_grid
 from adasampling._io.tables.pasted import split_list
-from adasampling._io.tables.values import TEXT, find_decimal, numbers_of, tidy
+from adasampling._io.tables.values import TEXT, tidy
 from adasampling._io.tables.workbook import sheet_rows
 from adasampling._messages import counted
 from adasampling._types import FilePath
@@ -119,13 +118,6 @@ def columns_in(source: Source, options: Options) -> pd.DataFrame:
     cells = {position: list(map(tidy, column.cells())) for position, column in enumerate(grid.columns)}
     frame = pd.DataFrame(cells, index=pd.Index(grid.lines, name=grid.unit), dtype=TEXT)
     return frame.set_axis(grid.names, axis=1)
-
-
-def as_numbers(cells: pd.Series, decimal: str | None = None) -> np.ndarray:
-    """Turn a column of `read_columns` into float64, or name the line of a cell that is no number."""
-    column = Column.of(str(cells.name), cells.tolist())
-    mark = decimal or find_decimal([column], None)
-    return numbers_of(column, mark, lambda row: f"{cells.index.name} {cells.index[row]}")
 
 
 def grid_of(source: Source, options: Options) -> Grid:

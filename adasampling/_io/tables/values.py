@@ -132,15 +132,18 @@ def typed(column: Column, decimal: str, place: Callable[[int], str]) -> Any:
     )
 
 
-def numbers_of(column: Column, decimal: str, place: Callable[[int], str]) -> np.ndarray:
+def as_numbers(cells: pd.Series, decimal: str | None = None) -> np.ndarray:
+    """Turn a column of `read_columns` into float64, or name the line of a cell that is no number."""
+    column = Column.of(str(cells.name), cells.tolist())
+    decimal = decimal or find_decimal([column], None)
     with suppress(ValueError):
         return _clean_numbers(column.content, decimal)
-    cells = column.cells()
-    numbers = [number(cell, decimal) for cell in cells]
+    numbers = [number(cell, decimal) for cell in column.cells()]
     if None in numbers:
         row = numbers.index(None)
         raise AdaSamplingError(
-            f"{place(row)} has {quote(cells[row][:80])} among the numbers of column {quote(column.name)}."
+            f"{cells.index.name} {cells.index[row]} has {quote(cells.iloc[row][:80])} among the numbers of "
+            f"column {quote(column.name)}."
         )
     return np.array(numbers, dtype=np.float64)
 

@@ -29,6 +29,7 @@ from ._kinases import assign_kinases as assign_kinases
 from ._loading import load_model as load_model
 from ._patient_files import Phenopacket as Phenopacket
 from ._patient_files import read_phenopacket as read_phenopacket
+from ._patients import prioritize_patient as prioritize_patient
 from ._pretrained import Pretrained as Pretrained
 from ._pretraining import pretrain as pretrain
 from ._r import adaSample as adaSample

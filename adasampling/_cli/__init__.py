@@ -9,6 +9,7 @@ from adasampling._cli.failures import Commands
 from adasampling._cli.genes import genes
 from adasampling._cli.kinases import kinases
 from adasampling._cli.listings import datasets, plugins
+from adasampling._cli.patient import patient
 from adasampling._cli.predict import predict
 from adasampling._cli.pretrain import pretrain
 from adasampling._cli.rank import rank
@@ -18,7 +19,20 @@ from adasampling._cli.screen import screen
 
 @click.group(
     cls=Commands,
-    commands=[genes, rank, screen, pretrain, kinases, relabel, apply, predict, benchmark, plugins, datasets],
+    commands=[
+        genes,
+        patient,
+        rank,
+        screen,
+        pretrain,
+        kinases,
+        relabel,
+        apply,
+        predict,
+        benchmark,
+        plugins,
+        datasets,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110, "show_default": True},
 )
 @click.version_option(__version__, prog_name="adasampling")

@@ -21,10 +21,12 @@ def show_lists(ranking: "ada.Ranking", table: Any, is_whole: bool) -> None:
     is_negative = table.get("negative", False) & ~table["known"]
     candidates = table[~(table["known"] | is_negative)]
     most = _SHOWN_OF_A_LIST if is_whole else None
+    is_patient = "best_disease" in table
     lists = {
+        "Known disease genes": candidates[candidates["disease_gene"]][: most if is_patient else 0],
         "Known genes among your candidates": table[table["known"]][: 0 if is_whole else None],
         "Genes with no disease yet": candidates[~candidates["disease_gene"]][:most],
-        "Genes of other diseases": candidates[candidates["disease_gene"]][:most],
+        "Genes of other diseases": candidates[candidates["disease_gene"]][: 0 if is_patient else most],
         "Known negatives among your candidates": table[is_negative][: 0 if is_whole else None],
     }
     decimals = max(telling_decimals(genes["score"], 3) for genes in lists.values())
@@ -53,7 +55,17 @@ def _show_gene(gene: str, row: Any, why: str, decimals: int) -> None:
     if len(names) > _DISEASES_NAMED:
         names[_DISEASES_NAMED:] = [f"and {len(names) - _DISEASES_NAMED} more"]
     diseases = row["disease_names"] and f"Diseases: {'; '.join(names)}"
+    texts = [diseases, why]
+    if row.get("best_disease"):
+        matching, conflicting = row["matching_terms"], row["conflicting_terms"]
+        texts = [
+            f"{row['best_disease']} ({row['best_disease_id']})",
+            f"Matches: {matching}" if matching else f"No term matches. Otherwise: {why}",
+            conflicting and f"Usual in it, but excluded: {conflicting}",
+        ]
+    elif row.get("similar_genes"):
+        texts = [f"Resembles {row['similar_genes']}", why]
     width = shutil.get_terminal_size().columns
-    for text in filter(None, [diseases, why]):
+    for text in filter(None, texts):
         lines = textwrap.fill(text, max(width - len(_INDENT), _NARROWEST), break_on_hyphens=False)
         click.echo(textwrap.indent(lines, _INDENT))

@@ -1,7 +1,5 @@
 """``adasampling genes``."""
 
-import atexit
-import gc
 import sys
 from pathlib import Path
 from typing import Any
@@ -12,7 +10,7 @@ import adasampling as ada
 from adasampling._cli import options, ranking_inputs, ranking_outputs
 from adasampling._cli.gene_lists import show_lists
 from adasampling._cli.options import FILE
-from adasampling._cli.running import running
+from adasampling._cli.running import pause_collector, running
 
 
 @click.command(short_help="Rank human genes from a list or a phenotype, on the bundled evidence.")
@@ -23,13 +21,7 @@ from adasampling._cli.running import running
     multiple=True,
     help="An HPO term, by id or name, whose genes are the known ones. May be repeated.",
 )
-@click.option(
-    "--region",
-    metavar="LOCUS",
-    multiple=True,
-    help="List only the genes here on GRCh38, such as chr2:179M-181M. May be repeated.",
-)
-@click.option("--regions", type=FILE, multiple=True, help="The same for the loci of a BED file.")
+@ranking_inputs.region_options
 @click.option(
     "--species",
     type=click.Choice(["human", "mouse", "rat", "zebrafish"], case_sensitive=False),
@@ -72,7 +64,7 @@ def genes(
     if flags["candidates"] and flags["region"]:
         raise click.UsageError("Give either --candidates or --region and --regions.")
     ranking_outputs.check_length(top, recall, flags["cv"])
-    _pause_collector()
+    pause_collector()
     from adasampling import _io
     from adasampling._cli import files
 
@@ -97,11 +89,3 @@ def genes(
         show_lists(ranking, table, is_whole=not (top or is_short_list))
     else:
         _io.write_table(table, output)
-
-
-def _pause_collector() -> None:
-    """Searching the imports and a million ids for cycles, now and at exit, would take a sixth of the run."""
-    if gc.isenabled():
-        gc.disable()
-        click.get_current_context().call_on_close(gc.enable)
-        atexit.register(gc.freeze)

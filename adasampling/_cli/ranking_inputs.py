@@ -20,6 +20,15 @@ pretrained_options = _together(
     ),
     click.option("--other-sets", is_flag=True, help="Let a row's own sets in that model count for it."),
 )
+region_options = _together(
+    click.option(
+        "--region",
+        metavar="LOCUS",
+        multiple=True,
+        help="List only the genes here on GRCh38, such as chr2:179M-181M. May be repeated.",
+    ),
+    click.option("--regions", type=FILE, multiple=True, help="The same for the loci of a BED file."),
+)
 role_options = _together(
     click.option("--negatives", type=FILE, help="Ids that are known not to belong."),
     click.option("--negatives-column", metavar="NAME", help="Its column of ids, in place of --list-column."),

@@ -9,9 +9,9 @@ import click
 import adasampling as ada
 from adasampling._cli.options import COUNT, FILE, _together
 
-_report_option = click.option("--report", type=FILE, help="Also write an HTML report.")
+report_option = click.option("--report", type=FILE, help="Also write an HTML report.")
 ranking_output_options = _together(
-    _report_option,
+    report_option,
     click.option("--top", type=COUNT, help="List only this many candidates of each ranking."),
     click.option(
         "--recall",
@@ -22,7 +22,7 @@ ranking_output_options = _together(
     click.option("--save-model", type=FILE, help="Also save the model, for 'adasampling apply'."),
 )
 screen_output_options = _together(
-    _report_option,
+    report_option,
     click.option("--matrix", type=FILE, help="Also write every score, as a table of rows × sets."),
     click.option("--validation", type=FILE, help="Also write the validation, a row for each set."),
 )

@@ -1,8 +1,12 @@
 """Where a command's work runs."""
 
+import atexit
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
+
+import click
 
 from adasampling._cli.options import kept
 from adasampling.errors import AdaSamplingError
@@ -32,3 +36,11 @@ def _client(address: str) -> Any:
         return Client(address, timeout=_SECONDS_TO_CONNECT)
     except (OSError, ValueError) as error:
         raise AdaSamplingError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
+
+
+def pause_collector() -> None:
+    """Searching the imports and a million ids for cycles, now and at exit, would take a sixth of the run."""
+    if gc.isenabled():
+        gc.disable()
+        click.get_current_context().call_on_close(gc.enable)
+        atexit.register(gc.freeze)

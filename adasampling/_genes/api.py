@@ -31,7 +31,7 @@ from adasampling.errors import AdaSamplingError
 from adasampling.evidence._position import Position
 
 _LOCI_NAMED = 5
-_GAPS = {"gaps": "Values that gnomAD or GTEx lack were filled with the column's median."}
+GAPS = {"gaps": "Values that gnomAD or GTEx lack were filled with the column's median."}
 
 
 @one_call
@@ -77,7 +77,7 @@ def prioritize_genes(
     """
     if isinstance(positives, str) and phenotype is None:
         positives, phenotype = None, positives
-    understood = [resolve_term(text) for text in _several(phenotype)]
+    understood = [resolve_term(text) for text in several(phenotype)]
     terms = list(dict.fromkeys(each.term for each in understood))
     of_terms, remarks = _genes_of_terms(terms)
     arguments: dict[str, Any] = {"aliases": "hgnc", **options, "positives": positives}
@@ -86,30 +86,23 @@ def prioritize_genes(
     arguments |= lists | {role: list(matches.found.values()) for role, matches in of_animal.items()}
     known = _known_genes(arguments.pop("positives"), of_terms)
     notes += [note for each in understood for note in each.notes]
-    methods = dict(_GAPS)
+    methods = dict(GAPS)
     if of_animal:
         methods["species"] = f"The given {species} genes stood for their best human orthologues."
-    loci = {}
-    if regions := _several(region):
-        if options.get("candidates") is not None:
-            raise AdaSamplingError(f"Give either {argument('candidates')} or {argument('region')}.")
-        loci = loci_of(regions)
-        arguments["candidates"] = genes_of_loci(loci)
-        notes += locus_notes(loci)
-        methods["region"] = f"Only genes in {listed(list(loci), _LOCI_NAMED)} (GRCh38) were listed."
+    loci = within_regions(several(region), arguments, notes, methods)
     rows, diseases = human_rows(), hpo.diseases()
     if first_time:
         arguments["candidates"] = _without_disease(rows.index, arguments, diseases, known)
         remarks.append(f"Listed only candidates with no disease in {hpo.RELEASE}.")
         methods["first_time"] = "Only candidates with no known disease were listed."
     arguments.setdefault("other_sets", bool(other_phenotypes))
-    remarks += _add_bundled(arguments, is_locus=bool(loci))
+    remarks += add_bundled(arguments, is_locus=bool(loci))
 
     run = run_sets(filled(rows), {None: known}, completed(arguments))
     run = as_given(run, of_animal, of_terms)
-    about = _described(rows, diseases)
+    about = described(rows, diseases)
     if loci:
-        about = about.join(locus_columns(loci, _listed_genes(run), rows.index))
+        about = about.join(locus_columns(loci, listed_genes(run), rows.index))
     remarks.append(
         f"Used medians where gnomAD or GTEx lack a value, for {(about['n_missing'] > 0).sum():,} genes."
     )
@@ -148,10 +141,25 @@ def screen_genes(
     if "pretrained" not in options:
         arguments["pretrained"] = datasets.pretrained()
     run = screen_run(filled(human_rows()), sets, Screening(min_positives, max_positives), arguments)
-    return screen_of(run.adding(Recipe(noun="gene", methods=_GAPS, notes=[OPTIMISM])))
+    return screen_of(run.adding(Recipe(noun="gene", methods=GAPS, notes=[OPTIMISM])))
 
 
-def _add_bundled(arguments: dict[str, Any], is_locus: bool) -> list[str]:
+def within_regions(
+    regions: list[Any], arguments: dict[str, Any], notes: list[Note], methods: dict[str, str]
+) -> dict[str, list[str]]:
+    """Make the genes of any regions the candidates, note that, and return the genes of each locus."""
+    if not regions:
+        return {}
+    if arguments.get("candidates") is not None:
+        raise AdaSamplingError(f"Give either {argument('candidates')} or {argument('region')}.")
+    loci = loci_of(regions)
+    arguments["candidates"] = genes_of_loci(loci)
+    notes += locus_notes(loci)
+    methods["region"] = f"Only genes in {listed(list(loci), _LOCI_NAMED)} (GRCh38) were listed."
+    return loci
+
+
+def add_bundled(arguments: dict[str, Any], is_locus: bool) -> list[str]:
     """Fill in the evidence and the pretrained model, and return remarks on what is left out of them."""
     sources = listed_sources(arguments["evidence"]) if "evidence" in arguments else evidence.human()
     model, remarks = arguments.get("pretrained"), []
@@ -169,7 +177,7 @@ def _add_bundled(arguments: dict[str, Any], is_locus: bool) -> list[str]:
     return remarks
 
 
-def _several(given: Any) -> list[Any]:
+def several(given: Any) -> list[Any]:
     if isinstance(given, set | frozenset):
         return sorted(given, key=str)
     return list(given) if pd.api.types.is_list_like(given) else [] if given is None else [given]
@@ -209,7 +217,7 @@ def _known_genes(positives: Any, of_terms: list[str]) -> Any:
     return [*(() if positives is None else positives), *of_terms]
 
 
-def _listed_genes(run: Run) -> pd.Index:
+def listed_genes(run: Run) -> pd.Index:
     detail = run.outcomes[None].detail
     assert detail is not None
     return run.rows.ids[best_first(detail.scores, run.sets[None].shown())]
@@ -235,7 +243,7 @@ def _without_disease(
     return [*kept, *matches.unmatched]
 
 
-def _described(rows: pd.DataFrame, diseases: dict[str, list[str]]) -> pd.DataFrame:
+def described(rows: pd.DataFrame, diseases: dict[str, list[str]]) -> pd.DataFrame:
     genes = rows.index
     own = [diseases.get(gene, ()) for gene in genes.tolist()]
     columns = {

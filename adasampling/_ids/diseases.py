@@ -11,13 +11,14 @@ from adasampling._bundled import DATA
 from adasampling._ids import hpo
 from adasampling._io.databases.annotations import grouped, observed
 
-_ABNORMALITY = "HP:0000118"
+ABNORMALITY = "HP:0000118"
 # The middles of HPO's classes of frequency, from obligate to very rare.
 _SHARES = {"HP:0040280": 1, "HP:0040281": 0.9, "HP:0040282": 0.55, "HP:0040283": 0.17, "HP:0040284": 0.02}
 _UNSTATED_SHARE = 0.5
 # A ranking from fewer genes cannot be validated.
 _FEWEST_GENES = 5
 _N_TELLING = 8
+_SUBTYPE = r"(?<!type),? \d+[A-Z]?$"
 
 
 @cache
@@ -27,7 +28,14 @@ def _table() -> pd.DataFrame:
 
 @cache
 def names() -> dict[str, str]:
-    return dict(zip(_table()["disease"].tolist(), _table()["name"].tolist(), strict=True))
+    """Mondo calls some of Orphanet's diseases after one subtype. With more genes, they lose its number."""
+    table = _table()
+    n_genes = pd.Series([len(genes().get(disease, ())) for disease in table["disease"].tolist()])
+    of_subtype = (
+        n_genes.where(table["disease"].str.startswith("OMIM")).groupby(table["mondo"]).transform("max")
+    )
+    broad = table["name"][n_genes > of_subtype].str.replace(_SUBTYPE, "", regex=True)
+    return dict(zip(table["disease"].tolist(), broad.combine_first(table["name"]).tolist(), strict=True))
 
 
 def name_of(disease: str) -> str:
@@ -48,14 +56,14 @@ def telling_phenotypes(diseases: Collection[str], genes_by_term: Mapping[str, li
     """Return the terms that are frequent in these diseases and rare among genes, the most telling first."""
     records, n_genes = observed(hpo.records()), len(hpo.diseases())
     records = records[records["disease_id"].isin(diseases)]
-    abnormalities, merits = hpo.ontology().below(_ABNORMALITY), dict[str, float]()
+    abnormalities, merits = hpo.ontology().below(ABNORMALITY), dict[str, float]()
     for term, frequency in zip(records["hpo_id"], records["frequency"], strict=True):
         if term in abnormalities and (size := len(genes_by_term.get(term, ()))) >= _FEWEST_GENES:
-            merits[term] = max(merits.get(term, 0), _share(frequency) * math.log(n_genes / size))
+            merits[term] = max(merits.get(term, 0), share_of(frequency) * math.log(n_genes / size))
     return sorted(merits, key=lambda term: -merits[term])[:_N_TELLING]
 
 
-def _share(frequency: str) -> float:
+def share_of(frequency: str) -> float:
     if count := re.fullmatch(r"(\d+)/(\d+)", frequency):
         # One patient of one is weaker than ninety of a hundred.
         return (int(count[1]) + 1) / (int(count[2]) + 2)

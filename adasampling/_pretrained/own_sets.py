@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 from scipy import sparse
@@ -27,6 +28,23 @@ def set_vectors(members: sparse.csr_array) -> sparse.csr_array:
 
 def _centred(values: np.ndarray) -> np.ndarray:
     return values - values.mean(axis=1, keepdims=True)
+
+
+class Shifts(Protocol):
+    """What is known of some rows themselves, and moves their log-odds after all else is learnt."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def release(self) -> str: ...
+
+    @property
+    def rows(self) -> np.ndarray: ...
+
+    def shifts(self, sets: Sequence[np.ndarray], log_odds: np.ndarray) -> np.ndarray: ...
+
+    def reasons(self, positives: np.ndarray, rows: np.ndarray) -> list[str]: ...
 
 
 class OwnSets:
@@ -65,7 +83,7 @@ class OwnSets:
         targets = np.zeros((len(sets), self._vectors.shape[0]), np.float32)
         for target, positives in zip(targets, sets, strict=True):
             known = self._predicted.member[positives]
-            target[known[known >= 0]] = 1
+            target[known[known >= 0]] = len(positives) * self._predicted._shares(positives)[known >= 0]
         targets = _centred(targets)
         left_out = _centred(targets - self._duals(targets) / self._model._leverage)
         # Tamed, so that a few rows with the same rare sets do not leave the rest at nothing.

@@ -11,7 +11,7 @@ from adasampling._messages import listed
 from adasampling._pretrained.model import Pretrained
 from adasampling.evidence import Network
 from adasampling.evidence._annotations import enrichment
-from adasampling.evidence._protocol import Batched
+from adasampling.evidence._protocol import Batched, left_out
 
 _SETS_CONSIDERED = 12
 # A reason should be narrow enough to check.
@@ -54,11 +54,22 @@ class Predicted(Batched):
 
     def _learn_batch(self, sets: Sequence[np.ndarray]) -> np.ndarray:
         points = [self._points(rows) for rows in sets]
-        centres = np.concatenate([own.sum(axis=1) / max(own.shape[1], 1) for own in points])
-        columns = (centres @ self._embedding.T).reshape(len(sets), 2, -1)
-        for column, rows, own in zip(columns, sets, points, strict=True):
-            column[:, rows] = (len(rows) * column[:, rows] - np.vecdot(own, own[1])) / max(len(rows) - 1, 1)
+        shares = [*map(self._shares, sets)]
+        columns = (np.concatenate([*map(np.matmul, shares, points)]) @ self._embedding.T).reshape(
+            len(sets), 2, -1
+        )
+        for column, rows, own, share in zip(columns, sets, points, shares, strict=True):
+            column[:, rows] = left_out(column[:, rows], np.vecdot(own, own[1]), share)
         return columns
+
+    def nearest(self, positives: np.ndarray, rows: np.ndarray, count: int) -> np.ndarray:
+        """Return rows × ``count``: the positives whose predicted sets are most like a row's."""
+        points = self._embedding[positives]
+        # Their weights only settle near ties, or every row would name the same few.
+        scale = self._shares(positives) ** 0.05 / np.linalg.norm(points, axis=1).clip(1e-12)
+        agreement = self._embedding[rows] @ (points.T * scale)
+        best = np.argpartition(-agreement, np.arange(min(count, len(positives))), axis=1)
+        return positives[best[:, :count]]
 
     def memberships(self, rows: np.ndarray) -> sparse.csr_array:
         return (
@@ -118,6 +129,9 @@ class AnySet:
         self.prior = predicted.placed(predicted.model._prior)
 
     def prepare(self, ids: pd.Index) -> None:
+        pass
+
+    def weigh(self, weights: np.ndarray) -> None:
         pass
 
     def learn(self, positives: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ from typing import Any, Literal, Unpack
 from adasampling._engine import DEFAULT_MAX_SAMPLES
 from adasampling._pretrained import Pretrained
 from adasampling._ranking.driver import run_sets
-from adasampling._ranking.options import Duplicates, Folds, Options, Screening, Sources, checked
+from adasampling._ranking.options import Duplicates, Folds, Options, Screening, Sources, Weights, checked
 from adasampling._ranking.ranking_result import Ranking, ranking_of
 from adasampling._ranking.run import Run
 from adasampling._ranking.screen_result import Screen, screen_of
@@ -41,6 +41,7 @@ def prioritize(
     evidence: Sources = (),
     pretrained: Pretrained | None = None,
     other_sets: bool = False,
+    weights: Weights | None = None,
     negatives: Rows | None = None,
     candidates: Rows | None = None,
     sequences: PerRow | None = None,
@@ -81,6 +82,8 @@ def prioritize(
         own kind takes its weights.
     other_sets
         Whether a row's own memberships in that collection count for it. The validation leaves them out.
+    weights
+        For each positive's id, how much it counts in learning. The validation counts all alike.
     negatives
         Rows that are known not to belong, given like ``positives``.
     candidates

@@ -1,6 +1,7 @@
 """The matrix that a classifier sees: the table's columns, then those learnt from evidence, then context."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -10,14 +11,15 @@ import numpy as np
 import pandas as pd
 
 from adasampling._inputs import as_privileged
+from adasampling._messages import first_few
 from adasampling._notes import Note
-from adasampling._pretrained.own_sets import OwnSets
+from adasampling._pretrained.own_sets import OwnSets, Shifts
 from adasampling._pretrained.sources import AnySet, Predicted
 from adasampling._ranking.rows import Rows
 from adasampling._ranking.sources import TABLE, Source, prepared_sources, with_pretrained
 from adasampling.errors import AdaSamplingError
 from adasampling.evidence._motif import Motif
-from adasampling.evidence._protocol import Counts, Rule, offers
+from adasampling.evidence._protocol import Counts, Rule, Weighs, offers
 from adasampling.evidence._table import PreparedTable
 
 CONTEXT, AGAINST = -1, -2
@@ -73,7 +75,8 @@ class Columns:
     count_names: Sequence[tuple[str, str]] = ()
     predicted: Predicted | None = None
     """A pretrained model, laid over the rows. If it serves as evidence, its two sources are the last."""
-    own_sets: OwnSets | None = None
+    own_sets: Shifts | None = None
+    row_weights: np.ndarray | None = None
 
     @classmethod
     def of(cls, rows: Rows, known: np.ndarray, negatives: np.ndarray, table_as_source: bool) -> Self:
@@ -133,12 +136,27 @@ class Columns:
     def notes(self) -> list[Note]:
         notes = [Note("columns", "warning", text) for text in self.table.survey.notes]
         notes += [Note("evidence", "warning", text) for source in self.sources for text in source.notes]
+        deaf = [source.name for source in self.sources if not offers(source.evidence, Weighs)]
+        if deaf and self.row_weights is not None:
+            notes.append(Note("evidence", "warning", f"The source {first_few(deaf)} takes no weights."))
         if self.table.projection is not None:
             reduced = (
                 f"{len(self.table.names):,} columns to {self.table.prepared.shape[1]} principal components"
             )
             notes.append(Note("columns", "remark", f"Reduced {reduced} and a signature of the positives."))
         return notes
+
+    def weighed(self, weights: np.ndarray) -> Self:
+        """Return columns in which each positive counts by the weight of its row."""
+        sources = [replace(source, evidence=copy(source.evidence)) for source in self.sources]
+        predicted = sources[-2].evidence if self.any_set else copy(self.predicted)
+        for evidence in (*(source.evidence for source in sources), predicted):
+            if offers(evidence, Weighs):
+                evidence.weigh(weights.copy())
+        own_sets = self.own_sets
+        if isinstance(own_sets, OwnSets) and predicted:
+            own_sets = OwnSets(predicted, [source.name for source in sources])
+        return replace(self, sources=sources, predicted=predicted, own_sets=own_sets, row_weights=weights)
 
     def described(self, with_own_sets: bool) -> pd.DataFrame:
         facts = {TABLE: (1.0, "")} if self.n_direct else {}

@@ -19,10 +19,11 @@ from adasampling._ranking.learner import Learner
 from adasampling._ranking.options import Options, Screening, asks_for_a_fit
 from adasampling._ranking.outcomes import in_brief, in_full
 from adasampling._ranking.positives import PositiveSet, matched_set, with_giveaways
-from adasampling._ranking.rows import read_rows
+from adasampling._ranking.rows import Rows, read_rows
 from adasampling._ranking.run import Run
 from adasampling._ranking.selection import find_eligible, find_roles
 from adasampling._ranking.sharing import taught_by_all
+from adasampling._ranking.weights import row_weights
 from adasampling._types import Data
 from adasampling.errors import AdaSamplingError
 
@@ -31,11 +32,18 @@ Result = TypeVar("Result")
 
 
 def run_sets(
-    data: Data | None, given: Mapping[Any, Any], options: Options, screening: Screening | None = None
+    data: Data | None,
+    given: Mapping[Any, Any],
+    options: Options,
+    screening: Screening | None = None,
+    *,
+    prepared: tuple[Rows, Columns] | None = None,
+    as_examples: bool = False,
 ) -> Run:
     """Rank the rows for each set. A lone ranking is the one set named None.
 
     Sets are learnt apart and kept in full. Those of a screen are learnt together, and kept in brief.
+    A recipe that keeps its rows and columns between calls gives them as ``prepared``.
     """
     skipped: dict[Any, str] = {}
 
@@ -50,7 +58,7 @@ def run_sets(
     )
     learner = Learner.of(options, "stack" if has_sources else "blend", fit_seed)
 
-    rows = read_rows(data, given.values(), options, hints=screening is None)
+    rows = prepared[0].under(options) if prepared else read_rows(data, given.values(), options, not screening)
     roles, eligible = find_roles(rows), find_eligible(rows, given, screening.eligible if screening else {})
     sets = each(lambda name, ids: matched_set(rows, roles, ids, eligible.get(name)), given)
     if screening:
@@ -58,11 +66,16 @@ def run_sets(
         screening.require_room(len(rows.ids), len(sets))
 
     known = np.concatenate([own.rows for own in sets.values()])
-    columns = Columns.of(rows, known, roles.negatives, learner.weighs_sources)
+    columns = prepared[1] if prepared else Columns.of(rows, known, roles.negatives, learner.weighs_sources)
+    if options["weights"] is not None:
+        columns = columns.weighed(row_weights(rows, options["weights"], known))
     if columns.any_set and not asks_for_a_fit(options):
         learner = replace(learner, fixed=FixedWeights.of(columns, known, len(roles.negatives)))
-    rows = with_copies(rows, columns, known)
-    sets = each(lambda _, own: with_giveaways(own, columns), sets)
+    if as_examples:
+        sets = {name: replace(own, are_examples=True) for name, own in sets.items()}
+    else:
+        rows = with_copies(rows, columns, known)
+        sets = each(lambda _, own: with_giveaways(own, columns), sets)
     notes = [*columns.notes, *rows.notes, *roles.notes]
 
     if screening and isinstance(options["cv"], int):
@@ -86,6 +99,13 @@ def run_sets(
     run = Run(options, screening, rows, roles, columns, learner, sets, outcomes, scores, skipped, notes)
     _warn_of(run)
     return run
+
+
+def prepared_for_any_set(data: Data, options: Options) -> tuple[Rows, Columns]:
+    """Return what a recipe may keep between calls."""
+    rows = read_rows(data, [], options, True)
+    weighs_sources = Learner.of(options, "stack", 0).weighs_sources
+    return rows, Columns.of(rows, np.empty(0, np.intp), find_roles(rows).negatives, weighs_sources)
 
 
 def _surviving(

@@ -68,7 +68,8 @@ class Explainer:
         return np.flatnonzero(self.ids.isin([known]))[:1]
 
     @one_call
-    def explain(self, rows: np.ndarray) -> Explanation:
+    def explain(self, rows: np.ndarray, n_leading: int | None = None) -> Explanation:
+        """The importance goes by the first ``n_leading`` rows, or by all."""
         columns, matrix = self.columns, Matrix(self.columns, self.learnt)
         X = matrix[rows]
         own = matrix.groups == np.arange(len(columns.sources))[:, None]
@@ -104,7 +105,7 @@ class Explainer:
                 columns.own_sets.reasons(self.positives, rows),
             )
             names, by_feature = names.append(pd.Index([name])), np.column_stack([by_feature, shifts])
-        total = by_feature.clip(0).sum(axis=0)
+        total = by_feature[:n_leading].clip(0).sum(axis=0)
         importance = pd.Series(total / (total.sum() or 1), names, name="importance")
         texts = strongest_columns(columns.table, rows, by_feature, scores)
         return Explanation(lifts, reasons, texts, importance.sort_values(ascending=False, kind="stable"))

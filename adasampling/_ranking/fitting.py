@@ -90,7 +90,10 @@ def _training(columns: Columns, learnt: list[Learnt], own: PositiveSet, fold: in
         positives, negatives = np.searchsorted(pool, positives), np.flatnonzero(np.isin(pool, negatives))
         privileged = None if privileged is None else privileged[pool]
     X = Matrix(columns, learnt, pool)
-    return Training(X, positives, own.groups[own.folds != fold], negatives, privileged, X.weights, X.groups)
+    weights = None if columns.row_weights is None else columns.row_weights[own.known_in(fold)]
+    return Training(
+        X, positives, own.groups[own.folds != fold], negatives, privileged, X.weights, X.groups, weights
+    )
 
 
 def extras_of_counts(counts: np.ndarray) -> dict[str, np.ndarray]:

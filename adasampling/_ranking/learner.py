@@ -36,6 +36,8 @@ class Training:
     privileged: np.ndarray | None
     feature_weights: np.ndarray
     feature_groups: np.ndarray
+    weights: np.ndarray | None = None
+    """One for each positive."""
 
 
 @dataclass(frozen=True)
@@ -156,7 +158,7 @@ class Learner:
         rows = np.r_[training.positives[tried], unlabeled]
         folds = deal_folds(training.groups[tried], _TRIAL_FOLDS, seed)
         privileged = None if training.privileged is None else training.privileged[rows]
-        small = replace(training, X=training.X[rows], negatives=rows[:0], privileged=privileged)
+        small = replace(training, X=training.X[rows], negatives=rows[:0], privileged=privileged, weights=None)
         ranks = np.empty((2, 0))
         for fold, fold_seed in enumerate(spawn_seeds(seed, _TRIAL_FOLDS)):
             ranks = np.hstack([ranks, self._ranks_before_and_after(small, folds == fold, fold_seed)])
@@ -182,7 +184,11 @@ class _Scheme(PUScheme):
     def __init__(self, training: Training, sample_factor: float, max_samples: int | None) -> None:
         positive = np.zeros(training.X.shape[0], dtype=bool)
         positive[training.positives] = True
-        super().__init__(positive, sample_factor, max_samples)
+        row_weights = None
+        if training.weights is not None:
+            row_weights = np.ones(len(positive))
+            row_weights[training.positives] = training.weights
+        super().__init__(positive, sample_factor, max_samples, row_weights=row_weights)
         self._negatives = training.negatives
         self._share = min(0.5, len(training.negatives) / len(training.positives))
 

@@ -1,6 +1,7 @@
 """The tables of a result that have a line for each row, or for each id that was given."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -28,7 +29,7 @@ def ranked_table(
     columns = {
         "score": detail.scores[order],
         "rank": np.arange(1, len(order) + 1),
-        "known": own.roles.mask(own.rows)[order],
+        "known": own.roles.mask(own.known)[order],
         "rank_low": detail.spread[order, 0].astype(np.int64),
         "rank_high": detail.spread[order, 1].astype(np.int64),
         "held_out_rank": scattered(own.rows[own.tested], held_out_ranks, np.nan),
@@ -61,14 +62,19 @@ def matching_table(run: Run) -> pd.DataFrame:
     lines = run.recipe.matching
     if lines is None:
         positives = _merged(run.sets[name].matches for name in run.outcomes)
-        lines = []
-        for role, matches in {"positives": positives, **run.roles.matches}.items():
-            lines += [(role, given, found, matches.how[given]) for given, found in matches.found.items()]
-            lines += [
-                (role, given, None, "ambiguous" if given in matches.ambiguous else "not found")
-                for given in dict.fromkeys(matches.unmatched)
-            ]
+        lines = matching_lines({"positives": positives, **run.roles.matches})
     return pd.DataFrame(lines, columns=["role", "given", "id", "how"], dtype=object)
+
+
+def matching_lines(by_role: Mapping[str, Matches]) -> list[tuple[str, Any, Any, str]]:
+    lines = []
+    for role, matches in by_role.items():
+        lines += [(role, given, found, matches.how[given]) for given, found in matches.found.items()]
+        lines += [
+            (role, given, None, "ambiguous" if given in matches.ambiguous else "not found")
+            for given in dict.fromkeys(matches.unmatched)
+        ]
+    return lines
 
 
 def _merged(each: Iterable[Matches]) -> Matches:

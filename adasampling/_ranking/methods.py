@@ -9,7 +9,7 @@ from adasampling._messages import counted
 from adasampling._pretrained import Pretrained
 from adasampling._ranking.copies import copies_sentence
 from adasampling._ranking.fixed import is_like_the_collection
-from adasampling._ranking.run import Run
+from adasampling._ranking.run import Record, Run
 
 # ``_report/methods.py`` words these from a result's settings, beside their figures.
 _WORDED_ELSEWHERE = ("evidence", "n_estimators", "n_rounds", "random_state", "cv", "groups")
@@ -27,6 +27,7 @@ class Account:
     division: tuple[str, str, str] | None = None
     member: str = ""
     """What a pretrained model calls a member of any of its sets."""
+    record: Record | None = None
 
 
 def account_of(run: Run) -> Account:
@@ -57,7 +58,7 @@ def account_of(run: Run) -> Account:
         sentences["releases"] = f"Data releases: {'; '.join(releases)}."
     member = options["pretrained"]._words[1] if options["pretrained"] else ""
     procedure = " ".join(filter(None, {**sentences, **recipe.methods}.values()))
-    return Account(noun, recipe.set_noun, recipe.known, procedure, recipe.division, member)
+    return Account(noun, recipe.set_noun, recipe.known, procedure, recipe.division, member, recipe.record)
 
 
 def _usual_sentences(run: Run, noun: str) -> dict[str, Callable[[Any], str]]:
@@ -89,6 +90,7 @@ def _usual_sentences(run: Run, noun: str) -> dict[str, Callable[[Any], str]]:
         "use_rep": lambda key: f"The values were those of “{key}”.",
         "pretrained": pretrained,
         "other_sets": own_sets,
+        "weights": lambda _: f"The known {noun}s counted by given weights.",
         "negatives": lambda _: f"The learner was also given {count('negatives', 'known negative')}.",
         "candidates": lambda _: (
             f"We learnt from all {noun}s, but listed only {count('candidates', 'candidate')}."

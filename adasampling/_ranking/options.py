@@ -27,6 +27,7 @@ MOST_SCORES = 2_000_000_000
 
 Duplicates: TypeAlias = Literal["error", "keep", "first", "mean", "median", "max", "sum"]
 Folds: TypeAlias = int | Mapping[Any, object] | pd.Series | None
+Weights: TypeAlias = Mapping[Any, float] | pd.Series
 Sources: TypeAlias = Evidence | Iterable[Evidence | str] | str
 
 
@@ -39,6 +40,7 @@ class Options(TypedDict, total=False):
     evidence: Sources
     pretrained: Pretrained | None
     other_sets: bool
+    weights: Weights | None
     negatives: Rows | None
     candidates: Rows | None
     sequences: PerRow | None

@@ -83,7 +83,7 @@ def in_full(
             partial(_fit, at=at), folds, columns, sets, learners, n_jobs=learner.n_jobs, bar=bar
         )
     scores, spread, ranks = score(columns, own, fitted, learner.n_jobs, with_spread=True)
-    tests = {fit.fold: _test(fit, found) for fit, found in zip(fitted[1:], ranks, strict=True)}
+    tests = {fit.fold: _test(fit, tested) for fit, tested in zip(fitted[1:], ranks, strict=True)}
     held_out = _held_out(columns, own, learners, tests)
     forecast = Forecast.of(own, held_out, scores)
     if (shifts := own_shifts(columns, own.rows, scores)) is not None:
@@ -94,21 +94,25 @@ def in_full(
     columns, ensemble = columns.beside(each.rows for each in sets if each is not own), fitted[0].ensembles[0]
     learnt, aliases = columns.frozen(fitted[0].learnt, own.rows), rows.options["aliases"]
     explainer = Explainer(columns, learnt, ensemble.members, own.rows, rows.ids, aliases, shifts)
-    explained, n_tied = _best_candidates(own, scores, own.eligible)
-    explanation = overall = explainer.explain(explained)
+    leading, n_tied = _best_candidates(own, scores, own.eligible)
+    further = explained = leading
     if own.roles.candidates is not None and (shown := own.shown()) is not None:
         best, n_tied = _best_candidates(own, scores, shown)
-        explained = shown if len(shown) <= _LONGEST_SHORT_LIST else best
-        explanation = explainer.explain(explained)
+        further = explained = shown if len(shown) <= _LONGEST_SHORT_LIST else best
     elif shifts is not None and columns.own_sets:
         # Rows with sets of their own crowd out the others, whose best need a reason as much.
         outside = np.setdiff1d(np.flatnonzero(own.roles.mask(own.eligible)), columns.own_sets.rows)
-        explained = np.union1d(explained, _best_candidates(own, scores, outside)[0])
-        explanation = explainer.explain(explained)
-    reasons = {"top_features": explanation.top_features}
-    reasons |= {"why": explanation.why} if rows.options["evidence"] or columns.predicted else {}
+        further = _best_candidates(own, scores, outside)[0]
+        explained = np.union1d(leading, further)
+    every = np.r_[leading, np.setdiff1d(further, leading)]
+    found = explainer.explain(every, len(leading))
+    reasons = {"top_features": found.top_features}
+    reasons |= {"why": found.why} if rows.options["evidence"] or columns.predicted else {}
 
-    gains, aurocs = overall.lifts.clip(lower=0).sum(), sources_alone(columns, own, fitted[1:])
+    gains, aurocs = (
+        found.lifts.iloc[: len(leading)].clip(lower=0).sum(),
+        sources_alone(columns, own, fitted[1:]),
+    )
     if not columns.sources and own.validated:
         aurocs = dict.fromkeys(gains.index, held_out.figures()["auroc"])
     sources = columns.described(shifts is not None).assign(
@@ -116,15 +120,15 @@ def in_full(
     )
     ties = f"{n_tied:,} candidates tie for first place, and are listed in the order of the table."
     notes = [Note("ties", "warning", ties)] * (n_tied >= _FEWEST_TIES_NOTED)
-    notes += notes_on_pretraining(columns, own.rows)
+    notes += [] if own.are_examples else notes_on_pretraining(columns, own.rows)
     detail = Detail(
         scores,
         forecast,
         ensemble,
         spread,
         explainer,
-        pd.DataFrame(reasons, explained, dtype=object),
-        overall.importance,
+        pd.DataFrame(reasons, every, dtype=object).loc[explained],
+        found.importance,
         sources[["auroc", "coverage", "weight", "release"]],
         notes,
     )

@@ -34,6 +34,8 @@ class PositiveSet:
     """One for each positive, from 0, or ``NEVER_HELD_OUT``."""
     notes: list[Note]
     validated: bool = False
+    are_examples: bool = False
+    """Whether the rows only resemble what is sought, and so stay candidates."""
 
     @property
     def tested(self) -> np.ndarray:
@@ -49,13 +51,17 @@ class PositiveSet:
     def tested_folds(self) -> list[int]:
         return np.unique(self.folds[self.tested]).tolist()
 
+    @property
+    def known(self) -> np.ndarray:
+        return self.rows[:0] if self.are_examples else self.rows
+
     def known_in(self, fold: int | None) -> np.ndarray:
         """The rows that a fit may know. None stands for the final fit."""
         return self.rows.copy() if fold is None else self.rows[self.folds != fold]
 
     def unlabeled(self, among: np.ndarray | None) -> np.ndarray:
         mask = self.roles.mask(among)
-        mask[self.rows] = mask[self.roles.negatives] = False
+        mask[self.known] = mask[self.roles.negatives] = False
         return mask
 
     def compared(self) -> np.ndarray:

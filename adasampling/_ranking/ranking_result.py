@@ -183,6 +183,8 @@ class Ranking:
         return f"That does not clearly beat {control}, so the ranking may only reflect what is well studied."
 
     def _signal_verdict(self) -> str:
+        if self._account.record:
+            return self._account.record.text
         if self.validation.empty:
             return "Not validated: nothing here shows that this ranking is better than chance."
         used = self.validation.iloc[0]
@@ -203,6 +205,7 @@ class Ranking:
         """Return the counts, the validation table and the verdict as text."""
         settings = self.settings
         rows, known = counted(settings["n_rows"], "row"), counted(settings["n_positives"], "known positive")
+        known = self._account.known if self._account.record else known
         rounds = counted(settings["n_rounds"], "adaptive round")
         learner = (
             "pretrained weights"
@@ -220,6 +223,7 @@ class Ranking:
             )
         if len(self.sources) > 1:
             shown = self.sources[["auroc", "coverage", "weight"]].rename(columns={"auroc": "auroc_alone"})
+            shown = shown.dropna(axis=1, how="all")
             lines.append(shown.rename_axis(None).to_string(float_format="{:.3f}".format, na_rep=""))
         if self.has_signal and len(depths := self._shown_depths()):
             cells = {"share of new positives": depths["recall"].map("{:.0%}".format)}

@@ -1,9 +1,9 @@
 """The rows to rank and their ids, for any number of sets of positives."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -38,6 +38,12 @@ class Rows:
     @cached_property
     def matcher(self) -> IdMatcher:
         return IdMatcher(self.ids, self.options["aliases"])
+
+    def under(self, options: Options) -> Self:
+        """Return the same rows for another call, with the index of their spellings."""
+        rows = replace(self, options=options)
+        vars(rows).update(matcher=self.matcher, notes=self.notes)
+        return rows
 
     def match(self, wanted: Iterable[Any]) -> Matches:
         """Indexing millions of ids by their spellings is costly, so it waits until an id needs it."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Real
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import pandas as pd
 
@@ -23,6 +23,13 @@ from adasampling._ranking.selection import Roles
 
 # The sources and the learner are recorded as they were settled, and the others change no result.
 _NOT_RECORDED_AS_GIVEN = ("evidence", "classifier", "classifier_params", "n_rounds", "n_jobs", "progress")
+
+
+class Record(NamedTuple):
+    """What a method achieved on other cases, for a ranking that cannot be validated."""
+
+    text: str
+    figures: tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +53,7 @@ class Recipe:
     skipped: Mapping[Any, str] = field(default_factory=dict)
     matching: Sequence[tuple[str, Any, Any, str]] | None = None
     """For a recipe that matches ids itself: the role, the given id, the row's id, and how."""
+    record: Record | None = None
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,11 @@ class Term(NamedTuple):
     help: str = ""
 
 
-LIST_HEADINGS = {"first-time": "Genes with no disease yet", "has a disease": "Genes of other diseases"}
+LIST_HEADINGS = {
+    "first-time": "Genes with no disease yet",
+    "has a disease": "Genes of other diseases",
+    "disease gene": "Known disease genes",
+}
 """By the words of a recipe's division."""
 
 GLOSSARY = {
@@ -35,6 +39,13 @@ GLOSSARY = {
     "disease_names": Term("Diseases", "prose"),
     "locus": Term("Locus", "text"),
     "locus_rank": Term("Rank in locus", "whole", "Its place among the listed genes of its locus"),
+    "best_disease": Term("Best disease", "prose", "Of the gene's diseases, the one that fits the terms best"),
+    "best_disease_id": Term("Its id", "text"),
+    "matching_terms": Term("Matching terms", "prose", "The patient's terms that this disease has"),
+    "conflicting_terms": Term(
+        "Conflicting terms", "prose", "Excluded in the patient, but usual in this disease"
+    ),
+    "similar_genes": Term("Resembles", "prose", "The genes of similar diseases that it is most like"),
     "best": Term("Best set", "prose"),
     "runner_up": Term("Runner-up", "prose"),
     "runner_up_score": Term("Its score", "score"),

@@ -86,13 +86,15 @@ def _all_rows(rankings: list[Ranking]) -> tuple[pd.Index, list[np.ndarray], list
         table_rows.append(
             np.array([positions.setdefault(key, len(positions)) for key in keys], dtype=np.intp)
         )
-        unlisted = []
+        listed, unlisted = ranking.table["known"].to_numpy(), []
         if explainer := ranking._explainer:
             positives = explainer.ids.to_flat_index()[explainer.positives]
+            # A patient's positives stay candidates, but the networks still mark them.
+            listed = ids.isin(positives) if ranking._account.record else listed
             unlisted = [
                 positions.setdefault((id, 0), len(positions)) for id in positives[~positives.isin(ids)]
             ]
-        known.append(np.r_[table_rows[-1][ranking.table["known"].to_numpy()], unlisted].astype(np.intp))
+        known.append(np.r_[table_rows[-1][listed], unlisted].astype(np.intp))
     return pd.Index([id for id, _ in positions], dtype=object, tupleize_cols=False), table_rows, known
 
 
@@ -131,12 +133,16 @@ def _trust(name: Any, ranking: Ranking) -> Trust:
         sources=tables,
         depths=Table.of(ranking._shown_depths().reset_index()) if ranking.has_signal else None,
         cuts=ranking._marked_cuts(),
+        has_record=bool(ranking._account.record),
     )
 
 
 def _verdict(ranking: Ranking) -> Verdict:
     noun, settings = ranking._account.noun, ranking.settings
     figures = [(f"{len(ranking.table):,}", f"{noun}s listed"), (f"{settings['n_positives']:,}", "known")]
+    if record := ranking._account.record:
+        headline, figures[1:] = "Leads for research, not a diagnosis", record.figures
+        return Verdict(headline, ranking.verdict, False, ranking.cautions, ranking.notes, figures)
     if is_tested := not ranking.validation.empty:
         aurocs, cuts = ranking.validation["auroc"], ranking._forecast.cuts() if ranking.has_signal else {}
         if ranking.has_signal and LEAST_STUDIED in aurocs:

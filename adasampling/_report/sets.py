@@ -23,7 +23,7 @@ _POINTS_OF_A_CURVE = 100
 _N_CANDIDATES_NAMED = 3
 _N_IN_SUMMARY = 25
 _SHOWN_OF_A_ROW = {"rank", "score", "status", "why", "overall_rank", "locus", "locus_rank"}
-_SHOWN_IN_A_LIST = ("rank", "score", "locus", "why")
+_SHOWN_IN_A_LIST = ("rank", "score", "locus", "similar_genes", "why")
 _N_IN_A_LIST = 10
 _LEAST_DECIMALS = 4
 _SHOWN_OF_A_SET = {"set", "n_positives", "n_measured", "auroc", "auroc_low", "median_rank", "signal"}
@@ -44,6 +44,7 @@ class Trust:
     sources: list[Table] = field(default_factory=list)
     depths: Table | None = None
     cuts: Mapping[float, int] = field(default_factory=dict)
+    has_record: bool = False
 
     def packed(self) -> dict[str, Any]:
         parts: Any = templates().get_template("set.html").module
@@ -123,6 +124,7 @@ class SetsPage:
             if len(places):
                 columns = {"id": self.ids.to_numpy()[rows[places]]}
                 columns |= {name: lines[name][places] for name in _SHOWN_IN_A_LIST if name in lines}
+                columns = {name: own for name, own in columns.items() if (own != "").any()}
                 self._lists[LIST_HEADINGS.get(side, side)] = Table.of(columns, None, labels, self._decimals)
 
     def best_sets(self, turn: int) -> tuple[np.ndarray, np.ndarray]:

@@ -91,7 +91,8 @@ class Annotations(Similarity):
         terms, owners = members.indices, np.repeat(np.arange(len(rows)), np.diff(members.indptr))
         counts = known[terms] - np.isin(rows, positives)[owners]
         expected = self._groups.sizes[terms].astype(float) * len(positives) / self._n_rows
-        words = [self.wording.get(term, str(term)) for term in self._terms]
+        used, terms = np.unique(terms, return_inverse=True)
+        words = [self.wording.get(term, str(term)) for term in map(self._terms.__getitem__, used.tolist())]
         merit = enrichment(counts, expected) * np.fromiter(map(bool, words), bool)[terms]
         return best_terms(words, terms, owners, counts, merit, len(rows))
 

@@ -1,6 +1,7 @@
 """A second table as evidence."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
@@ -70,6 +71,11 @@ class Features(Batched):
     def vectors(self) -> np.ndarray:
         """Return the prepared measurements of each row."""
         return self._table.prepared[self._place.clip(0)] * self.covered()[:, None]
+
+    def weigh(self, weights: np.ndarray) -> None:
+        own, self._profile = np.ones(self._table.prepared.shape[0], np.float32), copy(self._profile)
+        own[self._place[self.covered()]] = weights[self.covered()]
+        self._profile.weigh(own)
 
     def _own(self, rows: np.ndarray) -> np.ndarray:
         return np.unique(self._place[rows][self._place[rows] >= 0])

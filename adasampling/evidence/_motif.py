@@ -59,9 +59,13 @@ class Motif:
         if self._lenders:
             width = min(width, CORE)
         windows += outside["window"].tolist()
+        self._weights = np.ones(len(windows))
         self._model = MotifModel(encoded(windows, width))
         self.relatives = Relatives([*ids, *outside["site"]], windows)
         self._near_outside = self.relatives.of(np.arange(self._n_rows, len(windows)))
+
+    def weigh(self, weights: np.ndarray) -> None:
+        self._weights = np.r_[weights, self._weights[len(weights) :]]
 
     def covered(self) -> np.ndarray:
         return self._covered
@@ -118,7 +122,10 @@ class Motif:
     def _members(self, sets: Sequence[np.ndarray]) -> sparse.csr_array:
         sets = [*sets, *self._lenders]
         starts, rows = np.cumsum([0, *map(len, sets)]), np.concatenate(sets).astype(np.intp)
-        return sparse.csr_array((np.ones(len(rows)), rows, starts), (len(sets), len(self._near_outside)))
+        counts = np.concatenate(
+            [weights / weights.max(initial=0) for weights in map(self._weights.take, sets)]
+        )
+        return sparse.csr_array((counts, rows, starts), (len(sets), len(self._near_outside)))
 
 
 def _notes(windows: list[str], covered: np.ndarray) -> list[str]:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from adasampling._inputs import RowSource
-from adasampling.evidence._protocol import Batched, Query
+from adasampling.evidence._protocol import Batched, Query, left_out
 from adasampling.evidence._table import PreparedTable
 
 _VARIANCE_FLOOR = 0.05
@@ -78,8 +78,8 @@ class Profile(Batched):
         whole = len(expanded) == self._n_rows
         self._expanded = RowSource(expanded) if whole else self._table.prepared.mapped(basis.of)
 
-    def _coefficients(self, expanded: np.ndarray) -> np.ndarray:
-        mean, coefficients = expanded.sum(axis=0) / max(len(expanded), 1), np.zeros((expanded.shape[1], 2))
+    def _coefficients(self, rows: np.ndarray, expanded: np.ndarray) -> np.ndarray:
+        mean, coefficients = self._shares(rows) @ expanded, np.zeros((expanded.shape[1], 2))
         for column, (part, precision) in enumerate(zip(self._parts, self._precisions, strict=True)):
             coefficients[part, column] = precision @ mean[part]
         return coefficients.astype(np.float32)
@@ -89,34 +89,34 @@ class Profile(Batched):
 
     def _learn_batch(self, sets: Sequence[np.ndarray]) -> np.ndarray:
         known = self._known(sets)
-        coefficients = np.hstack([self._coefficients(expanded) for expanded in known]).T
+        coefficients = np.hstack([self._coefficients(*pair) for pair in zip(sets, known, strict=True)]).T
         columns = np.hstack([coefficients @ self._expanded[rows].T for rows in self._expanded.blocks()])
         columns = columns.reshape(len(sets), 2, -1)
         for own, rows, expanded in zip(columns, sets, known, strict=True):
             for column, part, precision in zip(own, self._parts, self._precisions, strict=True):
-                _leave_out(column, rows, expanded[:, part], precision)
+                self._leave_out(column, rows, expanded[:, part], precision)
         return columns
 
     def _learn_columns(self, sets: Sequence[np.ndarray], wanted: Sequence[int]) -> Iterator[np.ndarray]:
         known, blocks = self._known(sets), self._expanded.blocks()
-        means = np.array([expanded.sum(axis=0) / max(len(expanded), 1) for expanded in known])
+        means = np.array([self._shares(rows) @ expanded for rows, expanded in zip(sets, known, strict=True)])
         for at in wanted:
             part, precision = self._parts[at], self._precisions[at]
             coefficients = means[:, part] @ precision.T
             columns = np.hstack([coefficients @ self._expanded[rows][:, part].T for rows in blocks])
             for column, rows, expanded in zip(columns, sets, known, strict=True):
-                _leave_out(column, rows, expanded[:, part], precision)
+                self._leave_out(column, rows, expanded[:, part], precision)
             yield columns
 
+    def _leave_out(
+        self, column: np.ndarray, rows: np.ndarray, known: np.ndarray, precision: np.ndarray
+    ) -> None:
+        column[rows] = left_out(column[rows], np.vecdot(known @ precision, known), self._shares(rows))
+
     def freeze(self, positives: np.ndarray) -> ProfileRule:
-        return ProfileRule(self._basis, self._coefficients(self._expanded[positives]))
+        return ProfileRule(self._basis, self._coefficients(positives, self._expanded[positives]))
 
     def column_direction(self, positives: np.ndarray) -> np.ndarray:
         """The weight of each of the table's named columns in the linear discriminant."""
         linear = self.freeze(positives).coefficients[self._parts[0], 0]
         return self._table.by_name(self._basis.view @ linear)
-
-
-def _leave_out(column: np.ndarray, rows: np.ndarray, known: np.ndarray, precision: np.ndarray) -> None:
-    itself = np.vecdot(known @ precision, known)
-    column[rows] = (len(rows) * column[rows] - itself) / (len(rows) - 1) if len(rows) > 1 else 0

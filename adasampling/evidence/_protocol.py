@@ -9,6 +9,7 @@ import pandas as pd
 
 Ability = TypeVar("Ability")
 
+_ROUNDING = 1e-4
 _MOST_SETS_AT_ONCE = 32
 _CELLS_AT_ONCE = 1 << 22
 
@@ -62,6 +63,11 @@ class Describes(Protocol):
         """For pretraining: sparse vectors whose products say how alike rows are, or dense measurements."""
 
 
+class Weighs(Protocol):
+    def weigh(self, weights: np.ndarray) -> None:
+        """Take, after ``prepare``, a weight for each row. A positive then counts in proportion to its own."""
+
+
 class LearnsMany(Protocol):
     def learn_many(self, sets: Sequence[np.ndarray], wanted: Sequence[int]) -> Iterator[np.ndarray]:
         """Yield what ``learn`` gives for each of the ``wanted`` positions in ``sets``."""
@@ -96,6 +102,15 @@ class Batched:
     """A source that learns many sets in little more than the time of one."""
 
     _n_rows: int
+    _row_weights: np.ndarray | None = None
+
+    def weigh(self, weights: np.ndarray) -> None:
+        """Let each positive count in proportion to the weight of its row."""
+        self._row_weights = weights
+
+    def _shares(self, rows: np.ndarray) -> np.ndarray:
+        weights = np.ones(len(rows), np.float32) if self._row_weights is None else self._row_weights[rows]
+        return weights / weights.sum()
 
     def learn(self, positives: np.ndarray) -> np.ndarray:
         return self._learn_batch([positives])[0].T
@@ -113,6 +128,12 @@ class Batched:
         """Yield sets × rows for each wanted column, for the caller to overwrite. Others may be spared."""
         columns = self._learn_batch(sets)
         return (columns[:, at] for at in wanted)
+
+
+def left_out(means: np.ndarray, own: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """Take each positive's own part out of its mean over the positives. With no other, that leaves 0."""
+    rest = 1 - shares
+    return np.where(rest > _ROUNDING, (means - shares * own) / np.maximum(rest, _ROUNDING), 0)
 
 
 def batches(wanted: Sequence[int], n_rows: int) -> list[Sequence[int]]:

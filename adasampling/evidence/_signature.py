@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from adasampling._features import Projection, column_sums
+from adasampling._features import Projection
 from adasampling._inputs import RowSource
-from adasampling.evidence._protocol import Batched, Query
+from adasampling.evidence._protocol import Batched, Query, left_out
 
 
 @dataclass(frozen=True)
@@ -35,22 +35,24 @@ class Signature(Batched):
 
     def column_direction(self, positives: np.ndarray) -> np.ndarray:
         """The weight of each of the table's standardised columns."""
-        return self._direction(self._clean[positives])
+        return self._direction(positives, self._clean[positives])
 
     def freeze(self, positives: np.ndarray) -> SignatureRule:
         weights = (self.column_direction(positives) / self._scale)[:, None]
         return SignatureRule(weights, self._mean @ weights)
 
-    def _direction(self, known: Any) -> np.ndarray:
-        return (column_sums(known) / known.shape[0] - self._mean) / self._scale
+    def _direction(self, rows: np.ndarray, known: Any) -> np.ndarray:
+        return (self._shares(rows).astype(float) @ known - self._mean) / self._scale
 
     def _learn_batch(self, sets: Sequence[np.ndarray]) -> np.ndarray:
         known = [self._clean[rows] for rows in sets]
-        weights = np.column_stack([self._direction(values) / self._scale for values in known])
+        weights = np.column_stack(
+            [self._direction(*pair) / self._scale for pair in zip(sets, known, strict=True)]
+        )
         blocks = [self._clean[rows] @ weights for rows in self._clean.blocks()]
         columns = (np.concatenate(blocks) - self._mean @ weights).T
         for column, rows, values in zip(columns, sets, known, strict=True):
-            column[rows] = (len(rows) * column[rows] - self._squares(values)) / max(len(rows) - 1, 1)
+            column[rows] = left_out(column[rows], self._squares(values), self._shares(rows))
         return columns[:, None]
 
     def _squares(self, values: Any) -> np.ndarray:

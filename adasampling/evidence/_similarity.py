@@ -65,6 +65,9 @@ class Similarity(Batched):
         labels = sparse.csr_array(entries, (len(sets), len(self._trust)))
         labels.sum_duplicates()
         trust = self._trust[labels.indices]
+        if self._row_weights is not None:
+            by_node = np.bincount(self._node, self._row_weights) / np.bincount(self._node).clip(1)
+            trust = trust * by_node[labels.indices].astype(np.float32)
         totals = [trust[start:end].sum() or 1 for start, end in pairwise(labels.indptr.tolist())]
         labels.data = trust / np.repeat(np.array(totals, np.float32), np.diff(labels.indptr))
         return labels

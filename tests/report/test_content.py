@@ -111,6 +111,7 @@ def test_no_option_is_left_out_of_the_methods(option, study, quick, written):
         "layer": ("scaled", "layer “scaled”"),
         "use_rep": ("X_pca", "“X_pca”"),
         "evidence": (ada.evidence.Features(study.table, name="extra", release="v2"), "extra v2"),
+        "weights": (dict.fromkeys(study.known, 2), "by given weights"),
         "negatives": (ids[100:103], "3 known negatives"),
         "candidates": (ids[50:54], "only 4 candidates"),
         "sequences": (windows, "sequence windows"),

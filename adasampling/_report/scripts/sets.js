@@ -120,6 +120,7 @@ class SetsPage {
         ["Candidates", (place) => isCandidate(status[place]), "All but the known ones"],
         ["No disease yet", is("first-time"), "Candidates that are tied to no disease yet"],
         ["Other diseases", is("has a disease"), "Candidates that are tied to a disease already"],
+        ["Disease genes", is("disease gene"), "Genes that are tied to a disease already"],
         ["Known", is("known"), "Those that the ranking was learnt from"],
         ["Negatives", is("known negative")],
       ],

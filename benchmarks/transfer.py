@@ -87,7 +87,7 @@ def by_celltypist(reference: pd.DataFrame, labels: np.ndarray) -> Labeller:
     def label(query: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         scaled = (query.reindex(columns=genes).to_numpy() - model.scaler.mean_) / model.scaler.scale_
         _, probabilities, found = model.predict_labels_and_prob(np.nan_to_num(scaled).clip(max=10))
-        return found.astype(int), -probabilities.max(axis=1)
+        return found.astype(labels.dtype), -probabilities.max(axis=1)
 
     return label
 

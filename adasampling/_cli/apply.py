@@ -11,7 +11,7 @@ from adasampling._cli.options import FILE, given
 from adasampling._cli.running import running
 
 _SHARE = click.FloatRange(0, 1)
-_FOR_LABELS = ("batch", "min_confidence", "max_novelty")
+_FOR_LABELS = ("batch", "min_confidence", "max_novelty", "aliases")
 
 
 @click.command(short_help="Score or label new rows with a saved model.")
@@ -21,6 +21,7 @@ _FOR_LABELS = ("batch", "min_confidence", "max_novelty")
 @click.option("--batch", metavar="COLUMN", help="For labels: each row's batch. By default all are one.")
 @click.option("--min-confidence", type=_SHARE, help="For labels: suggest nothing below this confidence.")
 @click.option("--max-novelty", type=_SHARE, help="For labels: suggest nothing above this novelty.")
+@click.option("--aliases", type=FILE, help="For labels: a table of the columns' other ids, or hgnc.")
 @options.matrix_options
 @options.running_options
 @options.key_option
@@ -47,6 +48,8 @@ def apply(model_file: Path, table: Path, output: Path | None, key_added: str, **
         raise click.UsageError(
             f"{argument(name)} does not go with a {'ranking' if ranks else 'label'} model."
         )
+    if "aliases" in arguments:
+        arguments["aliases"] = files.aliases(arguments["aliases"])
     whole = files.table(table, flags["batch"], lazy=model.axis == "obs")
     target = files.annotation_target(output, whole, [key_added])
     if target is not None and not ranks:

@@ -1,4 +1,4 @@
-"""Principal components of a dense or CSR matrix, which is read a block of rows at a time."""
+"""Principal components of a dense or CSR matrix or a ``RowSource``, read a block of rows at a time."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from adasampling._features.moments import column_sums
-from adasampling._inputs import row_slices
+from adasampling._inputs import RowSource, row_slices
 from adasampling._runtime import one_call, run_tasks
 
 _SPARE_DIRECTIONS = 15
@@ -69,7 +69,9 @@ def principal_components(
 
 def _parts(X: Any) -> list[list[slice]]:
     """Group blocks of rows into tasks. The cuts depend on the matrix alone, so sums never vary."""
-    if sparse.issparse(X):
+    if isinstance(X, RowSource):
+        blocks = X.blocks()
+    elif sparse.issparse(X):
         count = min(X.shape[0], 1 + X.nnz // _BLOCK_VALUES)
         blocks = [slice(*ends) for ends in pairwise(X.shape[0] * cut // count for cut in range(count + 1))]
     else:
@@ -81,10 +83,10 @@ def _parts(X: Any) -> list[list[slice]]:
 def _centred_blocks(X: Any, mean: np.ndarray, part: list[slice]) -> Iterator[tuple[Any, np.ndarray]]:
     """Yield float64 blocks, each with the mean that is still to be taken off it."""
     for rows in part:
-        if sparse.issparse(X):
-            yield X[rows].astype(np.float64, copy=False), mean
+        if sparse.issparse(block := X[rows]):
+            yield block.astype(np.float64, copy=False), mean
         else:
-            yield X[rows] - mean, np.zeros_like(mean)
+            yield block - mean, np.zeros_like(mean)
 
 
 def _scatter_times(X: Any, job: tuple[np.ndarray, np.ndarray], part: list[slice]) -> np.ndarray:

@@ -1,15 +1,18 @@
-"""Column statistics of a dense or CSR matrix, which is never copied whole."""
+"""Column statistics of a dense or CSR matrix or a ``RowSource``, which is never copied whole."""
 
 from collections.abc import Iterator
+from functools import reduce
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from adasampling._inputs import row_slices
+from adasampling._inputs import RowSource, row_slices
 
 
 def double_blocks(values: Any) -> Iterator[Any]:
+    if isinstance(values, RowSource):
+        return (values[rows].astype(np.float64) for rows in values.blocks())
     width = 1 + values.nnz // values.shape[0] if sparse.issparse(values) else values.shape[1]
     return (values[rows].astype(np.float64) for rows in row_slices(values.shape[0], width))
 
@@ -33,6 +36,9 @@ def column_moments(values: Any) -> tuple[np.ndarray, np.ndarray]:
 
 def column_extremes(values: Any) -> tuple[np.ndarray, np.ndarray]:
     """Return each column's least and greatest value, which are NaN only if it has none."""
+    if isinstance(values, RowSource):
+        extremes = map(column_extremes, double_blocks(values))
+        return reduce(lambda one, other: (np.fmin(one[0], other[0]), np.fmax(one[1], other[1])), extremes)
     if not sparse.issparse(values):
         return np.fmin.reduce(values, axis=0), np.fmax.reduce(values, axis=0)
     stored = np.bincount(values.indices, minlength=values.shape[1])

@@ -122,8 +122,11 @@ class Preparation:
         """After ``matched``, the columns that the query lacks."""
         return self.columns[self.cleaning.places == ABSENT]
 
-    def matched(self, query: LabelledMatrix) -> Self:
-        """Return the preparation for another table, whose columns are found by name, in any order."""
+    def matched(self, query: LabelledMatrix, fewest: int | None = None, advice: str = "") -> Self:
+        """Return the preparation for another table, whose columns are found by name, in any order.
+
+        Half of them are needed, or the ``fewest``. The error for too few ends in the ``advice``.
+        """
         if not len(self.columns):
             return self
         if not self.named or query.column_ids is None:
@@ -139,16 +142,20 @@ class Preparation:
         places = _numbered(theirs).get_indexer(_numbered(ours))
         absent = self.columns[places == ABSENT]
         lacks = f"{query.name} lacks {len(absent):,} of the model's {counted(len(ours), 'column')}"
-        if len(absent) > (1 - _LEAST_SHARE_IN_COMMON) * len(ours):
+        half = _LEAST_SHARE_IN_COMMON * len(ours)
+        if len(ours) - len(absent) < min(half, fewest or half):
+            others = theirs[~theirs.isin(ours)]
             has = (
-                f"Its numeric columns begin {first_few(theirs)}."
-                if len(theirs)
-                else "It has no numeric column."
+                f"Its other numeric columns begin {first_few(others)}."
+                if len(others)
+                else "It has no other numeric column."
             )
             by_case = theirs.map(str.casefold).isin(absent.map(str).map(str.casefold)).any()
+            needed = fewest if fewest and fewest < half else "half"
             raise AdaSamplingError(
-                f"{lacks}, such as {first_few(absent)}, and at least half are needed. {has}"
+                f"{lacks}, such as {first_few(absent)}, and at least {needed} are needed. {has}"
                 + (" Names must agree in letter case too." if by_case else "")
+                + advice
             )
         if len(absent):
             warn(f"{lacks}, which were filled with their averages: {first_few(absent)}.")

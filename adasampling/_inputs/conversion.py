@@ -76,10 +76,10 @@ def _from_anndata(
 ) -> LabelledMatrix:
     if layer is not None and use_rep is not None:
         raise AdaSamplingError("Give either layer or use_rep, not both.")
-    annotations = _in_memory(getattr(adata, axis))
+    annotations = in_memory(getattr(adata, axis))
     if use_rep not in (None, "X"):
         stored = stored_under(getattr(adata, f"{axis}m"), str(use_rep), f"{name}.{axis}m")
-        stored = stored if is_on_disk(stored) else _in_memory(stored)
+        stored = stored if is_on_disk(stored) else in_memory(stored)
         matrix = replace(
             as_matrix(stored, name=f"{name}.{axis}m[{use_rep!r}]", **options), row_ids=annotations.index
         )
@@ -161,7 +161,7 @@ def _refuse_stray_words(column: pd.Series, name: str) -> None:
         )
 
 
-def _in_memory(table: Any) -> Any:
+def in_memory(table: Any) -> Any:
     """A lazy AnnData keeps its tables on disk too."""
     return table.to_memory() if hasattr(table, "to_memory") else table
 

@@ -53,6 +53,10 @@ class RowSource:
         """Return a source whose rows pass through ``function`` as they are read."""
         return _Mapped(self, function)
 
+    def of_rows(self, rows: np.ndarray) -> "RowSource":
+        """Return a source of some sorted, distinct rows."""
+        return self if len(rows) == self.shape[0] else _Chosen(self, rows)
+
     def holding(self, rows: np.ndarray, values: Any) -> "RowSource":
         """Return a source that has the ``values`` of some sorted ``rows`` at hand, and reads the rest."""
         return _Holding(self, rows, values)
@@ -96,6 +100,16 @@ class _Mapped(_Derived):
 
     def __getitem__(self, rows: slice | np.ndarray) -> Any:
         return self._function(self._source[rows])
+
+
+class _Chosen(_Derived):
+    blocks = RowSource.blocks
+
+    def __init__(self, source: RowSource, rows: np.ndarray) -> None:
+        self._source, self._rows, self.shape = source, rows, (len(rows), source.shape[1])
+
+    def __getitem__(self, rows: slice | np.ndarray) -> Any:
+        return self._source[self._rows[rows]]
 
 
 class _Holding(_Derived):

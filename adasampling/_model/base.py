@@ -32,21 +32,19 @@ class Model(ABC):
     def _to_record(self) -> Record:
         """Return what is saved. Its keys are the format in ``docs/models.md``, and outlive any renaming."""
 
-    def _read(
-        self, query: Data, layer: str | None = None, use_rep: str | None = None
-    ) -> tuple[LabelledMatrix, Preparation]:
-        """Return the query, and the preparation for its columns. An AnnData is read as the reference was."""
+    def _read(self, query: Data, layer: str | None = None, use_rep: str | None = None) -> LabelledMatrix:
+        """An AnnData is read as the reference was."""
         if is_anndata(query) and layer is None and use_rep is None:
             layer, use_rep = self.layer, self.use_rep
         options = {"axis": self.axis, "layer": layer, "use_rep": use_rep, "skip_text": True, "stream": True}
         wanted, table = query, isinstance(query, pd.DataFrame) and self.axis == "obs"
         if isinstance(query, pd.DataFrame) and table and self.preparation.named:
-            # An extra column is ignored whatever it holds. If none is shared, the error should show them.
+            # An extra column is ignored whatever it holds. If too few are shared, the error should show them.
             shared = query.columns.map(str).isin(self.preparation.columns.map(str))
-            if shared.any() or not len(self.preparation.columns):
+            if 2 * shared.sum() >= len(self.preparation.columns):
                 wanted = query.iloc[:, np.flatnonzero(shared)]
         matrix = as_matrix(wanted, name="query", **options)  # type: ignore[arg-type]
-        return replace(matrix, annotations=query) if table else matrix, self.preparation.matched(matrix)
+        return replace(matrix, annotations=query) if table else matrix
 
 
 def member_records(members: list[Member]) -> list[Record]:

@@ -18,7 +18,7 @@ from adasampling._types import FilePath, Record
 from adasampling.errors import AdaSamplingError
 
 FORMAT = "adasampling model"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 # Every later format must keep the mark and the checksum, or this release would call its files damaged.
 _MARK = b"\x89adasampling\r\n\x1a\n"

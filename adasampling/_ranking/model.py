@@ -71,7 +71,8 @@ class RankingModel(Model):
         )
         if is_list and not len(self.preparation.columns):
             query = pd.DataFrame(index=pd.Index(list(query), tupleize_cols=False))
-        matrix, preparation = self._read(query, layer, use_rep)
+        matrix = self._read(query, layer, use_rep)
+        preparation = self.preparation.matched(matrix)
         sequences = self.sequences if sequences is None else sequences
         windows = None if sequences is None else row_values(matrix, sequences, argument("sequences"))
         places = self._places(matrix.row_ids, matrix.n_rows)

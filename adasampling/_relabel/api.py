@@ -16,6 +16,8 @@ from adasampling._relabel.model import LabelModel
 from adasampling._relabel.noise_model.correction import corrected
 from adasampling._relabel.options import LabelCall
 from adasampling._relabel.query_map.assessment import assess_table, filled_notes
+from adasampling._relabel.query_map.columns import other_ids
+from adasampling._relabel.reference.expression import without_counts
 from adasampling._relabel.reference.labels import read_labels
 from adasampling._relabel.reference.reading import (
     colours_of,
@@ -60,6 +62,8 @@ def fit_labels(*arguments: Any, **options: Any) -> LabelModel:
     matrix = read_matrix(call)
     given = row_values(matrix, call.labels, argument("labels"))
     labels, notes = read_labels(given, call.words_for_none)
+    ids = other_ids(matrix)
+    matrix, scale_notes = without_counts(matrix, labels.codes)
     batches = read_batches(matrix, call.batch)
     supplied = read_probabilities(matrix, call.probabilities, labels)
 
@@ -71,13 +75,15 @@ def fit_labels(*arguments: Any, **options: Any) -> LabelModel:
         evidence, noise = calibrated(supplied, reference)
     correction = corrected(reference, held_out.neighbours, evidence, found.is_blank, noise, call.noise_rate)
 
-    notes += [*reference.notes, *filled_notes(found), *query_notes, *correction.notes]
+    notes += [*scale_notes, *reference.notes, *filled_notes(found), *query_notes, *correction.notes]
     for text in texts_of(notes, "warning", "caution"):
         warn(text)
     table = result_table(given, labels, correction, found, call)
     table.attrs = call.recorded(reference.n_components, int(found.n_filled.sum()), correction.noise_rate)
     if n_copies := int(have_copies(reference.stand_ins).sum()):
         table.attrs["n_copies"] = n_copies
+    if scale_notes:
+        table.attrs["log_normalised"] = True
     return LabelModel(
         preparation=reference.preparation,
         members=class_model.members,
@@ -92,7 +98,8 @@ def fit_labels(*arguments: Any, **options: Any) -> LabelModel:
         remarks=notes,
         labels=labels,
         class_model=class_model,
-        is_counts=reference.is_counts,
+        is_counts=False,
+        other_ids=ids.iloc[reference.preparation.cleaning.places].reset_index(drop=True),
         use_raw=call.use_raw,
         min_confidence=call.min_confidence,
         max_novelty=call.max_novelty,
@@ -123,8 +130,7 @@ def relabel(*arguments: Any, **options: Any) -> pd.DataFrame:
         A name from ``available_classifiers()`` or an unfitted classifier that takes this many classes.
     n_estimators, n_rounds, max_samples
         Members of the ensemble, adaptive rounds, and the most rows in one member's sample. Of a large table,
-        10,000 rows are learnt from, or twice ``max_samples``, or five for each column up to 50,000. With
-        None, all are.
+        10,000 rows are learnt from, or twice ``max_samples``. With None, all are.
     random_state, n_jobs, progress
         The seed; the number of cores (all by default); whether to show a bar (by default, on a terminal).
     batch

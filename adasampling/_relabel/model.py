@@ -1,7 +1,7 @@
 """``LabelModel``."""
 
 import textwrap
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 import numpy as np
@@ -17,15 +17,20 @@ from adasampling._relabel.class_model.model import ClassModel
 from adasampling._relabel.noise_model.correction import NO_SIGNAL
 from adasampling._relabel.options import QueryOptions
 from adasampling._relabel.query_map.assessment import QueryMap, filled_notes
+from adasampling._relabel.query_map.columns import other_ids, renamed
 from adasampling._relabel.query_map.novelty import NOVEL
+from adasampling._relabel.query_map.scale import warn_of_own_components
 from adasampling._relabel.reference.checks import unmeasured_notes
 from adasampling._relabel.reference.labels import NO_LABEL, Labels
 from adasampling._relabel.reference.reading import raw_matrix, read_batches
+from adasampling._relabel.reference.rows import loadings_of
 from adasampling._relabel.tables import suggestions
 from adasampling._runtime import one_call
-from adasampling._types import Data, PerRow, Record
+from adasampling._spelling import argument
+from adasampling._types import Aliases, Data, PerRow, Record
 
 _MOST_CLASSES_SHOWN = 30
+_FEWEST_GENES = 50
 # Keys of the saved format. A field that is renamed must be mapped to its old key.
 _SAVED_FOR_QUERIES = ("axis", "layer", "use_rep", "use_raw", "is_counts", "min_confidence", "max_novelty")
 _SAVED_RESULTS = ("table", "probabilities", "embedding", "colours")
@@ -58,6 +63,9 @@ class LabelModel(Model):
     labels: Labels
     class_model: ClassModel
     is_counts: bool
+    """Only a model of format 1 or 2 can have learnt from raw counts."""
+    other_ids: pd.DataFrame
+    """Further ids of the columns, in their order."""
     use_raw: bool
     min_confidence: float | None
     max_novelty: float | None
@@ -152,6 +160,7 @@ class LabelModel(Model):
         layer: str | None = None,
         use_rep: str | None = None,
         use_raw: bool | None = None,
+        aliases: Aliases | None = None,
         n_jobs: int | None = None,
     ) -> pd.DataFrame:
         """Suggest a class for each row of another table.
@@ -159,7 +168,8 @@ class LabelModel(Model):
         Parameters
         ----------
         query
-            Measurements like the reference's. Columns are matched by name, and up to half may be absent.
+            Measurements like the reference's, or for gene expression any counts or logarithms. Columns are
+            matched by name, or by other ids in ``var``. Up to half may be absent, or of genes all but 50.
             A backed or lazy AnnData is read a block at a time.
         batch
             A column's name or one value a row. Each batch is shifted onto the reference. By default the
@@ -168,6 +178,8 @@ class LabelModel(Model):
             Leave doubtful rows without a suggestion. By default, as in ``fit_labels``.
         layer, use_rep, use_raw
             The matrix of an AnnData. By default, the one that was used of the reference.
+        aliases
+            As in ``prioritize``, for the columns: ``"hgnc"`` matches any ids of human genes.
         n_jobs
             The number of cores, all by default.
 
@@ -186,6 +198,7 @@ class LabelModel(Model):
         layer: str | None = None,
         use_rep: str | None = None,
         use_raw: bool | None = None,
+        aliases: Aliases | None = None,
         n_jobs: int | None = None,
     ) -> pd.DataFrame:
         """Return the probability of each class, as rows × classes. The arguments are those of ``predict``."""
@@ -221,7 +234,7 @@ class LabelModel(Model):
             },
             "class_model": self.class_model.to_record(),
             "noise_model": {"confusion": self.confusion},
-            "query_map": {key: getattr(self, key) for key in _SAVED_FOR_QUERIES},
+            "query_map": {key: getattr(self, key) for key in (*_SAVED_FOR_QUERIES, "other_ids")},
             "results": {key: getattr(self, key) for key in _SAVED_RESULTS},
             "notes": [{"kind": note.kind, "level": note.level, "text": note.text} for note in self.remarks],
         }
@@ -234,6 +247,7 @@ class LabelModel(Model):
             labels=Labels(reference["codes"], reference["classes"]),
             class_model=class_model,
             members=class_model.members,
+            other_ids=saved["query_map"].get("other_ids", pd.DataFrame()),
             confusion=saved["noise_model"]["confusion"],
             **{key: saved["query_map"][key] for key in _SAVED_FOR_QUERIES},
             **{key: saved["results"][key] for key in _SAVED_RESULTS},
@@ -248,18 +262,12 @@ def transferred(
 
     Without ``every_class`` the second table has no columns, which spares the memory.
     """
-    use_raw, layer, use_rep = options.use_raw, options.layer, options.use_rep
-    if use_raw is None and layer is None and use_rep is None:
-        use_raw = model.use_raw and is_anndata(query) and getattr(query, "raw", None) is not None
-    if use_raw:
-        matrix = raw_matrix(query, "query", model.axis, layer, use_rep)
-        preparation = model.preparation.matched(matrix)
-    else:
-        matrix, preparation = model._read(query, layer, use_rep)
-
+    matrix, preparation = _read_query(model, query, options)
     rows, batches = np.arange(matrix.n_rows), read_batches(matrix, options.batch)
     known_shifts = {0: np.zeros(len(model.class_model.space.columns))} if options.batch is False else {}
-    query_map = QueryMap.fit(model.class_model, preparation, matrix, rows, batches, known_shifts)
+    query_map = QueryMap.fit(
+        model.class_model, preparation, matrix, rows, batches, known_shifts, model.is_counts
+    )
     unlabelled = np.full(len(rows), NO_LABEL)
     found = query_map.assess(
         matrix, rows, batches, unlabelled, every_class=every_class, n_jobs=options.n_jobs
@@ -267,7 +275,7 @@ def transferred(
     for note in (
         *filled_notes(found),
         *unmeasured_notes(matrix.rows[found.is_blank], "which get no suggestion"),
-        *query_map.notes(found, "row", model.is_counts),
+        *query_map.notes(found, "row"),
     ):
         warn(note.text)
     if not model.class_model.has_signal:
@@ -279,3 +287,27 @@ def transferred(
     columns = suggestions(model.labels, codes, found.confidence, found.novelty, least, most)
     table = pd.DataFrame({**columns, "novelty": found.novelty}, index=matrix.rows.copy())
     return table, model.labels.table(found.evidence, matrix.rows) if every_class else table[[]]
+
+
+def _read_query(model: LabelModel, query: Data, options: QueryOptions) -> tuple[LabelledMatrix, Preparation]:
+    use_raw, layer, use_rep, preparation = options.use_raw, options.layer, options.use_rep, model.preparation
+    if use_raw is None and layer is None and use_rep is None:
+        use_raw = model.use_raw and is_anndata(query) and getattr(query, "raw", None) is not None
+    ours = model.other_ids.reindex(range(len(preparation.columns))).set_axis(preparation.columns)
+    is_table = isinstance(query, pd.DataFrame) and model.axis == "obs"
+    table = query
+    if isinstance(query, pd.DataFrame) and is_table and preparation.named:
+        table = query.set_axis(renamed(pd.DataFrame(index=query.columns), ours, options.aliases), axis=1)
+    if use_raw:
+        matrix = raw_matrix(query, "query", model.axis, layer, use_rep)
+    else:
+        matrix = model._read(table, layer, use_rep)
+    if is_table:
+        matrix = replace(matrix, annotations=query)
+    elif preparation.named and matrix.column_ids is not None:
+        matrix = replace(matrix, column_ids=renamed(other_ids(matrix), ours, options.aliases))
+    if matrix.row_ids is None or not matrix.rows.equals(model.table.index):
+        warn_of_own_components(matrix)
+    advice = f" For other kinds of id, set {argument('aliases', 'hgnc')} or a table of them."
+    fewest = _FEWEST_GENES if model.class_model.profiles and loadings_of(preparation) is not None else None
+    return matrix, preparation.matched(matrix, fewest, advice)

@@ -12,7 +12,7 @@ from adasampling._engine import DEFAULT_MAX_SAMPLES
 from adasampling._messages import quote, whole_number
 from adasampling._registry.contract import Plugin
 from adasampling._spelling import argument
-from adasampling._types import Axis, ClassifierChoice, Data, Parameters, PerRow, Seed
+from adasampling._types import Aliases, Axis, ClassifierChoice, Data, Parameters, PerRow, Seed
 from adasampling.errors import AdaSamplingError
 
 
@@ -95,6 +95,7 @@ class QueryOptions:
     layer: str | None = None
     use_rep: str | None = None
     use_raw: bool | None = None
+    aliases: Aliases | None = None
     n_jobs: int | None = None
 
     def __post_init__(self) -> None:

@@ -41,6 +41,8 @@ def _inputs(settings: Settings) -> Iterator[str]:
         yield f"The features were those of the representation “{settings['use_rep']}”."
     if "use_raw" in settings:
         yield "The features were those of the AnnData's .raw."
+    if "log_normalised" in settings:
+        yield "Each row's counts were scaled to a total of 10,000, and logged."
     if n_filled := settings.get("n_filled"):
         yield f"We filled {counted(n_filled, 'missing value')} with the column's median."
     if n_copies := settings.get("n_copies"):

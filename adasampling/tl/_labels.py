@@ -17,7 +17,7 @@ from adasampling._inputs import stored_under
 from adasampling._messages import one_of
 from adasampling._relabel import LabelModel, QueryOptions, fit_labels, transferred
 from adasampling._runtime import one_call
-from adasampling._types import Axis, ClassifierChoice, Parameters, PerRow, Seed
+from adasampling._types import Aliases, Axis, ClassifierChoice, Parameters, PerRow, Seed
 from adasampling.errors import AdaSamplingError
 
 if TYPE_CHECKING:
@@ -98,6 +98,7 @@ def transfer(
     layer: str | None = None,
     use_rep: str | None = None,
     use_raw: bool | None = None,
+    aliases: Aliases | None = None,
     n_jobs: int | None = None,
     key_added: str = "adasampling",
     copy: bool = False,
@@ -111,7 +112,7 @@ def transfer(
     ----------
     query, model
         The cells, and what ``fit_labels`` or ``load_model`` returned.
-    batch, min_confidence, max_novelty, layer, use_rep, use_raw, n_jobs
+    batch, min_confidence, max_novelty, layer, use_rep, use_raw, aliases, n_jobs
         As in ``LabelModel.predict``.
     key_added, copy
         The prefix of the results; whether to return an annotated copy.

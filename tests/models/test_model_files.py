@@ -84,10 +84,10 @@ def test_a_copy_made_by_hdf5_has_no_checksum_and_is_refused(whole, refused):
 
 def test_a_newer_format_is_told_from_a_damaged_version(whole, refused):
     with h5py.File(image := io.BytesIO(whole), "r+") as file:
-        file.attrs.update(format_version=3, release="9.0")
+        file.attrs.update(format_version=9, release="9.0")
     rest = image.getvalue()[80:]
     refused(whole[:80] + rest, DAMAGED)
-    refused(whole[:16] + hashlib.sha256(rest).hexdigest().encode() + rest, "newer adasampling, 9.0.*format 3")
+    refused(whole[:16] + hashlib.sha256(rest).hexdigest().encode() + rest, "newer adasampling, 9.0.*format 9")
 
 
 def test_an_unknown_kind_of_model_asks_for_a_newer_release(tmp_path):

@@ -85,7 +85,6 @@ def test_unlabelled_rows_are_treated_as_a_query(atlas):
 def test_a_backed_table_is_learnt_from_a_sample_and_read_in_blocks(atlas, tmp_path, monkeypatch):
     monkeypatch.setattr(source, "_BLOCK_ROWS", 50)
     monkeypatch.setattr(reference_rows, "_MOST_ROWS_LEARNT", 200)
-    monkeypatch.setattr(reference_rows, "MOST_ROWS_SAMPLED", 200)
     truth = np.r_[atlas.labels, atlas.truth]
     labels = np.where(np.arange(320) % 9, truth, np.roll(truth, 1))
     cells = anndata.AnnData(

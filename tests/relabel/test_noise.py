@@ -12,6 +12,7 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import scale
 
 import adasampling as ada
+from adasampling._relabel.noise_model import strictness
 from adasampling._relabel.reference.space import Space
 from adasampling.tl._labels import LabelArguments
 
@@ -154,3 +155,23 @@ def test_any_small_table_gives_a_consistent_result(more, width, apart):
     assert table["confidence"].tolist() == [model.probabilities.at[at] for at in table["suggested"].items()]
     assert table["novelty"].between(0, 1).all()
     assert table["label_quality"].dropna().between(0, 1).all()
+
+
+@pytest.mark.filterwarnings("ignore::adasampling.AdaSamplingWarning")
+@pytest.mark.parametrize("tiny", [[], [2, 2]])
+def test_a_few_plain_errors_are_corrected_whatever_tiny_classes_exist(tiny):
+    rng, n_classes = np.random.default_rng(0), 4 + len(tiny)
+    truth = np.repeat(np.arange(n_classes), [250] * 4 + tiny)
+    X = rng.normal(size=(len(truth), 10)) + 8 * np.eye(10)[truth]
+    labels, wrong = truth.copy(), rng.choice(1000, 30, replace=False)
+    labels[wrong] = (truth[wrong] + rng.integers(1, n_classes, 30)) % n_classes
+    assert (ada.relabel(X, labels)["suggested"] == truth)[wrong].sum() >= 27
+
+
+def test_rows_on_a_bridge_between_classes_are_flagged_less_for_their_mixing(monkeypatch):
+    rng, truth = np.random.default_rng(0), np.arange(600) % 2
+    X = rng.normal(size=(600, 10))
+    X[:, 0] = np.where(rng.random(600) < 0.15, rng.normal(size=600), np.where(truth, 3, -3) + 0.3 * X[:, 0])
+    allowing = ada.relabel(X, truth, n_estimators=6)["flagged"].sum()
+    monkeypatch.setattr(strictness, "_BOUNDARY_OVERLAP", 0)
+    assert allowing + 3 < ada.relabel(X, truth, n_estimators=6)["flagged"].sum()

@@ -68,7 +68,7 @@ def test_raw_counts_and_empty_cells_are_pointed_out():
         model = ada.fit_labels(sparse.csr_array(normalised), truth, n_estimators=2)
     with pytest.warns(ada.AdaSamplingWarning) as caught:
         model.predict(counts)
-    assert "rows look like raw counts, and the reference did not" in str(caught[0].message)
+    assert "rows look like raw counts, and were brought to the reference's scale" in str(caught[0].message)
 
 
 CODES = np.arange(180) // 60

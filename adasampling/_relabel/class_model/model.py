@@ -9,6 +9,7 @@ from adasampling._engine import Engine, Member, out_of_bag_probabilities, spawn_
 from adasampling._model import member_records, members_from
 from adasampling._relabel.class_model.held_out import HeldOutScheme, Ridge
 from adasampling._relabel.class_model.pooling import Pooling, as_view, pooled
+from adasampling._relabel.class_model.profiles import Profiles
 from adasampling._relabel.class_model.signal import classes_differ, predicts
 from adasampling._relabel.geometry import Neighbours, group_means, squared_distances, whitening
 from adasampling._relabel.noise_model.transitions import Noise, posterior
@@ -73,6 +74,9 @@ class ClassModel:
     centres: np.ndarray
     whitening: np.ndarray
     has_signal: bool
+    profiles: Profiles | None
+    allows_for_studies: bool = True
+    """Not so a model of format 1 or 2, whose probabilities depend on its old novelty, and must not change."""
 
     @classmethod
     def fit(cls, reference: Reference, call: LabelCall) -> tuple[Self, HeldOut]:
@@ -122,6 +126,9 @@ class ClassModel:
             centres=group_means(points, likeliest),
             whitening=whitening(points, likeliest),
             has_signal=signal,
+            profiles=None
+            if reference.expression is None or not signal
+            else Profiles.fit(reference.expression, codes, beliefs),
         )
         claims, evidence = curved.held_out(beliefs), pooling.evidence(views)
         return model, HeldOut(neighbours, claims, evidence, noise if signal else None)
@@ -156,6 +163,8 @@ class ClassModel:
             "view_weights": self.pooling.weights,
             "class_offsets": self.pooling.offsets,
             "has_signal": self.has_signal,
+            "allows_for_studies": self.allows_for_studies,
+            "profiles": self.profiles and self.profiles.to_record(),
         }
 
     @classmethod
@@ -166,6 +175,8 @@ class ClassModel:
             space=Space(saved["space"]["columns"], saved["space"]["mean"], saved["space"]["scale"]),
             pooling=Pooling(saved["view_weights"], saved["class_offsets"]),
             has_signal=saved["has_signal"],
+            allows_for_studies=saved.get("allows_for_studies", False),
+            profiles=Profiles.from_record(saved["profiles"]) if saved.get("profiles") else None,
         )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from adasampling._messages import first_few
 from adasampling._notes import Note
 from adasampling._relabel.geometry import Neighbours
-from adasampling._relabel.noise_model.leniency import Leniency
+from adasampling._relabel.noise_model.strictness import Strictness
 from adasampling._relabel.noise_model.transitions import Noise, posterior
 from adasampling._relabel.reference.checks import unmeasured_notes
 from adasampling._relabel.reference.rows import Reference
@@ -52,28 +52,28 @@ def corrected(
         )
 
     if given_rate is None:
-        leniency = Leniency.estimated(reference, neighbours, evidence[reference.rows], noise)
+        strictness = Strictness.estimated(reference, neighbours, evidence[reference.rows], noise)
     else:
-        leniency = Leniency.given(given_rate)
+        strictness = Strictness.given(given_rate)
     probabilities = evidence.copy()
     probabilities[labelled] = np.eye(len(labels.names))[codes[labelled]]
     if judged.any():
         own, seen = codes[judged], evidence[judged]
-        chances = leniency.label_chances(seen, own, reference.batches[judged], noise)
+        chances = strictness.label_chances(seen, own, reference.batches[judged], noise)
         chances[:, labels.placeholders] *= own[:, None] == labels.placeholders
         probabilities[judged] = posterior(seen, chances)
         suggested[judged] = probabilities[judged].argmax(axis=1)
-    if len(kept := _swallowed_classes(codes, suggested)):
+    if len(kept := _swallowed_classes(codes, suggested, for_label)):
         suggested = np.where(np.isin(codes, kept), codes, suggested)
         text = (
             f"Kept the labels of {first_few(labels.named(kept))}, since the class would all but vanish. "
             "It is too small to judge, or the features do not set it apart: see the confidence."
         )
         notes.append(Note("classes", "warning", text))
-    return Correction(probabilities, suggested, for_label, leniency.rate, notes)
+    return Correction(probabilities, suggested, for_label, strictness.rate, notes)
 
 
-def _swallowed_classes(codes: np.ndarray, suggested: np.ndarray) -> np.ndarray:
+def _swallowed_classes(codes: np.ndarray, suggested: np.ndarray, for_label: np.ndarray) -> np.ndarray:
     """Return the classes that would all but vanish, unless ordinary errors explain their rows."""
     labelled = codes >= 0
     sizes = np.bincount(codes[labelled])
@@ -84,4 +84,7 @@ def _swallowed_classes(codes: np.ndarray, suggested: np.ndarray) -> np.ndarray:
     # A small class beside a large one can be mostly that one's errors, and still be plain to see.
     enough = np.minimum(_LEAST_SURVIVING_SHARE * sizes, 5 + sizes / 20)
     vanishing = survivors < np.maximum(np.minimum(sizes, _FEWEST_SURVIVORS), enough)
-    return np.flatnonzero(vanishing & ((sizes <= _SMALL_CLASS) | (errors_per_row > 2 * usual)))
+    # Two rows that the features alone bear out are a class, however many errors took its name.
+    is_borne_out = np.bincount(codes[for_label > 0.5], minlength=len(sizes)) >= 2
+    is_doubtful = np.where(sizes <= _SMALL_CLASS, ~is_borne_out, errors_per_row > 2 * usual)
+    return np.flatnonzero(vanishing & is_doubtful)

@@ -4,20 +4,26 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
 import numpy as np
+from scipy.special import softmax
 
 from adasampling._features import Preparation, Survey
 from adasampling._features.cleaning import ABSENT
 from adasampling._inputs import LabelledMatrix, RowSource
 from adasampling._notes import Note
 from adasampling._relabel.class_model.model import ClassModel, HeldOut
+from adasampling._relabel.class_model.profiles import Profiles
 from adasampling._relabel.options import LabelCall
 from adasampling._relabel.query_map.batches import unlabelled_shift
+from adasampling._relabel.query_map.columns import of_present_columns
 from adasampling._relabel.query_map.novelty import Peers, damped, held_out_novelty, novelty_notes
-from adasampling._relabel.query_map.scale import making_up_for_absent, scale_notes
-from adasampling._relabel.reference.checks import looks_like_counts, unmeasured
+from adasampling._relabel.query_map.scale import Rescaling
+from adasampling._relabel.reference.checks import unmeasured
 from adasampling._relabel.reference.rows import Reference, part_of, sample_of_each
 from adasampling._runtime import run_tasks
 
+# What a correlation of 1 with a class's mean adds to its log-evidence, and the power that tempers both.
+_WEIGHT_OF_PROFILES, _TEMPER = 45, 0.6
+_FEW_ROWS = 5
 _ROWS_SURVEYED = 2000
 _SURVEYED_OF_A_BATCH = 200
 
@@ -58,7 +64,8 @@ class QueryMap:
     certain_shifts: np.ndarray
     """Novelty is measured after these alone."""
     peers: Peers
-    is_counts: bool
+    rescaling: Rescaling
+    profiles: Profiles | None
 
     @classmethod
     def fit(
@@ -69,14 +76,19 @@ class QueryMap:
         rows: np.ndarray,
         batches: np.ndarray,
         known_shifts: dict[int, np.ndarray],
+        reference_is_counts: bool = False,
     ) -> Self:
         """``preparation`` is matched to the matrix's columns, and ``batches`` has a code for all its rows."""
-        preparation = making_up_for_absent(preparation)
+        preparation, present = of_present_columns(preparation, model)
+        profiles = None if len(preparation.absent) else model.profiles and model.profiles.of_columns(present)
         rows = rows[sample_of_each(batches[rows], _ROWS_SURVEYED, _SURVEYED_OF_A_BATCH)]
         values = part_of(matrix, rows).require_finite(allow_missing=True).values
         if len(measured := np.flatnonzero(~unmeasured(values))):
             values, rows = values[measured], rows[measured]
-        points, groups = model.space.points(preparation.transform(values)), batches[rows]
+        clean = preparation.cleaning.apply(values)
+        rescaling = Rescaling.fit(clean, profiles, reference_is_counts)
+        clean = rescaling.apply(clean)
+        points, groups = model.space.points(preparation.scaled(clean)), batches[rows]
         shifts = np.zeros((batches.max() + 1, points.shape[1]))
         certain = np.ones((len(shifts), 1), dtype=bool)
         for batch in np.unique(groups):
@@ -85,8 +97,16 @@ class QueryMap:
             else:
                 shifts[batch], certain[batch] = unlabelled_shift(points[groups == batch], model)
         certain_shifts = shifts * certain
-        peers = Peers.fit(model, preparation, values, points - certain_shifts[groups], groups, len(shifts))
-        return cls(model, preparation, shifts, certain_shifts, peers, looks_like_counts(values))
+        peers = Peers.fit(
+            model,
+            preparation,
+            clean,
+            points - certain_shifts[groups],
+            groups,
+            certain_shifts,
+            profiles.correlations(clean) if profiles else None,
+        )
+        return cls(model, preparation, shifts, certain_shifts, peers, rescaling, profiles)
 
     def assess(
         self,
@@ -105,25 +125,32 @@ class QueryMap:
         job = (self, names, every_class)
         return Assessment.joined(run_tasks(_assessed, tasks, matrix.source, job, n_jobs=n_jobs))
 
-    def notes(self, found: Assessment, noun: str, reference_is_counts: bool) -> list[Note]:
+    def notes(self, found: Assessment, noun: str) -> list[Note]:
         return [
-            *scale_notes(self.is_counts, reference_is_counts, noun),
+            *self.rescaling.notes(noun),
             *novelty_notes(found.novelty, noun, (self.shifts != self.certain_shifts).any()),
         ]
 
     def of_block(self, values: Any, batches: np.ndarray, codes: np.ndarray) -> Assessment:
         model, cleaning = self.model, self.preparation.cleaning
         shifts, certain_shifts = self.shifts[batches], self.certain_shifts[batches]
-        clean = cleaning.apply(values)
+        clean = self.rescaling.apply(cleaning.apply(values))
         features = self.preparation.scaled(clean)
         points = model.space.points(features)
         neighbours, claims = model.surroundings(points - shifts)
         evidence = model.evidence(model.space.moved(features, shifts), points - shifts, neighbours, claims)
-        support = neighbours.support(model.codes, codes)
+        support, correlations = neighbours.support(model.codes, codes), None
+        if self.profiles:
+            correlations, sizes = self.profiles.correlations(clean), np.bincount(model.codes)
+            # The views cannot rule out a class of which they saw so few rows.
+            evidence += (_FEW_ROWS / sizes).clip(max=1) ** 3
+            evidence = softmax(_TEMPER * (np.log(evidence) + _WEIGHT_OF_PROFILES * correlations), axis=1)
 
         if (shifts != certain_shifts).any():
             neighbours, claims = model.surroundings(points - certain_shifts)
-        novelties = self.peers.novelty(clean, points - certain_shifts, batches, neighbours, claims)
+        novelties = self.peers.novelty(
+            clean, points - certain_shifts, batches, neighbours, claims, correlations
+        )
         evidence = damped(evidence, novelties)
 
         gaps = cleaning.gaps(values)
@@ -146,10 +173,12 @@ def assess_table(
     for labelled in (True, False):
         if len(chosen := np.flatnonzero(left & ((codes >= 0) == labelled))):
             known_shifts = {} if call.batch is None and not labelled else reference.shifts
-            query = QueryMap.fit(model, reference.preparation, matrix, chosen, batches, known_shifts)
+            # Labels are weighed against evidence like that of the learnt rows, which has no profiles.
+            judge = replace(model, profiles=None) if labelled else model
+            query = QueryMap.fit(judge, reference.preparation, matrix, chosen, batches, known_shifts)
             rows.append(chosen)
             parts.append(query.assess(matrix, chosen, batches, codes, every_class=True, n_jobs=call.n_jobs))
-            notes += [] if labelled else query.notes(parts[-1], "unlabelled row", reference.is_counts)
+            notes += [] if labelled else query.notes(parts[-1], "unlabelled row")
     return Assessment.joined(parts, np.argsort(np.concatenate(rows))), notes
 
 

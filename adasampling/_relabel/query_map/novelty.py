@@ -23,7 +23,7 @@ NOVEL = 0.5
 _SHARE_WORTH_A_WARNING = 0.05
 _MOST_PEERS = 1000
 # A query does not become new by repeating its rows.
-_DENSEST = 0.6
+_DENSEST, _DENSEST_OF_OLD_MODELS = 0.4, 0.6
 _WEIGHT_OF_PEERS = 0.65
 _OWN_SHARE = 0.2
 # A new class often lies between known ones.
@@ -39,6 +39,10 @@ _FEWEST_ROWS_FOR_UNSEEN = 20
 _UNSEEN_DIRECTIONS = 5
 _UNSEEN_WEIGHT = 2
 _MOST_DEVIATIONS = 10
+_BEYOND_THE_FAMILIAR = 1.25
+_WEIGHT_OF_MISFIT, _MISFIT_ALLOWED = 0.5, 0.25
+# A batch that was shifted by less is of the reference's study, and by more of another.
+_SHIFT_OF_A_STUDY = (0.15, 0.3)
 
 
 @dataclass(frozen=True)
@@ -50,40 +54,77 @@ class Peers:
     """Onto the directions in which the query varies most beyond the reference's components."""
     origins: np.ndarray
     """Of each batch, along those directions."""
+    usual: np.ndarray
+    """How far rows of known classes lie from those."""
     places: np.ndarray
     remoteness: np.ndarray
+    allowed_misfits: np.ndarray
+    misfit_weights: np.ndarray
+    """For each batch: how badly a row may correlate with every class's mean, and how much more counts."""
 
     @classmethod
     def fit(
         cls,
         model: ClassModel,
         preparation: Preparation,
-        values: Any,
+        clean: Any,
         points: np.ndarray,
         batches: np.ndarray,
-        n_batches: int,
+        shifts: np.ndarray,
+        correlations: np.ndarray | None,
     ) -> Self:
-        outlook = _Outlook.of(*model.surroundings(points), model.reach)
+        outlook = _Outlook.from_model(model, *model.surroundings(points))
         # More peers than reference rows would lie closer together by their number alone.
         chosen = sample_of_each(batches, min(_MOST_PEERS, len(model.points)), 0)
-        unseen = _unseen_directions(preparation, values[chosen], batches[chosen])
-        beyond = _projected(unseen, preparation.cleaning.apply(values))
-        origins, strangeness = np.zeros((n_batches, beyond.shape[1])), outlook.strangeness
+        unseen = _unseen_directions(preparation, clean[chosen], batches[chosen])
+        beyond = _projected(unseen, clean)
+        origins, strangeness = np.zeros((len(shifts), beyond.shape[1])), outlook.strangeness
+        is_familiar, misfits = np.zeros(len(points), dtype=bool), np.zeros(len(shifts))
         for batch in np.unique(batches):
             # Each batch is centred on its most familiar rows, since half of it may be of a new class.
             own = np.flatnonzero(batches == batch)
-            origins[batch] = np.median(beyond[own[strangeness[own] <= np.median(strangeness[own])]], axis=0)
-        beyond = _excess(beyond - origins[batches], model)
+            is_familiar[own] = strangeness[own] <= np.median(strangeness[own])
+            origins[batch] = np.median(beyond[own[is_familiar[own]]], axis=0)
+            misfits[batch] = np.median(_misfit(correlations, len(points))[own[is_familiar[own]]])
+        beyond = beyond - origins[batches]
+        # The reference varies along unseen directions too, but no more than along its last component.
+        usual = model.points[:, -1].std() * model.space.scale[-1]
+        # Another study moves each class its own way. The familiar rows show how far.
+        familiar = np.quantile(np.abs(beyond[is_familiar]), 0.9, axis=0) * model.allows_for_studies
+        usual = np.maximum(usual, _BEYOND_THE_FAMILIAR * familiar)
+        beyond = _excess(beyond, usual, model)
         places = np.hstack([points, beyond])
         remoteness = outlook.widened(beyond).remoteness(_nearest_peers(places, places[chosen]))
-        return cls(model, unseen, origins, places[chosen], remoteness[chosen])
+        # Within one study, the misfit mostly tells of a cell's depth. Across two, it outlasts the distances.
+        heaviest = 0 if correlations is None else _WEIGHT_OF_MISFIT
+        weights = np.interp(np.linalg.norm(shifts, axis=1), _SHIFT_OF_A_STUDY, (0, heaviest))
+        return cls(
+            model,
+            unseen,
+            origins,
+            usual,
+            places[chosen],
+            remoteness[chosen],
+            misfits + _MISFIT_ALLOWED,
+            weights,
+        )
 
     def novelty(
-        self, clean: Any, points: np.ndarray, batches: np.ndarray, neighbours: Neighbours, claims: np.ndarray
+        self,
+        clean: Any,
+        points: np.ndarray,
+        batches: np.ndarray,
+        neighbours: Neighbours,
+        claims: np.ndarray,
+        correlations: np.ndarray | None,
     ) -> np.ndarray:
-        beyond = _excess(_projected(self.unseen, clean) - self.origins[batches], self.model)
-        outlook = _Outlook.of(neighbours, claims, self.model.reach).widened(beyond)
-        return outlook.novelty(_nearest_peers(np.hstack([points, beyond]), self.places), self.remoteness)
+        beyond = _excess(_projected(self.unseen, clean) - self.origins[batches], self.usual, self.model)
+        outlook = _Outlook.from_model(self.model, neighbours, claims).widened(beyond)
+        misfit = _misfit(correlations, len(points)) - self.allowed_misfits[batches]
+        factors = np.exp(self.misfit_weights[batches] * misfit)
+        return outlook.novelty(
+            _nearest_peers(np.hstack([points, beyond]), self.places), self.remoteness, factors
+        )
 
 
 def held_out_novelty(held_out: HeldOut) -> np.ndarray:
@@ -107,7 +148,7 @@ def novelty_notes(novelties: np.ndarray, noun: str, has_uncertain_shifts: bool) 
     if has_uncertain_shifts:
         text += (
             " A batch of one class cannot be told from a new class, and looks like this too. So does one "
-            "on another scale, such as ln for log2: normalise it as the reference was"
+            "in other units: scale it as the reference was"
             f"{advice(', or try batch=False', '')}."
         )
     return [Note("novelty", "warning", text)] if novel.mean() > _SHARE_WORTH_A_WARNING else []
@@ -120,12 +161,18 @@ class _Outlook:
     reach: np.ndarray
     usual_reach: np.ndarray
     ambiguity: np.ndarray
+    densest: float = _DENSEST
 
     @classmethod
     def of(cls, neighbours: Neighbours, claims: np.ndarray, known_reach: np.ndarray) -> Self:
         """``claims`` says, from about 0 to 1, how strongly each class claims each row."""
         usual = known_reach[neighbours.rows[:, :N_CLOSEST]].mean(axis=1)
         return cls(neighbours.reach, usual, 1 - claims.max(axis=1).clip(0, 1))
+
+    @classmethod
+    def from_model(cls, model: ClassModel, neighbours: Neighbours, claims: np.ndarray) -> Self:
+        outlook = cls.of(neighbours, claims, model.reach)
+        return outlook if model.allows_for_studies else replace(outlook, densest=_DENSEST_OF_OLD_MODELS)
 
     @property
     def strangeness(self) -> np.ndarray:
@@ -138,12 +185,14 @@ class _Outlook:
 
     def remoteness(self, peers: Neighbours) -> np.ndarray:
         """About 1 for an ordinary row."""
-        among_peers = np.maximum(peers.reach, _DENSEST * self.usual_reach) if peers.rows.size else self.reach
+        among_peers = (
+            np.maximum(peers.reach, self.densest * self.usual_reach) if peers.rows.size else self.reach
+        )
         standard = np.minimum(among_peers, self.reach) ** _WEIGHT_OF_PEERS
         standard *= self.usual_reach ** (1 - _WEIGHT_OF_PEERS)
         return self.reach / standard + _WEIGHT_OF_AMBIGUITY * self.ambiguity
 
-    def novelty(self, peers: Neighbours, of_peers: np.ndarray) -> np.ndarray:
+    def novelty(self, peers: Neighbours, of_peers: np.ndarray, factors: np.ndarray | float = 1) -> np.ndarray:
         """Average the remoteness of a row and of its peers, and bring it between 0 and 1."""
         remoteness = self.remoteness(peers)
         if peers.rows.size:
@@ -153,7 +202,11 @@ class _Outlook:
             around = np.where(close, theirs, remoteness[:, None]).mean(axis=1)
             remoteness = _OWN_SHARE * remoteness + (1 - _OWN_SHARE) * around
         alone = self.reach / self.usual_reach / _LONE_REACH_OF_ONE_HALF
-        return expit(_STEEPNESS * np.log(np.maximum(remoteness / _REMOTENESS_OF_ONE_HALF, alone)))
+        return expit(_STEEPNESS * np.log(factors * np.maximum(remoteness / _REMOTENESS_OF_ONE_HALF, alone)))
+
+
+def _misfit(correlations: np.ndarray | None, n_rows: int) -> np.ndarray:
+    return np.zeros(n_rows) if correlations is None else np.log(1.001 - correlations.max(axis=1))
 
 
 def _nearest_peers(placed: np.ndarray, peers: np.ndarray) -> Neighbours:
@@ -162,13 +215,13 @@ def _nearest_peers(placed: np.ndarray, peers: np.ndarray) -> Neighbours:
     return Neighbours(found.rows[:, 1:], found.distances[:, 1:])
 
 
-def _unseen_directions(preparation: Preparation, values: Any, batches: np.ndarray) -> Projection | None:
+def _unseen_directions(preparation: Preparation, clean: Any, batches: np.ndarray) -> Projection | None:
     """The markers of a class that the reference lacks have next to no weight in its components."""
     scaling: Any = preparation.scaling
-    if loadings_of(preparation) is None or values.shape[0] <= _FEWEST_ROWS_FOR_UNSEEN:
+    if loadings_of(preparation) is None or clean.shape[0] <= _FEWEST_ROWS_FOR_UNSEEN:
         return None
     seen = np.linalg.qr(scaling.loadings)[0]
-    rest = scaling.standardised(preparation.cleaning.apply(values))
+    rest = scaling.standardised(clean)
     for batch in np.unique(batches):
         rest[batches == batch] -= np.median(rest[batches == batch], axis=0)
     rest = rest.clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS, out=rest)
@@ -177,9 +230,7 @@ def _unseen_directions(preparation: Preparation, values: Any, batches: np.ndarra
     return replace(scaling, loadings=directions)
 
 
-def _excess(unseen: np.ndarray, model: ClassModel) -> np.ndarray:
-    """The reference varies along unseen directions too, but no more than along its last component."""
-    usual = model.points[:, -1].std() * model.space.scale[-1]
+def _excess(unseen: np.ndarray, usual: np.ndarray, model: ClassModel) -> np.ndarray:
     return (unseen - unseen.clip(-usual, usual)) * _UNSEEN_WEIGHT / np.median(model.space.scale)
 
 

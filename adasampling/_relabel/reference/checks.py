@@ -11,7 +11,7 @@ from adasampling._messages import counted, first_few
 from adasampling._notes import Note
 
 # In a narrower table, a row of zeros may well be a measurement.
-_FEWEST_COLUMNS_OF_A_PROFILE = 100
+FEWEST_COLUMNS_OF_A_PROFILE = 100
 # In units of the range that holds the middle 80% of a column: about 50 deviations of a normal one.
 _WILD_DISTANCE = 20
 _MOST_WILD_SHARE = 0.1
@@ -26,7 +26,7 @@ _FEWEST_MARKED = 10
 
 def unmeasured(values: Any) -> np.ndarray:
     """Mark the rows that hold nothing but gaps or, in a wide table, gaps and zeros."""
-    wide = values.shape[1] >= _FEWEST_COLUMNS_OF_A_PROFILE
+    wide = values.shape[1] >= FEWEST_COLUMNS_OF_A_PROFILE
     if not sparse.issparse(values):
         return ~(np.abs(values) > 0).any(axis=1) if wide else np.isnan(values).all(axis=1)
     marked = np.abs(values.data) > 0 if wide else np.isnan(values.data)
@@ -50,7 +50,7 @@ def wild(features: np.ndarray, codes: np.ndarray) -> np.ndarray:
 
 def looks_like_counts(values: Any) -> bool:
     """Whether a wide table holds whole numbers with a long tail, in rows of unequal totals."""
-    if values.shape[1] < _FEWEST_COLUMNS_OF_A_PROFILE:
+    if values.shape[1] < FEWEST_COLUMNS_OF_A_PROFILE:
         return False
     values = sparse.csr_array(values[:: 1 + values.shape[0] // 500], copy=True)
     stored = np.nan_to_num(values.data, copy=False)

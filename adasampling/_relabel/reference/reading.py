@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from adasampling._inputs import LabelledMatrix, as_matrix, is_anndata, row_values, stored_under
+from adasampling._inputs.conversion import in_memory
 from adasampling._messages import counted, first_few, quote
 from adasampling._relabel.options import LabelCall
 from adasampling._relabel.reference.labels import Labels, class_order
@@ -40,7 +41,7 @@ def raw_matrix(data: Data, name: str, axis: Axis, layer: str | None, use_rep: st
     if axis != "obs" or layer is not None or use_rep is not None:
         others = f"{argument('layer')}, {argument('use_rep')} or {argument('axis', 'var')}"
         raise AdaSamplingError(f"{argument('use_raw')} cannot be combined with {others}.")
-    obs = data.obs  # type: ignore[union-attr]
+    obs = in_memory(data.obs)  # type: ignore[union-attr]
     matrix = as_matrix(raw.X, name=f"{name}.raw", stream=True)
     return replace(matrix, row_ids=obs.index, column_ids=raw.var_names, annotations=obs, anndata=data)
 

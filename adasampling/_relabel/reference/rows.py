@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from adasampling._features import MOST_ROWS_SAMPLED, Preparation, Projection, column_extremes, column_moments
-from adasampling._inputs import LabelledMatrix
+from adasampling._features import Cleaning, Preparation, Projection, column_extremes, column_moments
+from adasampling._inputs import LabelledMatrix, RowSource
 from adasampling._messages import counted, first_few
 from adasampling._notes import Note
 from adasampling._relabel.options import LabelCall
-from adasampling._relabel.reference.checks import giveaway_notes, looks_like_counts, unmeasured, wild
+from adasampling._relabel.reference.checks import giveaway_notes, unmeasured, wild
 from adasampling._relabel.reference.copies import copies_notes, find_stand_ins
+from adasampling._relabel.reference.expression import looks_like_logarithms, stored, with_stored
 from adasampling._relabel.reference.labels import Labels
 from adasampling._relabel.reference.space import FEWEST_ROWS_SHIFTED, Space, labelled_shifts, widest_columns
 from adasampling.errors import AdaSamplingError
@@ -46,7 +47,8 @@ class Reference:
     space: Space
     shifts: dict[int, np.ndarray]
     """What was taken off the features and points of each batch that has enough of these rows."""
-    is_counts: bool
+    expression: Any
+    """The clean values of those rows, or None if they do not look like logarithms of gene expression."""
     notes: list[Note]
 
     @property
@@ -73,16 +75,16 @@ def prepared_reference(
     """Unlabelled rows play no part: a batch of them would turn the components towards itself."""
     codes, stand_ins = labels.codes, find_stand_ins(matrix, labels.codes, call.n_jobs)
     rows = np.unique(stand_ins[codes >= 0])
-    if call.max_samples is not None:
-        # With few rows for each column, components fit the sample's noise and fail on the other rows.
-        for_components = min(_ROWS_FOR_A_COLUMN * matrix.n_columns, MOST_ROWS_SAMPLED)
-        most = max(_MOST_ROWS_LEARNT, 2 * call.max_samples, for_components)
+    every = None
+    if call.max_samples is not None and len(rows) > (most := max(_MOST_ROWS_LEARNT, 2 * call.max_samples)):
+        # With few rows for each column, components fit a sample's noise and fail on the other rows.
+        every = matrix.source.of_rows(rows) if most < _ROWS_FOR_A_COLUMN * matrix.n_columns else None
         rows = rows[sample_of_each(codes[rows], most, _FEWEST_LEARNT_OF_A_CLASS)]
     sample = part_of(matrix, rows).require_finite(allow_missing=True)
     notes = giveaway_notes(sample, codes[rows]) + copies_notes(matrix.rows, codes, stand_ins)
     usable = _sparing_classes(~unmeasured(sample.values), codes[rows])
     rows, sample = rows[usable], part_of(sample, np.flatnonzero(usable))
-    preparation, features, left_out = _prepared(sample, call)
+    preparation, features, left_out = _prepared(sample, every, call)
 
     tame = _sparing_classes(~wild(widest_columns(features)[1], codes[rows]), codes[rows])
     rows, wild_rows = rows[tame], np.flatnonzero(np.isin(stand_ins, rows[~tame]))
@@ -93,13 +95,9 @@ def prepared_reference(
         )
         notes.append(Note("odd rows", "warning", text))
         sample = part_of(sample, np.flatnonzero(tame))
-        preparation, features, left_out = _prepared(sample, call)
-    if is_counts := looks_like_counts(sample.values):
-        text = (
-            f"{matrix.name} looks like raw counts, in which the depth of a row hides its class. Scale each "
-            "row to one total and take logarithms first, as scanpy's normalize_total and log1p do."
-        )
-        notes.append(Note("scale", "warning", text))
+        preparation, features, left_out = _prepared(sample, every, call)
+    clean = preparation.cleaning.apply(sample.values)
+    is_expression = call.use_rep in (None, "X") and looks_like_logarithms(clean)
 
     space = Space.fit(features, codes[rows])
     shifts = labelled_shifts(space.points(features), codes[rows], batches[rows])
@@ -119,7 +117,7 @@ def prepared_reference(
         preparation=preparation,
         space=space,
         shifts={int(batch): shifts[batch] for batch in shifted},
-        is_counts=is_counts,
+        expression=clean if is_expression else None,
         notes=[Note("columns", "warning", text) for text in left_out] + notes,
     )
 
@@ -153,17 +151,32 @@ def _sparing_classes(usable: np.ndarray, codes: np.ndarray) -> np.ndarray:
     return usable | (np.bincount(codes, usable) == 0)[codes]
 
 
-def _prepared(sample: LabelledMatrix, call: LabelCall) -> tuple[Preparation, Any, list[str]]:
-    preparation, survey = Preparation.fit(sample, partial(_projection, call))
+def _prepared(
+    sample: LabelledMatrix, every: RowSource | None, call: LabelCall
+) -> tuple[Preparation, Any, list[str]]:
+    """The components are those of ``every`` row, if that is given."""
+    preparation, survey = Preparation.fit(
+        sample, partial(_projection, call) if every is None else lambda _: None
+    )
     # Gaps are counted later, in all rows.
     left_out = replace(survey, n_filled=np.zeros(0)).notes
     if not len(preparation.columns):
         raise AdaSamplingError(
             " ".join([f"{sample.name} has no numeric column that varies among the labelled rows.", *left_out])
         )
+    if every is not None:
+        lowest, highest = column_extremes(survey.values)
+        rows = every.mapped(partial(_tamed, preparation.cleaning, lowest.min(), highest.max()))
+        preparation = replace(preparation, scaling=_projection(call, rows))
     features = preparation.transform_all(sample.source, call.n_jobs)
     features = features if sparse.issparse(features) else np.ascontiguousarray(features, float)
     return preparation, features, left_out
+
+
+def _tamed(cleaning: Cleaning, lowest: float, highest: float, block: Any) -> Any:
+    """Only the sample was searched for wild rows."""
+    clean = cleaning.apply(block)
+    return with_stored(clean, stored(clean).clip(lowest, highest))
 
 
 def _projection(call: LabelCall, values: Any) -> Projection | None:

@@ -1,8 +1,7 @@
-"""How much evidence it takes to change a label.
+"""How many labels to change.
 
-The rows that the features place most clearly give a first estimate of the noise. It is too high where
-classes overlap, since even clear rows then disagree at times. It is too low where errors gather at the
-boundaries, which no clear row is near. How far the confused classes lie apart tells the two cases.
+The rows that the features place most clearly give a first estimate of the noise. It is too low where errors
+gather at the boundaries, which no clear row is near. If the confused classes lie apart, those count too.
 """
 
 from dataclasses import dataclass
@@ -16,15 +15,8 @@ from adasampling._relabel.geometry import Neighbours, group_means, whitening
 from adasampling._relabel.noise_model.transitions import LEAST_PROBABILITY, Noise
 from adasampling._relabel.reference.rows import Reference
 
-# Up to this multiple of the mixing, disagreement among clear rows is put down to overlap.
-_CLEAR_OVERLAP = 0.62
-# Below this, overlap hardly reaches the clear rows.
-_SLIGHT_MIXING = 0.16
-_MOST_LENIENCY = 20
-_BOUNDLESS_LENIENCY = 100
-# However lenient, flag this share of the rows if the noise model does. The order of the most blatant errors
-# hardly changes with the seed, while the number that pass a threshold does.
-_BLATANT_SHARE = 0.003
+# The log of a factor that overrules any evidence, so that only the rate that was given flags a row.
+_BOUNDLESS = 100
 # Among all rows, overlap accounts for disagreement up to this multiple of the squared mixing.
 _BOUNDARY_OVERLAP = 10
 _LEAST_DEVIATIONS_APART = 4
@@ -36,7 +28,7 @@ _PRIOR_DISPUTES = 2
 
 
 @dataclass(frozen=True)
-class Leniency:
+class Strictness:
     rate: float
     """The share of wrong labels."""
     favour: float
@@ -51,20 +43,18 @@ class Leniency:
         codes, rate = reference.codes, noise.rate
         predicted = evidence.argmax(axis=1)
         disputed = predicted != codes
-        mixing = _mixing(neighbours, predicted, codes)[disputed].mean() if disputed.any() else 0
-        overlap = _CLEAR_OVERLAP * mixing * min(1, mixing / _SLIGHT_MIXING)
-        favour = min(_MOST_LENIENCY, (overlap / rate) ** 6)
+        # No row stands for a class that is never predicted, so nothing says how it mixes.
+        told = disputed & np.isin(codes, predicted)
+        mixing = _mixing(neighbours, predicted, codes)[told].mean() if told.any() else 0
         unexplained = (
             _disputed_across_gaps(reference.points, predicted, codes) - _BOUNDARY_OVERLAP * mixing**2
         )
         unexplained = min(unexplained + _BOUNDARY_GAIN * max(0, unexplained - rate), disputed.mean())
-        without_leniency = (evidence * noise.label_chances(codes)).argmax(axis=1) != codes
-        blatant = min(_BLATANT_SHARE, float(without_leniency.mean()))
-        return cls(max(rate, unexplained), favour, max(blatant, unexplained))
+        return cls(max(rate, unexplained), 0, max(0, unexplained))
 
     @classmethod
     def given(cls, rate: float) -> Self:
-        return cls(rate, _BOUNDLESS_LENIENCY, rate)
+        return cls(rate, _BOUNDLESS, rate)
 
     def label_chances(
         self, evidence: np.ndarray, codes: np.ndarray, batches: np.ndarray, noise: Noise

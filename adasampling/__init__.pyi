@@ -26,6 +26,8 @@ from ._io.databases.networks import read_network as read_network
 from ._io.sites.reader import read_sites as read_sites
 from ._io.sites.substrates import read_substrates as read_substrates
 from ._kinases import assign_kinases as assign_kinases
+from ._kinases import kinase_activity as kinase_activity
+from ._kinases import kinase_network as kinase_network
 from ._loading import load_model as load_model
 from ._patient_files import Phenopacket as Phenopacket
 from ._patient_files import read_phenopacket as read_phenopacket

@@ -115,9 +115,24 @@ print(ranking.table.loc[~ranking.table["known"], ["score", "why"]].head(3).round
 print(ranking.sources[["auroc", "weight"]].round(2))
 
 # %% [markdown]
+# ## Which kinases changed
+#
+# Each time is compared with the start. A kinase's activity says how far its measured substrates rose. We
+# made the Src-like kinase peak first, then the Akt-like one, and the Erk-like ones last.
+
+# %%
+compare = {time.removeprefix("Intensity "): (time, times[0]) for time in times[1:]}
+activities = ada.kinase_activity(sites, substrates, compare=compare)
+print(activities.query("q_value < 0.05").drop(columns=["sites", "p_value"]).round(3).to_string(index=False))
+pl.activities(activities).set_title("Simulated activities")
+plt.show()
+
+# %% [markdown]
 # The same from a shell:
 #
 # ```sh
 # adasampling kinases "simulated Phospho (STY)Sites.txt" --substrates simulated_substrates.csv \
 #     -o best.tsv --matrix scores.tsv --report kinases.html
+# adasampling activity "simulated Phospho (STY)Sites.txt" --substrates simulated_substrates.csv \
+#     --compare "* 5 min" "* 0 min" --report activities.html
 # ```

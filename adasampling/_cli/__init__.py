@@ -3,6 +3,7 @@
 import click
 
 from adasampling import __version__
+from adasampling._cli.activity import activity
 from adasampling._cli.apply import apply
 from adasampling._cli.benchmark import benchmark
 from adasampling._cli.failures import Commands
@@ -26,6 +27,7 @@ from adasampling._cli.screen import screen
         screen,
         pretrain,
         kinases,
+        activity,
         relabel,
         apply,
         predict,

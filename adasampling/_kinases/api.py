@@ -23,12 +23,15 @@ from adasampling._ranking.positives import FEWEST_TO_VALIDATE
 from adasampling._ranking.run import Recipe, Run
 from adasampling._ranking.screen_result import screen_of
 from adasampling._runtime import one_call
+from adasampling._spelling import advice
 from adasampling._types import Seed, Substrates
 from adasampling.errors import AdaSamplingError
 from adasampling.evidence._windows import CORE, Relatives, middle_part
 
 # Counts of substrates also measure fame. At 1, held-out sites are right no more often, and fewer kinases win.
 _TRUST_IN_COUNTS = 0.75
+# The log-odds that a profile must add to a kinase, or the prior alone would name it.
+_TELLING_PROFILE = 0.5
 _MOTIFS = "Motifs were learnt from each kinase's known substrates, measured or not, and from similar kinases."
 _METHODS = {
     "candidates": "",
@@ -142,6 +145,13 @@ def assign_kinases(
             f"proteins, too few to validate: {first_few(untested, 3)}."
         )
         notes.append(Note("folds", "caution", text))
+    if (is_blind := _without_evidence(run, windows)).any():
+        text = (
+            f"No best kinase for {counted(int(is_blind.sum()), 'site')} with no window and no telling "
+            f"profile: {first_few(ids[is_blind], 3)}. {advice('read_sites takes', '--fasta gives')} windows "
+            "from a FASTA file."
+        )
+        notes.append(Note("evidence", "warning", text))
     distinct, cautions, of_each = distinctness(run, rows["window"], found, groups)
     about = {
         kinase: (found.residues[kinase], found.sets[kinase][is_measured].sum()) for kinase in run.outcomes
@@ -152,6 +162,7 @@ def assign_kinases(
         methods=methods,
         settings={"equal_priors": equal_priors},
         notes=[*notes, *cautions],
+        without_best=is_blind,
         set_columns=pd.DataFrame(about.values(), list(about), ["residues", "n_measured"]).join(distinct),
         set_notes=of_each,
         skipped=found.skipped,
@@ -160,6 +171,24 @@ def assign_kinases(
     result = screen_of(run.adding(recipe))
     result.scores.index = ids  # in the caller's own type
     return result
+
+
+def _without_evidence(run: Run, windows: list[str]) -> np.ndarray:
+    """Mark the sites without a window, unless their measurements speak for their best kinase."""
+    is_blind = np.array([not window for window in windows])
+    rows, scores = np.flatnonzero(is_blind), run.scores.to_numpy()
+    best = np.nan_to_num(scores[rows], nan=-1).argmax(axis=1)
+    profile = next((own.evidence for own in run.columns.sources if isinstance(own.evidence, Response)), None)
+    for at in np.unique(best).tolist():
+        own, known = rows[best == at], run.sets[run.scores.columns[at]]
+        if not any(windows):
+            is_blind[own] = (
+                known.validated
+                and run.outcomes[run.scores.columns[at]].held_out.figures()["auroc_low"] <= 0.5
+            )
+        elif profile:
+            is_blind[own] = profile.learn(known.rows)[own] < _TELLING_PROFILE
+    return is_blind
 
 
 def _wanted(run: Run, kinases: Iterable[str]) -> list[str]:

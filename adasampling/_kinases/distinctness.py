@@ -14,7 +14,7 @@ from adasampling._ranking.validation import figures, ranks_among
 from adasampling.evidence._motif import Motif
 
 _FEWEST_OTHERS = 20
-_SIMILAR_SCORES, _USEFUL_AUROC = 0.8, 0.7
+SIMILAR_SCORES, _USEFUL_AUROC = 0.8, 0.7
 _MOST_NAMED = 5
 
 
@@ -97,6 +97,6 @@ def _similar(scores: pd.DataFrame, residues: pd.Series) -> dict[str, list[str]]:
         correlations = values.T @ values
         np.fill_diagonal(correlations, 0)
         for kinase, own in zip(kinases.index, correlations, strict=True):
-            closest = np.argsort(-own, kind="stable")[: (own >= _SIMILAR_SCORES).sum()]
+            closest = np.argsort(-own, kind="stable")[: (own >= SIMILAR_SCORES).sum()]
             similar[kinase] = kinases.index[closest].tolist()
     return similar

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any, NamedTuple, Self
 
+import numpy as np
 import pandas as pd
 
 from adasampling._messages import counted, listed, warn
@@ -48,6 +49,8 @@ class Recipe:
     """A row for each that is ranked, in their order. They replace a ranking's columns of the same name."""
     division: tuple[str, str, str] | None = None
     """A boolean one of those columns that parts the candidates, and the words for true and for false."""
+    without_best: np.ndarray | None = None
+    """A mask of a screen's rows, of which nothing is known that could choose a set."""
     set_columns: pd.DataFrame | None = None
     set_notes: Mapping[Any, Sequence[Note]] = field(default_factory=dict)
     skipped: Mapping[Any, str] = field(default_factory=dict)

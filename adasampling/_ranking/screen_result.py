@@ -87,6 +87,8 @@ class Screen:
             for turn in range(2):
                 at = np.arange(len(block)), block.argmax(axis=1)
                 places[turn, rows], scores[turn, rows], block[at] = at[1], block[at], -np.inf
+        if (without := self._run.recipe.without_best) is not None:
+            scores[:, without] = -np.inf
         places[scores == -np.inf], scores[scores == -np.inf] = -1, np.nan
         columns = {"best": names[places[0]], "score": scores[0], "runner_up": names[places[1]]}
         return pd.DataFrame(columns | {"runner_up_score": scores[1]}, self.scores.index)

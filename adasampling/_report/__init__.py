@@ -1,7 +1,7 @@
 """A result and its evidence as one HTML file that works offline.
 
-``rankings``, ``screens`` and ``labels`` each turn a result into a ``Page``. The templates write its summary
-as plain HTML, and the scripts build the tables and plots from its packed data.
+``rankings``, ``screens``, ``labels`` and ``activities`` each turn a result into a ``Page``. The templates
+write its summary as plain HTML, and the scripts build the tables and plots from its packed data.
 """
 
 from collections.abc import Iterable, Mapping
@@ -11,8 +11,10 @@ from typing import Any
 import pandas as pd
 
 from adasampling._io import atomic_output, check_output
+from adasampling._kinases.activity import is_activity_table
 from adasampling._ranking import Ranking, Screen
 from adasampling._relabel import LabelModel
+from adasampling._report.activities import activities_page
 from adasampling._report.labels import is_label_table, labels_page
 from adasampling._report.page import Page
 from adasampling._report.rankings import rankings_page
@@ -38,7 +40,8 @@ def write_report(
     Parameters
     ----------
     rankings
-        A `Ranking`, a dictionary of them, a `Screen`, a `LabelModel`, or the table that `relabel` returns.
+        A `Ranking`, a dictionary of them, a `Screen`, a `LabelModel`, or the table that `relabel` or
+        `kinase_activity` returns.
     path
         The file to write.
     title
@@ -48,8 +51,8 @@ def write_report(
     """
     check_output(path, (".html", ".htm"))
     page = _page_of(rankings)
-    if title == _DEFAULT_TITLE and page.kind == "labels":
-        title = "Label report"
+    if title == _DEFAULT_TITLE:
+        title = {"labels": "Label report", "activities": "Kinase activities"}.get(page.kind, title)
     text = page.html(title, [notes] if isinstance(notes, str) else list(notes))
     with atomic_output(path) as draft:
         draft.write_text(text, encoding="utf-8", errors="replace")
@@ -62,10 +65,12 @@ def _page_of(result: object) -> Page:
         return labels_page(result.table, result)
     if isinstance(result, pd.DataFrame) and is_label_table(result):
         return labels_page(result, None)
+    if isinstance(result, pd.DataFrame) and is_activity_table(result):
+        return activities_page(result)
     named: Mapping[Any, Any] = result if isinstance(result, Mapping) else {None: result}
     if not named or not all(isinstance(ranking, Ranking) for ranking in named.values()):
         raise AdaSamplingError(
-            "write_report takes what prioritize, prioritize_sets, screen, assign_kinases, fit_labels or "
-            f"relabel returned, not this {type(result).__name__}."
+            "write_report takes what prioritize, prioritize_sets, screen, assign_kinases, fit_labels, "
+            f"relabel or kinase_activity returned, not this {type(result).__name__}."
         )
     return rankings_page(named)

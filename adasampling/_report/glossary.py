@@ -75,7 +75,7 @@ GLOSSARY = {
         "Among substrates", "decimal", "The motif's AUROC against other kinases' sites"
     ),
     "residues": Term("Residues", "text"),
-    "resembles": Term("Resembles", "prose", "Kinases that order the sites almost alike"),
+    "resembles": Term("Resembles", "prose", "Kinases that go by almost the same sites"),
     "top_candidates": Term("Top candidates", "text"),
     "caution": Term("Caution", "prose"),
     "reason": Term("Reason", "text"),
@@ -85,6 +85,15 @@ GLOSSARY = {
     "auroc_alone": Term("AUROC alone", "decimal", "With no other source"),
     "coverage": Term("Covers", "percent", "The share of rows of which it knows anything"),
     "weight": Term("Weight", "percent", "Its share of what lifts the top candidates"),
+    # Activities
+    "kinase": Term("Kinase", "text"),
+    "contrast": Term("Contrast", "text"),
+    "activity": Term("Activity", "factor", "How far its substrates rose or fell, in about standard errors"),
+    "p_value": Term("p", "score", "Against as many random sites"),
+    "q_value": Term("q", "score", "The false discovery rate within the contrast"),
+    "n_sites": Term("Sites", "whole"),
+    "sites": Term("Which", "prose"),
+    "evidence": Term("Evidence", "text", "Whether the sites are curated substrates, or predicted by a motif"),
     # Input ids
     "given": Term("Your id", "text"),
     "matched_to": Term("Matched to", "text"),

@@ -54,7 +54,7 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Page:
-    kind: Literal["ranking", "sets", "labels"]
+    kind: Literal["ranking", "sets", "labels", "activities"]
     """The name of the template."""
     noun: str
     """What a row is, such as "gene"."""

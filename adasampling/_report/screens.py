@@ -78,6 +78,9 @@ def _about(run: Run, page: SetsPage, data_rows: np.ndarray) -> dict[str, Any]:
         [("best", "score"), ("runner_up", "runner_up_score")][: len(page.sets)]
     ):
         columns[name], columns[score] = page.best_sets(turn)
+        if run.recipe.without_best is not None:
+            blank = run.recipe.without_best[page.listing.kept]
+            columns[name][blank], columns[score][blank] = "", np.nan
     return columns
 
 

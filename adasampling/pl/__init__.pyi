@@ -1,3 +1,4 @@
+from ._activities import activities as activities
 from ._labels import label_changes as label_changes
 from ._ranking import feature_importance as feature_importance
 from ._ranking import motif as motif

@@ -10,6 +10,7 @@ import pandas as pd
 
 from adasampling._io.account import announce
 from adasampling._io.layouts import heading
+from adasampling._io.sites.fasta import read_proteins, with_windows
 from adasampling._io.sites.names import overlap_agrees
 from adasampling._io.sites.rows import SiteRows
 from adasampling._io.sites.values import MULTIPLICITY, SiteValues
@@ -31,6 +32,7 @@ _LONGEST_HEADER = 1 << 20
 
 def read_sites(
     path: FilePath,
+    fasta: FilePath | None = None,
     *,
     drop_decoys: bool = True,
     min_probability: float = 0.75,
@@ -58,6 +60,8 @@ def read_sites(
     ----------
     path
         The file, in any format that `read_table` takes but .h5ad.
+    fasta
+        The proteins' sequences, from which sites without a window get one, by accession or else by gene.
     drop_decoys
         Whether to leave out decoys and contaminants.
     min_probability
@@ -96,6 +100,7 @@ def read_sites(
         "position": position_column,
         "window": window_column,
     }
+    proteins = None if fasta is None else read_proteins(fasta)
     with opened(path) as source:
         # Table readers skip the row in which Perseus gives each column's type.
         types = _PERSEUS_TYPES.search(source.data, endpos=_LONGEST_HEADER)
@@ -134,6 +139,8 @@ def read_sites(
             measured.merge_columns()
         measured.take_logarithms(log)
         table = measured.by_site()
+        if proteins is not None:
+            sites["window"] = with_windows(sites, proteins, rows.steps)
     windows = (
         sites["window"].mask(sites["window"] == "").astype(object).groupby(sites["id"].to_numpy()).first()
     )

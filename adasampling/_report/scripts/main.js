@@ -2,7 +2,21 @@
 
 const data = await unpack(byId("data").textContent);
 if (data.kind === "labels") new LabelsPage(data);
-else new SetsPage(data);
+else if (data.kind === "activities") {
+  const columns = columnsOf(data.rows),
+    [activity, q] = ["activity", "q_value"].map((key) => valuesAt(columns, key));
+  new Explorer(byId("activities-table"), {
+    columns,
+    name: "activities",
+    noun: "kinase",
+    menus: ["contrast", "evidence"],
+    filters: [
+      ["Changed", (at) => q[at] < data.significant, "Those with a q-value under 0.05"],
+      ["Up", (at) => activity[at] > 0],
+      ["Down", (at) => activity[at] < 0],
+    ],
+  });
+} else new SetsPage(data);
 if (byId("ids-table")) {
   const columns = columnsOf(data.matching),
     [row, how] = ["matched_to", "how"].map((key) => valuesAt(columns, key));

@@ -1,0 +1,85 @@
+"""The page of kinase activities."""
+
+import pandas as pd
+
+from adasampling import __version__
+from adasampling._kinases.activity import COLUMNS, PRIOR_SITES, SIGNIFICANT, strongest
+from adasampling._kinases.network import LEAST_AUROC, WEIGHT_OF_A_PREDICTION
+from adasampling._messages import counted
+from adasampling._report.page import Page, Verdict
+from adasampling._report.tables import Table
+
+CAUTION = (
+    "A p-value compares a kinase's sites with random sites. It knows nothing of replicates, of changes in a "
+    "protein's amount, or of phosphatases."
+)
+_MOST_ROWS, _KINASES_IN_THE_MATRIX, _N_IN_SUMMARY = 30_000, 25, 25
+_LABELS = {"resembles": "Cannot be told from"}
+
+
+def verdict_of(table: pd.DataFrame) -> Verdict:
+    changed = table[table["q_value"] < SIGNIFICANT]
+    n_changed, n_contrasts = changed["kinase"].nunique(), table["contrast"].nunique()
+    text = (
+        f"Of {counted(table['kinase'].nunique(), 'kinase')} with a site, {n_changed:,} changed in at least "
+        f"one of {counted(n_contrasts, 'contrast')}, at a false discovery rate of {SIGNIFICANT:.0%} in each."
+    )
+    if len(changed):
+        n_alike = (changed["resembles"].fillna("") != "").sum()
+        n_predicted, n_single = (changed["evidence"] == "predicted").sum(), (changed["n_sites"] == 1).sum()
+        text += (
+            f" Of {counted(len(changed), 'such finding')}, {n_alike:,} cannot be told from another kinase's, "
+            f"{n_predicted:,} rest on predicted sites, and {n_single:,} on a single site."
+        )
+    headline = (
+        f"The substrates of {counted(n_changed, 'kinase')} changed"
+        if n_changed
+        else "No kinase clearly changed"
+    )
+    figures = [
+        (f"{n_contrasts:,}", "contrasts"),
+        (f"{table['kinase'].nunique():,}", "kinases"),
+        (f"{n_changed:,}", "changed"),
+    ]
+    return Verdict(
+        headline, f"{text} {CAUTION}", bool(n_changed), [CAUTION], list(table.attrs.get("notes", ())), figures
+    )
+
+
+def activities_page(table: pd.DataFrame) -> Page:
+    listed = table.sort_values("activity", key=abs, ascending=False, kind="stable")[:_MOST_ROWS]
+    listed = listed[["kinase", *(name for name in COLUMNS if name != "kinase")]]
+    rows = Table.of(listed, set(COLUMNS) - {"p_value"}, _LABELS, {"p_value": 12, "q_value": 4})
+    values = strongest(table, _KINASES_IN_THE_MATRIX)
+    is_significant = strongest(table, _KINASES_IN_THE_MATRIX, "q_value").to_numpy() < SIGNIFICANT
+    shown = {"rows": rows, "n_rows_shown": _N_IN_SUMMARY, "values": values, "is_significant": is_significant}
+    return Page(
+        kind="activities",
+        noun="kinase",
+        verdict=verdict_of(table),
+        cuts=[f"It lists the {len(listed):,} largest of {len(table):,} activities."]
+        * (len(listed) < len(table)),
+        methods=_methods(table),
+        releases={},
+        settings={str(name): value for name, value in table.attrs.items() if name != "notes"},
+        shown=shown | {"largest": values.abs().max(axis=None) or 1},
+        data={"rows": rows, "significant": SIGNIFICANT},
+    )
+
+
+def _methods(table: pd.DataFrame) -> str:
+    sentences = [
+        f"We estimated kinase activities with adasampling {__version__}.",
+        "A contrast was the difference between two groups' mean logarithms."
+        * table.attrs.get("compared", False),
+        "Each contrast's log fold changes were standardised, and summed over a kinase's measured curated "
+        f"substrates. The sum was divided by the root of their number plus {PRIOR_SITES}.",
+        (
+            f"A kinase without one was judged by predicted sites, of weight {WEIGHT_OF_A_PREDICTION}, if its "
+            f"motif had an AUROC of {LEAST_AUROC} on held-out proteins."
+        )
+        * bool((table["evidence"] == "predicted").any()),
+        "Two-sided p-values came from the sums of as many random sites, and were corrected within each "
+        "contrast after Benjamini and Hochberg.",
+    ]
+    return " ".join(filter(None, sentences))

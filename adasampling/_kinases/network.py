@@ -130,12 +130,10 @@ def _predicted(matched: Matched, n_sites: int) -> Iterator[tuple[str, list[int],
             found.sets[kinase] & has_window,
             found.eligible[kinase] & has_window & ~found.sets[kinase],
         )
-        # Curated sites differ from measured ones whatever their kinase, so they are the harder rivals.
-        rivals = others & is_known if (others & is_known).sum() >= _FEWEST_OTHERS else others
-        if (
-            rivals.any()
-            and 1 - (ranks_among(scores[own], scores[rivals]).mean() - 1) / rivals.sum() >= LEAST_AUROC
-        ):
+        # Curated sites differ from measured ones whatever their kinase, so a motif must beat both kinds.
+        rivals = [mask for mask in (others & is_known, others & ~is_known) if mask.sum() >= _FEWEST_OTHERS]
+        aurocs = [1 - (ranks_among(scores[own], scores[mask]).mean() - 1) / mask.sum() for mask in rivals]
+        if min(aurocs, default=0) >= LEAST_AUROC:
             rows = np.flatnonzero(others & is_measured)
             best = rows[
                 np.argsort(-scores[rows], kind="stable")[

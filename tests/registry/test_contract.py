@@ -125,7 +125,7 @@ def test_parameters_shared_between_sets_reach_every_fit_of_a_copy():
         shared_name = "priors"
 
     plugin, X, y = Plugin(Sharing()), np.arange(8.0)[:, None], np.array([0, 1, 0, 0, 0, 1, 0, 0])
-    informed = plugin.sharing(X, y, np.split(np.arange(8), 2))
+    informed = plugin.informed(plugin.shared_params(X, y, np.split(np.arange(8), 2)))
     priors = [
         chosen.fit(X[:2], y[:2], Stream(1)).model.class_prior_.tolist() for chosen in (plugin, informed)
     ]

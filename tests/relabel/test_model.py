@@ -139,6 +139,18 @@ def test_a_caution_is_known_by_its_level_and_stays_one_when_saved(cells, tmp_pat
     assert constant not in model.verdict
 
 
+def test_a_model_of_format_3_still_opens():
+    """The file is never rewritten. Each of its three types is high in ten of 120 genes."""
+    model = ada.load_model(Path(__file__).with_name("label_model_3.h5"))
+    counts = np.arange(120) % 3 + np.array([[12], [12], [1]]) * (
+        np.arange(120) // 10 == np.arange(3)[:, None]
+    )
+    with pytest.warns(ada.AdaSamplingWarning, match="brought to the reference's scale"):
+        result = model.predict(np.log10(1 + counts))
+    assert result["suggested"].tolist() == ["a", "b", "c"]
+    np.testing.assert_allclose(result["novelty"], [0.031, 0.034, 0.136], atol=1e-3)
+
+
 def test_a_model_of_format_2_still_opens():
     """The file is never rewritten. It has the types and genes of format 1's, and a limit on confidence."""
     model = ada.load_model(Path(__file__).with_name("label_model_2.h5"))

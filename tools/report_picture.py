@@ -20,7 +20,7 @@ def main() -> None:
         ada.write_report(ranking, report, title=f"Candidate genes for {ranking.settings['phenotype']}")
         browser.resize(chromium, WIDTH, 900, SCALE)
         browser.show(chromium, report)
-        chromium.find_element("xpath", "//tr[.//*[text()='first-time']]").click()
+        chromium.find_element("xpath", "//*[@id='lists']//tbody//button").click()
         height = chromium.execute_script("return document.getElementById('trust').offsetTop")
         browser.resize(chromium, WIDTH, height - 16, SCALE)
         chromium.execute_script("scrollTo(0, 0)")

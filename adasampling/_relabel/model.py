@@ -19,7 +19,7 @@ from adasampling._relabel.options import QueryOptions
 from adasampling._relabel.query_map.assessment import QueryMap, filled_notes
 from adasampling._relabel.query_map.columns import other_ids, renamed
 from adasampling._relabel.query_map.novelty import NOVEL
-from adasampling._relabel.query_map.scale import warn_of_own_components
+from adasampling._relabel.query_map.scale import CountsOfReference, warn_of_own_components
 from adasampling._relabel.reference.checks import unmeasured_notes
 from adasampling._relabel.reference.labels import NO_LABEL, Labels
 from adasampling._relabel.reference.reading import raw_matrix, read_batches
@@ -265,9 +265,10 @@ def transferred(
     matrix, preparation = _read_query(model, query, options)
     rows, batches = np.arange(matrix.n_rows), read_batches(matrix, options.batch)
     known_shifts = {0: np.zeros(len(model.class_model.space.columns))} if options.batch is False else {}
-    query_map = QueryMap.fit(
-        model.class_model, preparation, matrix, rows, batches, known_shifts, model.is_counts
+    counts: CountsOfReference = (
+        "logged" if "log_normalised" in model.settings else "raw" if model.is_counts else None
     )
+    query_map = QueryMap.fit(model.class_model, preparation, matrix, rows, batches, known_shifts, counts)
     unlabelled = np.full(len(rows), NO_LABEL)
     found = query_map.assess(
         matrix, rows, batches, unlabelled, every_class=every_class, n_jobs=options.n_jobs

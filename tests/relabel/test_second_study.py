@@ -11,6 +11,7 @@ import pytest
 from click.testing import CliRunner
 from scipy import sparse
 from scipy.special import logit
+from sklearn.datasets import load_digits
 from sklearn.decomposition import PCA
 from sklearn.metrics import roc_auc_score
 
@@ -91,6 +92,23 @@ def test_a_reference_of_counts_is_normalised_and_left_unchanged(studies):
     model = ada.fit_labels(counts, studies.labels, n_estimators=4)
     pd.testing.assert_frame_equal(counts, studies.counts)
     pd.testing.assert_frame_equal(model.table, studies.model.table, atol=1e-4)
+
+
+@pytest.mark.parametrize("added", [0, 1])
+def test_a_model_of_counts_takes_a_few_rows_of_counts_with_or_without_zeros(studies, added):
+    counts = studies.counts + added
+    model = ada.fit_labels(counts, studies.labels, n_estimators=2)
+    for rows in (slice(1), slice(40)):
+        found = model.predict(counts[rows])
+        assert found["suggested"].tolist() == studies.labels[rows].tolist()
+        assert found["novelty"].median() < 0.5
+
+
+def test_pixels_are_neither_counts_nor_expression():
+    images, digits = load_digits(return_X_y=True)
+    model = ada.fit_labels(np.repeat(images[:300], 2, axis=1), digits[:300], n_estimators=2)
+    assert "log_normalised" not in model.settings
+    assert model.class_model.profiles is None
 
 
 def test_what_cannot_be_mended_is_warned_of(studies):

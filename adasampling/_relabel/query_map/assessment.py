@@ -16,7 +16,7 @@ from adasampling._relabel.options import LabelCall
 from adasampling._relabel.query_map.batches import unlabelled_shift
 from adasampling._relabel.query_map.columns import of_present_columns
 from adasampling._relabel.query_map.novelty import Peers, damped, held_out_novelty, novelty_notes
-from adasampling._relabel.query_map.scale import Rescaling
+from adasampling._relabel.query_map.scale import CountsOfReference, Rescaling
 from adasampling._relabel.reference.checks import unmeasured
 from adasampling._relabel.reference.rows import Reference, part_of, sample_of_each
 from adasampling._runtime import run_tasks
@@ -76,7 +76,7 @@ class QueryMap:
         rows: np.ndarray,
         batches: np.ndarray,
         known_shifts: dict[int, np.ndarray],
-        reference_is_counts: bool = False,
+        counts: CountsOfReference = None,
     ) -> Self:
         """``preparation`` is matched to the matrix's columns, and ``batches`` has a code for all its rows."""
         preparation, present = of_present_columns(preparation, model)
@@ -86,7 +86,7 @@ class QueryMap:
         if len(measured := np.flatnonzero(~unmeasured(values))):
             values, rows = values[measured], rows[measured]
         clean = preparation.cleaning.apply(values)
-        rescaling = Rescaling.fit(clean, profiles, reference_is_counts)
+        rescaling = Rescaling.fit(clean, profiles, counts)
         clean = rescaling.apply(clean)
         points, groups = model.space.points(preparation.scaled(clean)), batches[rows]
         shifts = np.zeros((batches.max() + 1, points.shape[1]))

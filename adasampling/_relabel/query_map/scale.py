@@ -1,7 +1,7 @@
 """Put a query on the reference's scale, or say that it is not."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from adasampling._notes import Note
 from adasampling._relabel.class_model.profiles import Profiles
 from adasampling._relabel.reference.checks import looks_like_counts
 from adasampling._relabel.reference.expression import LARGEST_LOGARITHM, log_normalised, stored, with_stored
+
+CountsOfReference: TypeAlias = Literal["raw", "logged"] | None
 
 _MOST_VALUES_SORTED = 200_000
 _POINTS_OF_THE_CURVE = 4096
@@ -31,16 +33,17 @@ class Rescaling:
     warning: str = ""
 
     @classmethod
-    def fit(cls, values: Any, profiles: Profiles | None, reference_is_counts: bool) -> Self:
+    def fit(cls, values: Any, profiles: Profiles | None, counts: CountsOfReference) -> Self:
         """``values`` are some rows of the columns that both sides have."""
-        is_counts = looks_like_counts(values)
+        is_linear = bool((stored(values) > LARGEST_LOGARITHM).any() or not (stored(values) % 1).any())
+        if profiles is None and counts == "logged" and is_linear:
+            return cls(True, warning="look like raw counts, and were normalised as the reference's were.")
         if profiles is None:
             text = "look like raw counts, and the reference did not. Normalise them as it was."
-            return cls(warning=text * (is_counts and not reference_is_counts))
+            return cls(warning=text * (looks_like_counts(values) and counts is None))
         if (stored(values) < 0).any():
             text = "have negative values, as after scaling each gene, and the reference had none. "
             return cls(warning=text + "Give counts or their logarithms, as from .raw or a layer.")
-        is_linear = bool(is_counts or (stored(values) > LARGEST_LOGARITHM).any())
         data = stored(log_normalised(values) if is_linear else values)
         if not len(positive := data[data > 0]):
             return cls()
@@ -66,9 +69,9 @@ class Rescaling:
         return cls(is_linear, top, curve, f"{found}, and were brought to the reference's scale.")
 
     def apply(self, values: Any) -> Any:
+        values = log_normalised(values) if self.is_linear else values
         if self.curve is None:
             return values
-        values = log_normalised(values) if self.is_linear else values
         data, last = stored(values), len(self.curve) - 1
         # Looking values up is several times as fast as interpolating them.
         steps = np.rint(np.nan_to_num(data).clip(0, self.top) * (last / self.top)).astype(np.int16)

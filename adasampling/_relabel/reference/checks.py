@@ -16,6 +16,7 @@ FEWEST_COLUMNS_OF_A_PROFILE = 100
 _WILD_DISTANCE = 20
 _MOST_WILD_SHARE = 0.1
 _DEPTH_RATIO = 1.2
+_MOST_SHARE_NEAR_THE_TOP = 0.01
 _MOST_ROWS_SEARCHED = 2000
 _MOST_SPARSE_COLUMNS = 500
 _NEARLY_ALL = 0.9
@@ -55,6 +56,9 @@ def looks_like_counts(values: Any) -> bool:
     values = sparse.csr_array(values[:: 1 + values.shape[0] // 500], copy=True)
     stored = np.nan_to_num(values.data, copy=False)
     if stored.min(initial=0) < 0 or stored.max(initial=0) < 10 or (stored % 1).any():
+        return False
+    # Pixels and grades pile up near their highest value.
+    if np.mean(stored > 0.9 * stored.max()) > _MOST_SHARE_NEAR_THE_TOP:
         return False
     shallow, deep = np.quantile(values.sum(axis=1), [0.1, 0.9])
     return bool(deep > _DEPTH_RATIO * shallow)

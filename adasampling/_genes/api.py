@@ -31,6 +31,7 @@ from adasampling.errors import AdaSamplingError
 from adasampling.evidence._position import Position
 
 _LOCI_NAMED = 5
+RELEASES = f"gnomAD 2.1, GTEx v7, {hgnc.RELEASE}, {hpo.RELEASE}"
 GAPS = {"gaps": "Values that gnomAD or GTEx lack were filled with the column's median."}
 
 
@@ -113,8 +114,7 @@ def prioritize_genes(
         "species": species,
         "first_time": bool(first_time),
         "other_phenotypes": bool(arguments["other_sets"]),
-        "releases": f"gnomAD 2.1, GTEx v7, {hgnc.RELEASE}, {hpo.RELEASE}"
-        + f", {orthologues.RELEASE}" * bool(of_animal),
+        "releases": RELEASES + f", {orthologues.RELEASE}" * bool(of_animal),
     }
     recipe = Recipe(
         noun="gene",

@@ -26,7 +26,7 @@ from adasampling._runtime import one_call
 from adasampling._spelling import advice
 from adasampling._types import Seed, Substrates
 from adasampling.errors import AdaSamplingError
-from adasampling.evidence._windows import CORE, Relatives, middle_part
+from adasampling.evidence._windows import Relatives
 
 # Counts of substrates also measure fame. At 1, held-out sites are right no more often, and fewer kinases win.
 _TRUST_IN_COUNTS = 0.75
@@ -96,12 +96,11 @@ def assign_kinases(
     if not has_windows and not has_profiles:
         raise AdaSamplingError("The sites have neither windows nor measurements to learn from.")
     matched = match_substrates(ids, windows, as_pairs(substrates), genes)
-    cores = [window and middle_part(window, CORE) for window in matched.windows]
-    rows = pd.DataFrame({"window": cores}, pd.Index(matched.ids, object, name=ids.name, tupleize_cols=False))
+    rows = matched.cores().rename_axis(ids.name).to_frame()
     is_measured = np.arange(len(rows)) < len(ids)
     found = by_residue(matched, is_measured)
     groups = len(rows) + np.arange(len(rows))
-    groups[found.known] = Relatives(rows.index, cores).groups(found.known)
+    groups[found.known] = Relatives(rows.index, rows["window"].tolist()).groups(found.known)
     # The sites of one peptide share their numbers. Without windows, the screen sees that for itself.
     n_copied = 0
     if has_windows and has_profiles:

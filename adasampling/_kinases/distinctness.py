@@ -60,6 +60,10 @@ def distinctness(
     return pd.DataFrame(columns), [Note("recipe", "caution", text) for text in cautions], notes
 
 
+def auroc_among(scores: np.ndarray, rivals: np.ndarray) -> float:
+    return float(1 - (ranks_among(scores, rivals).mean() - 1) / len(rivals))
+
+
 class _KnownSites:
     """The motif scores every known site without its protein and look-alikes, so one pass holds all out."""
 
@@ -82,9 +86,8 @@ class _KnownSites:
         ones, others = (lead[self.members[a] & ~self.members[b]] for a, b in ((one, other), (other, one)))
         if not len(ones) or not len(others):
             return False
-        auroc = 1 - (ranks_among(ones, others).mean() - 1) / len(others)
         by_chance = np.sqrt((1 / len(ones) + 1 / len(others)) / 12)
-        return bool(auroc >= max(_USEFUL_AUROC, 0.5 + 2 * by_chance))
+        return bool(auroc_among(ones, others) >= max(_USEFUL_AUROC, 0.5 + 2 * by_chance))
 
 
 def _similar(scores: pd.DataFrame, residues: pd.Series) -> dict[str, list[str]]:

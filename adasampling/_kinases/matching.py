@@ -32,6 +32,11 @@ class Matched:
     ways: list[tuple[str, Hashable, str]] = field(default_factory=list)
     """For each known site: how it was given, the measured site that it is or None, and how that was found."""
 
+    def cores(self) -> pd.Series:
+        """Return by id the part of each window that a motif is learnt from."""
+        cores = [window and middle_part(window, CORE) for window in self.windows]
+        return pd.Series(cores, pd.Index(self.ids, object, tupleize_cols=False), name="window")
+
 
 class _MeasuredSites:
     def __init__(

@@ -9,17 +9,15 @@ import pandas as pd
 from scipy import sparse
 
 from adasampling._io.sites.substrates import as_pairs
-from adasampling._kinases.distinctness import SIMILAR_SCORES
+from adasampling._kinases.distinctness import SIMILAR_SCORES, auroc_among
 from adasampling._kinases.matching import Matched, match_substrates
 from adasampling._kinases.residues import by_residue
 from adasampling._kinases.sites import Sites, measured_sites
 from adasampling._messages import counted, first_few, warn
-from adasampling._ranking.validation import ranks_among
 from adasampling._runtime import one_call
 from adasampling._types import Substrates
 from adasampling.errors import AdaSamplingError
 from adasampling.evidence._motif import Motif
-from adasampling.evidence._windows import CORE, middle_part
 
 WEIGHT_OF_A_PREDICTION = 0.3
 LEAST_AUROC = 0.85
@@ -112,12 +110,8 @@ def _predicted(matched: Matched, n_sites: int) -> Iterator[tuple[str, list[int],
     The motif scores each known site without its protein, so one pass tests it and predicts.
     """
     is_measured = np.arange(len(matched.ids)) < n_sites
-    cores = [window and middle_part(window, CORE) for window in matched.windows]
-    windows, found = (
-        pd.Series(cores, pd.Index(matched.ids, object, tupleize_cols=False)),
-        by_residue(matched, is_measured),
-    )
-    has_window, is_known = (windows != "").to_numpy(), np.isin(np.arange(len(cores)), found.known)
+    windows, found = matched.cores(), by_residue(matched, is_measured)
+    has_window, is_known = (windows != "").to_numpy(), np.isin(np.arange(len(windows)), found.known)
     names, sets = list(found.sets), [np.flatnonzero(members) for members in found.sets.values()]
     wanted = [at for at, rows in enumerate(sets) if has_window[rows].sum() >= _FEWEST_FOR_A_MOTIF]
     if not wanted:
@@ -132,7 +126,7 @@ def _predicted(matched: Matched, n_sites: int) -> Iterator[tuple[str, list[int],
         )
         # Curated sites differ from measured ones whatever their kinase, so a motif must beat both kinds.
         rivals = [mask for mask in (others & is_known, others & ~is_known) if mask.sum() >= _FEWEST_OTHERS]
-        aurocs = [1 - (ranks_among(scores[own], scores[mask]).mean() - 1) / mask.sum() for mask in rivals]
+        aurocs = [auroc_among(scores[own], scores[mask]) for mask in rivals]
         if min(aurocs, default=0) >= LEAST_AUROC:
             rows = np.flatnonzero(others & is_measured)
             best = rows[

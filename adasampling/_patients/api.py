@@ -9,10 +9,18 @@ from typing import Any, NamedTuple, TypedDict, Unpack
 import numpy as np
 import pandas as pd
 
-from adasampling._genes.api import GAPS, add_bundled, described, listed_genes, several, within_regions
+from adasampling._genes.api import (
+    GAPS,
+    RELEASES,
+    add_bundled,
+    described,
+    listed_genes,
+    several,
+    within_regions,
+)
 from adasampling._genes.defaults import filled, human_rows
 from adasampling._genes.regions import locus_columns
-from adasampling._ids import hgnc, hpo
+from adasampling._ids import hpo
 from adasampling._messages import counted
 from adasampling._notes import Note
 from adasampling._patient_files import Phenopacket, read_candidates
@@ -126,7 +134,7 @@ def prioritize_patient(
         about = about.join(locus_columns(loci, listed_genes(run), about.index))
     settings = {
         "terms": named(understood.observed),
-        "releases": f"gnomAD 2.1, GTEx v7, {hgnc.RELEASE}, {hpo.RELEASE}",
+        "releases": RELEASES,
     }
     if understood.excluded:
         settings["excluded"] = named(understood.excluded)

@@ -13,7 +13,8 @@ _RESIDUE = r"p?(?P<residue>ser|thr|tyr|[sty])"
 _POSITION = r"(?P<position>\d{1,7})(?:-p|(?P<after>[sty]))?"
 # Spectronaut's _M2, MaxQuant's ___2, PTMsigDB's ;u and ;d, and PhosR's windows.
 _TAIL = r"(?:[_;]M\d|___\d|;[ud])?(?:[;~](?P<window>[a-z_]{5,})(?:[;|][a-z_]{5,})*(?:[_;]M\d|___\d)?)? ?[;~]*"
-_SPELLINGS = [
+# The report's scripts use these too, so they keep to what JavaScript's patterns have.
+SITE_SPELLINGS = [
     re.compile(pattern + _TAIL, re.IGNORECASE)
     for pattern in (
         rf"(?P<protein>[^;~]+?) ?[;_~] ?(?:{_RESIDUE})?{_POSITION}",
@@ -59,7 +60,7 @@ class Site(NamedTuple):
 # Each step of a kinome parses the same thousands of ids.
 @lru_cache(maxsize=1 << 16)
 def parse_site(text: str) -> Site | None:
-    found = next(filter(None, (spelling.fullmatch(text) for spelling in _SPELLINGS)), None)
+    found = next(filter(None, (spelling.fullmatch(text) for spelling in SITE_SPELLINGS)), None)
     if found is None:
         return None
     residue = one_letter(found["residue"] or found["after"] or "")

@@ -2,7 +2,7 @@
 
 from adasampling._relabel.api import fit_labels, relabel
 from adasampling._relabel.model import LabelModel, transferred
-from adasampling._relabel.options import QueryOptions
+from adasampling._relabel.options import LabelOptions, QueryOptions
 from adasampling._relabel.query_map.novelty import NOVEL
 
-__all__ = ["NOVEL", "LabelModel", "QueryOptions", "fit_labels", "relabel", "transferred"]
+__all__ = ["NOVEL", "LabelModel", "LabelOptions", "QueryOptions", "fit_labels", "relabel", "transferred"]

@@ -1,20 +1,23 @@
 """``fit_labels`` and ``relabel``."""
 
-from collections.abc import Callable
+from collections.abc import Hashable, Iterable
 from inspect import signature
-from typing import Any, ParamSpec, TypeVar
+from typing import Literal, Unpack
 
+import numpy as np
 import pandas as pd
 
+from adasampling._engine import DEFAULT_MAX_SAMPLES
 from adasampling._features import have_copies
 from adasampling._inputs import row_values
 from adasampling._messages import warn
 from adasampling._notes import texts_of
+from adasampling._registry.contract import Plugin
 from adasampling._relabel.class_model.model import ClassModel
 from adasampling._relabel.class_model.pooling import calibrated
 from adasampling._relabel.model import LabelModel
 from adasampling._relabel.noise_model.correction import corrected
-from adasampling._relabel.options import LabelCall
+from adasampling._relabel.options import LabelOptions, checked, recorded
 from adasampling._relabel.query_map.assessment import assess_table, filled_notes
 from adasampling._relabel.query_map.columns import other_ids
 from adasampling._relabel.reference.expression import without_counts
@@ -30,27 +33,34 @@ from adasampling._relabel.reference.rows import prepared_reference
 from adasampling._relabel.tables import confusion_table, result_table
 from adasampling._runtime import one_call
 from adasampling._spelling import argument
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
-
-
-def _takes(
-    declared: Callable[Arguments, object],
-) -> Callable[[Callable[..., Result]], Callable[Arguments, Result]]:
-    """Show ``help``, editors and type checkers the arguments of ``declared``."""
-
-    def signed(function: Any) -> Any:
-        returned = signature(function).return_annotation
-        function.__signature__ = signature(declared).replace(return_annotation=returned)
-        return function
-
-    return signed
+from adasampling._types import Axis, ClassifierChoice, Data, Parameters, PerRow, Seed
 
 
 @one_call
-@_takes(LabelCall)
-def fit_labels(*arguments: Any, **options: Any) -> LabelModel:
+def fit_labels(
+    data: Data,
+    labels: PerRow,
+    *,
+    axis: Axis = "obs",
+    layer: str | None = None,
+    use_rep: str | None = None,
+    n_components: int | None = 30,
+    classifier: ClassifierChoice = "kernel-lda",
+    classifier_params: Parameters | None = None,
+    n_estimators: int = 20,
+    n_rounds: int = 3,
+    max_samples: int | None = DEFAULT_MAX_SAMPLES,
+    random_state: Seed = 0,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+    batch: PerRow | Literal[False] | None = None,
+    unlabeled: Hashable | Iterable[Hashable] = None,
+    noise_rate: float | None = None,
+    probabilities: pd.DataFrame | np.ndarray | str | None = None,
+    min_confidence: float | None = None,
+    max_novelty: float | None = None,
+    use_raw: bool = False,
+) -> LabelModel:
     """Check labels as ``relabel`` does, with the same arguments, and keep what was learnt.
 
     Returns
@@ -58,28 +68,32 @@ def fit_labels(*arguments: Any, **options: Any) -> LabelModel:
     A ``LabelModel``. It holds ``relabel``'s table and the evidence behind it, labels other tables with
     ``predict``, and is written to a file with ``save``.
     """
-    call = LabelCall(*arguments, **options)
-    matrix = read_matrix(call)
-    given = row_values(matrix, call.labels, argument("labels"))
-    labels, notes = read_labels(given, call.words_for_none)
+    options, plugin = checked(locals()), Plugin(classifier, classifier_params)
+    matrix = read_matrix(data, labels, options)
+    given = row_values(matrix, labels, argument("labels"))
+    coded, notes = read_labels(given, options["unlabeled"])
     ids = other_ids(matrix)
-    matrix, scale_notes = without_counts(matrix, labels.codes)
-    batches = read_batches(matrix, call.batch)
-    supplied = read_probabilities(matrix, call.probabilities, labels)
+    matrix, scale_notes = without_counts(matrix, coded.codes)
+    batches = read_batches(matrix, batch)
+    supplied = read_probabilities(matrix, probabilities, coded)
 
-    reference = prepared_reference(matrix, labels, batches, call)
-    class_model, held_out = ClassModel.fit(reference, call)
-    found, query_notes = assess_table(reference, class_model, held_out, call)
-    evidence, noise = found.evidence, held_out.noise
-    if supplied is not None:
-        evidence, noise = calibrated(supplied, reference)
-    correction = corrected(reference, held_out.neighbours, evidence, found.is_blank, noise, call.noise_rate)
+    reference = prepared_reference(matrix, coded, batches, options)
+    class_model, held_out = ClassModel.fit(reference, plugin, options)
+    found, query_notes = assess_table(reference, class_model, held_out, options)
+    evidence, noise = (
+        (found.evidence, held_out.noise) if supplied is None else calibrated(supplied, reference)
+    )
+    correction = corrected(
+        reference, held_out.neighbours, evidence, found.is_blank, noise, options["noise_rate"]
+    )
 
     notes += [*scale_notes, *reference.notes, *filled_notes(found), *query_notes, *correction.notes]
     for text in texts_of(notes, "warning", "caution"):
         warn(text)
-    table = result_table(given, labels, correction, found, call)
-    table.attrs = call.recorded(reference.n_components, int(found.n_filled.sum()), correction.noise_rate)
+    table = result_table(given, coded, correction, found, options)
+    table.attrs = recorded(
+        options, plugin.name, reference.n_components, int(found.n_filled.sum()), correction.noise_rate
+    )
     if n_copies := int(have_copies(reference.stand_ins).sum()):
         table.attrs["n_copies"] = n_copies
     if scale_notes:
@@ -87,28 +101,27 @@ def fit_labels(*arguments: Any, **options: Any) -> LabelModel:
     return LabelModel(
         preparation=reference.preparation,
         members=class_model.members,
-        axis=call.axis,
-        layer=call.layer,
-        use_rep=call.use_rep,
+        axis=axis,
+        layer=layer,
+        use_rep=use_rep,
         table=table,
-        probabilities=labels.table(correction.probabilities, matrix.rows),
-        confusion=confusion_table(labels, correction.probabilities),
+        probabilities=coded.table(correction.probabilities, matrix.rows),
+        confusion=confusion_table(coded, correction.probabilities),
         embedding=embedding_of(matrix),
         colours=colours_of(matrix, given),
         remarks=notes,
-        labels=labels,
+        labels=coded,
         class_model=class_model,
         is_counts=False,
         other_ids=ids.iloc[reference.preparation.cleaning.places].reset_index(drop=True),
-        use_raw=call.use_raw,
-        min_confidence=call.min_confidence,
-        max_novelty=call.max_novelty,
+        use_raw=use_raw,
+        min_confidence=options["min_confidence"],
+        max_novelty=options["max_novelty"],
     )
 
 
 @one_call
-@_takes(LabelCall)
-def relabel(*arguments: Any, **options: Any) -> pd.DataFrame:
+def relabel(data: Data, labels: PerRow, **options: Unpack[LabelOptions]) -> pd.DataFrame:
     """Find wrong labels, and suggest a label for every row.
 
     Each row is judged by models that were not trained on it or on a copy of it, and their evidence is weighed
@@ -155,4 +168,8 @@ def relabel(*arguments: Any, **options: Any) -> pd.DataFrame:
     doubtful label, and ``novelty``, which is high for a row unlike every class. ``attrs`` holds the settings
     and the ``noise_rate``.
     """
-    return fit_labels(*arguments, **options).table
+    return fit_labels(data, labels, **options).table
+
+
+# So that ``help`` shows each option with its default.
+relabel.__signature__ = signature(fit_labels).replace(return_annotation=pd.DataFrame)  # type: ignore[attr-defined]

@@ -1,88 +1,88 @@
-"""The arguments of ``fit_labels`` and of a model's predictions, declared and checked once."""
+"""The options of ``fit_labels`` and of a model's predictions: their types, checks and record."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import KW_ONLY, dataclass, field, fields
+from dataclasses import dataclass, fields
 from numbers import Integral, Real
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypedDict, cast
 
 import numpy as np
 import pandas as pd
 
-from adasampling._engine import DEFAULT_MAX_SAMPLES
 from adasampling._messages import quote, whole_number
-from adasampling._registry.contract import Plugin
 from adasampling._spelling import argument
-from adasampling._types import Aliases, Axis, ClassifierChoice, Data, Parameters, PerRow, Seed
+from adasampling._types import Aliases, Axis, ClassifierChoice, Parameters, PerRow, Seed
 from adasampling.errors import AdaSamplingError
 
 
-@dataclass
-class LabelCall:
-    """The signature of ``fit_labels`` and of ``relabel``, which describes each argument."""
+class LabelOptions(TypedDict, total=False):
+    """The keyword arguments of ``fit_labels``, whose signature has their defaults."""
 
-    data: Data
-    labels: PerRow
-    _: KW_ONLY
-    axis: Axis = "obs"
-    layer: str | None = None
-    use_rep: str | None = None
-    n_components: int | None = 30
-    classifier: ClassifierChoice = "kernel-lda"
-    classifier_params: Parameters | None = None
-    n_estimators: int = 20
-    n_rounds: int = 3
-    max_samples: int | None = DEFAULT_MAX_SAMPLES
-    random_state: Seed = 0
-    n_jobs: int | None = None
-    progress: bool | None = None
-    batch: PerRow | Literal[False] | None = None
-    unlabeled: Hashable | Iterable[Hashable] = None
-    noise_rate: float | None = None
-    probabilities: pd.DataFrame | np.ndarray | str | None = None
-    min_confidence: float | None = None
-    max_novelty: float | None = None
-    use_raw: bool = False
-    plugin: Plugin = field(init=False)
-    words_for_none: list[Hashable] = field(init=False)
+    axis: Axis
+    layer: str | None
+    use_rep: str | None
+    n_components: int | None
+    classifier: ClassifierChoice
+    classifier_params: Parameters | None
+    n_estimators: int
+    n_rounds: int
+    max_samples: int | None
+    random_state: Seed
+    n_jobs: int | None
+    progress: bool | None
+    batch: PerRow | Literal[False] | None
+    unlabeled: Hashable | Iterable[Hashable]
+    noise_rate: float | None
+    probabilities: pd.DataFrame | np.ndarray | str | None
+    min_confidence: float | None
+    max_novelty: float | None
+    use_raw: bool
 
-    def __post_init__(self) -> None:
-        self.plugin = Plugin(self.classifier, self.classifier_params)
-        _require_shares(self, "min_confidence", "max_novelty", "noise_rate")
-        for name, least in (("n_components", 1), ("n_estimators", 1), ("n_rounds", 0), ("max_samples", 2)):
-            if getattr(self, name) is not None or name in ("n_estimators", "n_rounds"):
-                setattr(self, name, whole_number(argument(name), getattr(self, name), least))
-        words: Any = self.unlabeled if pd.api.types.is_list_like(self.unlabeled) else [self.unlabeled]
-        self.words_for_none = [word for word in words if not pd.isna(word)]
 
-    def recorded(self, n_components: int, n_filled: int, noise_rate: float) -> dict[Hashable, object]:
-        """Return what shaped the result, in types that an .h5ad file can hold. 0 stands for "no limit"."""
-        parameters = (self.classifier_params or {}).items()
-        record = {
-            "classifier": self.plugin.name,
-            "n_components": n_components,
-            "n_estimators": self.n_estimators,
-            "n_rounds": self.n_rounds,
-            "random_state": int(self.random_state) if isinstance(self.random_state, Integral) else "given",
-            "n_filled": n_filled,
-            "noise_rate": float(noise_rate),
-            "given_noise_rate": self.noise_rate,
-            "min_confidence": self.min_confidence,
-            "max_novelty": self.max_novelty,
-            "given_n_components": self.n_components or 0,
-            "max_samples": self.max_samples or 0,
-            "classifier_params": ", ".join(f"{name}={quote(value)}" for name, value in parameters) or None,
-            "axis": self.axis,
-            "layer": self.layer,
-            "use_rep": self.use_rep,
-            "use_raw": bool(self.use_raw) or None,
-            "unlabeled": ", ".join(map(quote, self.words_for_none)) or None,
-            # Values that were passed in place of a name are recorded as True.
-            "batch": self.batch if isinstance(self.batch, str | bool | None) else True,
-            "probabilities": self.probabilities
-            if isinstance(self.probabilities, str)
-            else self.probabilities is not None,
-        }
-        return {name: value for name, value in record.items() if value is not None}
+def checked(arguments: Mapping[str, Any]) -> LabelOptions:
+    """Pick the options from all the arguments of ``fit_labels``. ``unlabeled`` becomes a list."""
+    options = {name: arguments[name] for name in LabelOptions.__annotations__}
+    for name in ("min_confidence", "max_novelty", "noise_rate"):
+        options[name] = _share(name, options[name])
+    for name, least in (("n_components", 1), ("n_estimators", 1), ("n_rounds", 0), ("max_samples", 2)):
+        if options[name] is not None or name in ("n_estimators", "n_rounds"):
+            options[name] = whole_number(argument(name), options[name], least)
+    words = (
+        options["unlabeled"] if pd.api.types.is_list_like(options["unlabeled"]) else [options["unlabeled"]]
+    )
+    options["unlabeled"] = [word for word in words if not pd.isna(word)]
+    return cast(LabelOptions, options)
+
+
+def recorded(
+    options: Mapping[str, Any], classifier: str, n_components: int, n_filled: int, noise_rate: float
+) -> dict[Hashable, object]:
+    """Return what shaped the result, in types that an .h5ad file can hold. 0 stands for "no limit"."""
+    seed, batch, probabilities = options["random_state"], options["batch"], options["probabilities"]
+    parameters = (options["classifier_params"] or {}).items()
+    record = {
+        "classifier": classifier,
+        "n_components": n_components,
+        "n_estimators": options["n_estimators"],
+        "n_rounds": options["n_rounds"],
+        "random_state": int(seed) if isinstance(seed, Integral) else "given",
+        "n_filled": n_filled,
+        "noise_rate": float(noise_rate),
+        "given_noise_rate": options["noise_rate"],
+        "min_confidence": options["min_confidence"],
+        "max_novelty": options["max_novelty"],
+        "given_n_components": options["n_components"] or 0,
+        "max_samples": options["max_samples"] or 0,
+        "classifier_params": ", ".join(f"{name}={quote(value)}" for name, value in parameters) or None,
+        "axis": options["axis"],
+        "layer": options["layer"],
+        "use_rep": options["use_rep"],
+        "use_raw": bool(options["use_raw"]) or None,
+        "unlabeled": ", ".join(map(quote, options["unlabeled"])) or None,
+        # Values that were passed in place of a name are recorded as True.
+        "batch": batch if isinstance(batch, str | bool | None) else True,
+        "probabilities": probabilities if isinstance(probabilities, str) else probabilities is not None,
+    }
+    return {name: value for name, value in record.items() if value is not None}
 
 
 @dataclass(kw_only=True)
@@ -99,7 +99,8 @@ class QueryOptions:
     n_jobs: int | None = None
 
     def __post_init__(self) -> None:
-        _require_shares(self, "min_confidence", "max_novelty")
+        self.min_confidence = _share("min_confidence", self.min_confidence)
+        self.max_novelty = _share("max_novelty", self.max_novelty)
 
     @classmethod
     def among(cls, arguments: Mapping[str, Any]) -> Self:
@@ -107,10 +108,9 @@ class QueryOptions:
         return cls(**{at.name: arguments[at.name] for at in fields(cls) if at.name in arguments})
 
 
-def _require_shares(options: object, *names: str) -> None:
-    """Leave each as a float, or None."""
-    for name in names:
-        if (value := getattr(options, name)) is not None:
-            if not isinstance(value, Real) or isinstance(value, bool) or not 0 <= float(value) <= 1:
-                raise AdaSamplingError(f"{argument(name)} must be a number from 0 to 1, not {quote(value)}.")
-            setattr(options, name, float(value))
+def _share(name: str, value: Any) -> float | None:
+    if value is not None and (
+        not isinstance(value, Real) or isinstance(value, bool) or not 0 <= float(value) <= 1
+    ):
+        raise AdaSamplingError(f"{argument(name)} must be a number from 0 to 1, not {quote(value)}.")
+    return None if value is None else float(value)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from adasampling._relabel.noise_model.correction import Correction
-from adasampling._relabel.options import LabelCall
+from adasampling._relabel.options import LabelOptions
 from adasampling._relabel.query_map.assessment import Assessment
 from adasampling._relabel.reference.labels import NO_LABEL, Labels, class_order
 
@@ -28,13 +28,15 @@ def suggestions(
 
 
 def result_table(
-    given: pd.Series, labels: Labels, correction: Correction, found: Assessment, call: LabelCall
+    given: pd.Series, labels: Labels, correction: Correction, found: Assessment, options: LabelOptions
 ) -> pd.DataFrame:
     suggested = correction.suggested
     confidence = correction.probabilities[np.arange(len(given)), suggested]
     columns = {
         "label": given.array.copy(),
-        **suggestions(labels, suggested, confidence, found.novelty, call.min_confidence, call.max_novelty),
+        **suggestions(
+            labels, suggested, confidence, found.novelty, options["min_confidence"], options["max_novelty"]
+        ),
         "flagged": (labels.codes >= 0) & (suggested != labels.codes),
         # The neighbours' own labels show a class that the labels lack, whose rows bear a mix of names.
         "label_quality": np.sqrt(correction.for_label * (0.02 + 0.98 * found.support)),

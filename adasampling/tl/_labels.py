@@ -1,10 +1,6 @@
 """The labels of the cells of an AnnData."""
 
-from collections.abc import Hashable, Iterable
-from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
-
-import numpy as np
-import pandas as pd
+from typing import TYPE_CHECKING, Literal, Unpack
 
 from adasampling._annotations.labels import (
     check_label_key,
@@ -15,37 +11,13 @@ from adasampling._annotations.labels import (
 from adasampling._annotations.store import check_target, copied
 from adasampling._inputs import stored_under
 from adasampling._messages import one_of
-from adasampling._relabel import LabelModel, QueryOptions, fit_labels, transferred
+from adasampling._relabel import LabelModel, LabelOptions, QueryOptions, fit_labels, transferred
 from adasampling._runtime import one_call
-from adasampling._types import Aliases, Axis, ClassifierChoice, Parameters, PerRow, Seed
+from adasampling._types import Aliases, PerRow
 from adasampling.errors import AdaSamplingError
 
 if TYPE_CHECKING:
     from anndata import AnnData
-
-
-class LabelArguments(TypedDict, total=False):
-    """The keyword arguments of ``relabel``, which type checkers cannot borrow for ``**options``."""
-
-    axis: Axis
-    layer: str | None
-    use_rep: str | None
-    n_components: int | None
-    classifier: ClassifierChoice
-    classifier_params: Parameters | None
-    n_estimators: int
-    n_rounds: int
-    max_samples: int | None
-    random_state: Seed
-    n_jobs: int | None
-    progress: bool | None
-    batch: PerRow | Literal[False] | None
-    unlabeled: Hashable | Iterable[Hashable]
-    noise_rate: float | None
-    probabilities: pd.DataFrame | np.ndarray | str | None
-    min_confidence: float | None
-    max_novelty: float | None
-    use_raw: bool
 
 
 @one_call
@@ -56,7 +28,7 @@ def relabel(
     key_added: str = "adasampling",
     copy: bool = False,
     groupby: str | None = None,
-    **options: Unpack[LabelArguments],
+    **options: Unpack[LabelOptions],
 ) -> "AnnData | None":
     """Check the labels in ``obs[label_key]``, which are kept as they are.
 

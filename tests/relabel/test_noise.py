@@ -12,9 +12,9 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import scale
 
 import adasampling as ada
+from adasampling._relabel import LabelOptions
 from adasampling._relabel.noise_model import strictness
 from adasampling._relabel.reference.space import Space
-from adasampling.tl._labels import LabelArguments
 
 
 def two_classes(apart):
@@ -135,7 +135,7 @@ def test_unusable_options(cells, options, message):
 
 def test_tl_relabel_has_the_types_of_the_options_that_it_passes_on():
     _, _, *options = inspect.signature(ada.relabel).parameters.values()
-    assert {option.name: option.annotation for option in options} == LabelArguments.__annotations__
+    assert {option.name: option.annotation for option in options} == LabelOptions.__annotations__
 
 
 @pytest.mark.filterwarnings("ignore::adasampling.AdaSamplingWarning")

@@ -7,13 +7,14 @@ import numpy as np
 
 from adasampling._engine import Engine, Member, out_of_bag_probabilities, spawn_seeds
 from adasampling._model import member_records, members_from
+from adasampling._registry.contract import Plugin
 from adasampling._relabel.class_model.held_out import HeldOutScheme, Ridge
 from adasampling._relabel.class_model.pooling import Pooling, as_view, pooled
 from adasampling._relabel.class_model.profiles import Profiles
 from adasampling._relabel.class_model.signal import classes_differ, predicts
 from adasampling._relabel.geometry import Neighbours, group_means, squared_distances, whitening
 from adasampling._relabel.noise_model.transitions import Noise, posterior
-from adasampling._relabel.options import LabelCall
+from adasampling._relabel.options import LabelOptions
 from adasampling._relabel.reference.rows import Reference, sample_of_each
 from adasampling._relabel.reference.space import Space
 from adasampling._runtime import progress_bar
@@ -79,12 +80,12 @@ class ClassModel:
     """Not so a model of format 1 or 2, whose probabilities depend on its old novelty, and must not change."""
 
     @classmethod
-    def fit(cls, reference: Reference, call: LabelCall) -> tuple[Self, HeldOut]:
+    def fit(cls, reference: Reference, plugin: Plugin, options: LabelOptions) -> tuple[Self, HeldOut]:
         """Start from the members' held-out votes. Each pass learns the other views from the last one's
         corrected labels, so that wrong labels stop vouching for each other.
         """
         points, codes = reference.points, reference.codes
-        members, votes = _ensemble(reference, call)
+        members, votes = _ensemble(reference, plugin, options)
         signal = classes_differ(reference.unscaled_points, codes) or predicts(
             as_view(votes), codes, _PLAIN_LIFT
         )
@@ -180,16 +181,17 @@ class ClassModel:
         )
 
 
-def _ensemble(reference: Reference, call: LabelCall) -> tuple[list[Member], np.ndarray]:
+def _ensemble(reference: Reference, plugin: Plugin, options: LabelOptions) -> tuple[list[Member], np.ndarray]:
     """Return the members, and each row's votes from those that left it out."""
-    round_seed, member_seed = spawn_seeds(call.random_state, 2)
-    with progress_bar(call.progress, call.n_rounds + call.n_estimators, "fit") as bar:
-        _, members = Engine(call.plugin, reference.features, n_jobs=call.n_jobs, bar=bar).run(
-            HeldOutScheme(reference.codes, call.max_samples),
-            spawn_seeds(round_seed, call.n_rounds),
-            spawn_seeds(member_seed, call.n_estimators),
+    n_rounds, n_members, n_jobs = options["n_rounds"], options["n_estimators"], options["n_jobs"]
+    round_seed, member_seed = spawn_seeds(options["random_state"], 2)
+    with progress_bar(options["progress"], n_rounds + n_members, "fit") as bar:
+        _, members = Engine(plugin, reference.features, n_jobs=n_jobs, bar=bar).run(
+            HeldOutScheme(reference.codes, options["max_samples"]),
+            spawn_seeds(round_seed, n_rounds),
+            spawn_seeds(member_seed, n_members),
         )
-        return members, out_of_bag_probabilities(members, reference.features, n_jobs=call.n_jobs)
+        return members, out_of_bag_probabilities(members, reference.features, n_jobs=n_jobs)
 
 
 def _views(votes: np.ndarray, nearby: np.ndarray, straight: np.ndarray, curved: np.ndarray) -> np.ndarray:

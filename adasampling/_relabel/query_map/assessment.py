@@ -12,7 +12,7 @@ from adasampling._inputs import LabelledMatrix, RowSource
 from adasampling._notes import Note
 from adasampling._relabel.class_model.model import ClassModel, HeldOut
 from adasampling._relabel.class_model.profiles import Profiles
-from adasampling._relabel.options import LabelCall
+from adasampling._relabel.options import LabelOptions
 from adasampling._relabel.query_map.batches import unlabelled_shift
 from adasampling._relabel.query_map.columns import of_present_columns
 from adasampling._relabel.query_map.novelty import Peers, damped, held_out_novelty, novelty_notes
@@ -160,7 +160,7 @@ class QueryMap:
 
 
 def assess_table(
-    reference: Reference, model: ClassModel, held_out: HeldOut, call: LabelCall
+    reference: Reference, model: ClassModel, held_out: HeldOut, options: LabelOptions
 ) -> tuple[Assessment, list[Note]]:
     """Rows that were learnt from, and their copies, have held-out evidence. The others are a query."""
     matrix, batches, codes = reference.matrix, reference.batches, reference.labels.codes
@@ -172,12 +172,14 @@ def assess_table(
     parts = [Assessment.of(held_out.evidence[at], novelties[at], support, reference.n_filled[at])]
     for labelled in (True, False):
         if len(chosen := np.flatnonzero(left & ((codes >= 0) == labelled))):
-            known_shifts = {} if call.batch is None and not labelled else reference.shifts
+            known_shifts = {} if options["batch"] is None and not labelled else reference.shifts
             # Labels are weighed against evidence like that of the learnt rows, which has no profiles.
             judge = replace(model, profiles=None) if labelled else model
             query = QueryMap.fit(judge, reference.preparation, matrix, chosen, batches, known_shifts)
             rows.append(chosen)
-            parts.append(query.assess(matrix, chosen, batches, codes, every_class=True, n_jobs=call.n_jobs))
+            parts.append(
+                query.assess(matrix, chosen, batches, codes, every_class=True, n_jobs=options["n_jobs"])
+            )
             notes += [] if labelled else query.notes(parts[-1], "unlabelled row")
     return Assessment.joined(parts, np.argsort(np.concatenate(rows))), notes
 

@@ -1,7 +1,7 @@
 """Read labels of any type as class codes, and write codes back in that type."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -60,7 +60,7 @@ def class_order(names: pd.Series) -> np.ndarray:
         return np.asarray(names.astype(str).array.argsort())
 
 
-def read_labels(values: pd.Series, words_for_none: list[Hashable]) -> tuple[Labels, list[Note]]:
+def read_labels(values: pd.Series, words_for_none: Any) -> tuple[Labels, list[Note]]:
     codes, found = pd.factorize(values)
     meaning_none = {_spelling(word): word for word in words_for_none}
     spelt = [_spelling(label) for label in found]

@@ -1,7 +1,7 @@
 """What is read besides the labels: the matrix, batches, another model's predictions, an embedding."""
 
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ import pandas as pd
 from adasampling._inputs import LabelledMatrix, as_matrix, is_anndata, row_values, stored_under
 from adasampling._inputs.conversion import in_memory
 from adasampling._messages import counted, first_few, quote
-from adasampling._relabel.options import LabelCall
+from adasampling._relabel.options import LabelOptions
 from adasampling._relabel.reference.labels import Labels, class_order
 from adasampling._spelling import argument
 from adasampling._types import Axis, Data, PerRow
@@ -19,18 +19,12 @@ _EMBEDDINGS = {"X_umap": "UMAP", "X_tsne": "t-SNE", "X_draw_graph_fa": "FA", "X_
 _BATCHES_ALWAYS_ALLOWED = 10
 
 
-def read_matrix(call: LabelCall) -> LabelledMatrix:
-    if call.use_raw:
-        return raw_matrix(call.data, "data", call.axis, call.layer, call.use_rep)
+def read_matrix(data: Data, labels: PerRow, options: LabelOptions) -> LabelledMatrix:
+    place: Any = {name: options.get(name) for name in ("axis", "layer", "use_rep")}
+    if options["use_raw"]:
+        return raw_matrix(data, "data", **place)
     return as_matrix(
-        call.data,
-        name="data",
-        axis=call.axis,
-        layer=call.layer,
-        use_rep=call.use_rep,
-        exclude=[call.labels, call.batch],
-        skip_text=True,
-        stream=True,
+        data, name="data", exclude=[labels, options["batch"]], skip_text=True, stream=True, **place
     )
 
 

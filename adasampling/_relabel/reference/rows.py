@@ -12,7 +12,7 @@ from adasampling._features import Cleaning, Preparation, Projection, column_extr
 from adasampling._inputs import LabelledMatrix, RowSource
 from adasampling._messages import counted, first_few
 from adasampling._notes import Note
-from adasampling._relabel.options import LabelCall
+from adasampling._relabel.options import LabelOptions
 from adasampling._relabel.reference.checks import giveaway_notes, unmeasured, wild
 from adasampling._relabel.reference.copies import copies_notes, find_stand_ins
 from adasampling._relabel.reference.expression import looks_like_logarithms, stored, with_stored
@@ -70,13 +70,13 @@ class Reference:
 
 
 def prepared_reference(
-    matrix: LabelledMatrix, labels: Labels, batches: np.ndarray, call: LabelCall
+    matrix: LabelledMatrix, labels: Labels, batches: np.ndarray, options: LabelOptions
 ) -> Reference:
     """Unlabelled rows play no part: a batch of them would turn the components towards itself."""
-    codes, stand_ins = labels.codes, find_stand_ins(matrix, labels.codes, call.n_jobs)
+    codes, stand_ins = labels.codes, find_stand_ins(matrix, labels.codes, options["n_jobs"])
     rows = np.unique(stand_ins[codes >= 0])
-    every = None
-    if call.max_samples is not None and len(rows) > (most := max(_MOST_ROWS_LEARNT, 2 * call.max_samples)):
+    every, max_samples = None, options["max_samples"]
+    if max_samples is not None and len(rows) > (most := max(_MOST_ROWS_LEARNT, 2 * max_samples)):
         # With few rows for each column, components fit a sample's noise and fail on the other rows.
         every = matrix.source.of_rows(rows) if most < _ROWS_FOR_A_COLUMN * matrix.n_columns else None
         rows = rows[sample_of_each(codes[rows], most, _FEWEST_LEARNT_OF_A_CLASS)]
@@ -84,7 +84,7 @@ def prepared_reference(
     notes = giveaway_notes(sample, codes[rows]) + copies_notes(matrix.rows, codes, stand_ins)
     usable = _sparing_classes(~unmeasured(sample.values), codes[rows])
     rows, sample = rows[usable], part_of(sample, np.flatnonzero(usable))
-    preparation, features, left_out = _prepared(sample, every, call)
+    preparation, features, left_out = _prepared(sample, every, options)
 
     tame = _sparing_classes(~wild(widest_columns(features)[1], codes[rows]), codes[rows])
     rows, wild_rows = rows[tame], np.flatnonzero(np.isin(stand_ins, rows[~tame]))
@@ -95,9 +95,9 @@ def prepared_reference(
         )
         notes.append(Note("odd rows", "warning", text))
         sample = part_of(sample, np.flatnonzero(tame))
-        preparation, features, left_out = _prepared(sample, every, call)
+        preparation, features, left_out = _prepared(sample, every, options)
     clean = preparation.cleaning.apply(sample.values)
-    is_expression = call.use_rep in (None, "X") and looks_like_logarithms(clean)
+    is_expression = options["use_rep"] in (None, "X") and looks_like_logarithms(clean)
 
     space = Space.fit(features, codes[rows])
     shifts = labelled_shifts(space.points(features), codes[rows], batches[rows])
@@ -152,11 +152,11 @@ def _sparing_classes(usable: np.ndarray, codes: np.ndarray) -> np.ndarray:
 
 
 def _prepared(
-    sample: LabelledMatrix, every: RowSource | None, call: LabelCall
+    sample: LabelledMatrix, every: RowSource | None, options: LabelOptions
 ) -> tuple[Preparation, Any, list[str]]:
     """The components are those of ``every`` row, if that is given."""
     preparation, survey = Preparation.fit(
-        sample, partial(_projection, call) if every is None else lambda _: None
+        sample, partial(_projection, options) if every is None else lambda _: None
     )
     # Gaps are counted later, in all rows.
     left_out = replace(survey, n_filled=np.zeros(0)).notes
@@ -167,8 +167,8 @@ def _prepared(
     if every is not None:
         lowest, highest = column_extremes(survey.values)
         rows = every.mapped(partial(_tamed, preparation.cleaning, lowest.min(), highest.max()))
-        preparation = replace(preparation, scaling=_projection(call, rows))
-    features = preparation.transform_all(sample.source, call.n_jobs)
+        preparation = replace(preparation, scaling=_projection(options, rows))
+    features = preparation.transform_all(sample.source, options["n_jobs"])
     features = features if sparse.issparse(features) else np.ascontiguousarray(features, float)
     return preparation, features, left_out
 
@@ -179,13 +179,13 @@ def _tamed(cleaning: Cleaning, lowest: float, highest: float, block: Any) -> Any
     return with_stored(clean, stored(clean).clip(lowest, highest))
 
 
-def _projection(call: LabelCall, values: Any) -> Projection | None:
-    if call.n_components is None:
+def _projection(options: LabelOptions, values: Any) -> Projection | None:
+    if options["n_components"] is None:
         return None
     (mean, variance), (lowest, highest) = column_moments(values), column_extremes(values)
     reach = np.maximum(highest - mean, mean - lowest)
     scale = np.maximum(np.sqrt(variance), reach / _LARGEST_SCALED_VALUE)
-    if call.use_rep not in (None, "X"):
+    if options["use_rep"] not in (None, "X"):
         # Standardised, 50 principal components have no leading 30.
         scale = np.full_like(scale, scale.max())
-    return Projection.fit(values, scale, call.n_components, n_jobs=call.n_jobs)
+    return Projection.fit(values, scale, options["n_components"], n_jobs=options["n_jobs"])

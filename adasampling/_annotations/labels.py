@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from adasampling._annotations.store import categorical, store, texts
+from adasampling._annotations.store import categorical, store, text_index, texts
 from adasampling._inputs import stored_under
 from adasampling._relabel import LabelModel
 from adasampling._spelling import argument
@@ -44,17 +44,16 @@ def store_relabelling(
         "verdict": model.verdict,
         "notes": texts(model.notes),
         "confusion": model.confusion.to_numpy(),
-        "summary": summary.set_axis(pd.Index(texts(summary.index), dtype=object)),
+        "summary": summary.set_axis(text_index(summary.index)),
     }
     _store(adata, key, model, model.table.drop(columns="label"), model.probabilities, "relabel", record)
     adata.uns[key].pop("transfer", None)
 
 
 def store_transfer(
-    adata: Any, key: str, model: LabelModel, result: pd.DataFrame, probabilities: pd.DataFrame | None = None
+    adata: Any, key: str, model: LabelModel, result: pd.DataFrame, probabilities: pd.DataFrame
 ) -> None:
-    """``result`` is what ``model.predict`` returned."""
-    check_transfer_key(adata, key)
+    """The tables are those of ``transferred``, and the key has passed ``check_transfer_key``."""
     record = {"params": {**model.settings, "axis": model.axis}}
     _store(adata, key, model, result, probabilities, "transfer", record)
 
@@ -74,23 +73,21 @@ def _store(
     key: str,
     model: LabelModel,
     result: pd.DataFrame,
-    probabilities: pd.DataFrame | None,
+    probabilities: pd.DataFrame,
     section: str,
     record: dict[str, Any],
 ) -> None:
     suggested = pd.Categorical(result["suggested"], dtype=_categories_of(model.table["label"]))
-    columns = categorical(result.assign(suggested=suggested), "suggested")
+    columns = result.assign(suggested=categorical(suggested))
     store(adata, key, model.axis, columns, section, {**record, "classes": texts(model.classes)})
 
-    names, matrices = texts(suggested.categories), getattr(adata, f"{model.axis}m")
+    names = texts(suggested.categories)
     adata.uns.pop(f"{key}_suggested_colors", None)
     if set(names) <= set(model.colours):
         adata.uns[f"{key}_suggested_colors"] = texts(model.colours[name] for name in names)
-    matrices.pop(f"{key}_probabilities", None)
-    if probabilities is not None:
-        rows = getattr(adata, f"{model.axis}_names")
-        values = probabilities.to_numpy(np.float32)
-        matrices[f"{key}_probabilities"] = pd.DataFrame(values, rows, _storable(model.classes))
+    rows, values = getattr(adata, f"{model.axis}_names"), probabilities.to_numpy(np.float32)
+    by_class = pd.DataFrame(values, rows, _storable(model.classes))
+    getattr(adata, f"{model.axis}m")[f"{key}_probabilities"] = by_class
 
 
 def _categories_of(labels: pd.Series) -> pd.CategoricalDtype:
@@ -110,4 +107,4 @@ def _storable(classes: pd.Index) -> pd.Index:
     from anndata.utils import make_index_unique
 
     names = [f"{name}_" if name in (".", "_index") else name.replace("/", "_") for name in texts(classes)]
-    return make_index_unique(pd.Index(names, dtype=object))
+    return make_index_unique(text_index(names))

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from adasampling._annotations.store import categorical, store, texts
+from adasampling._annotations.store import categorical, store, text_index, texts
 from adasampling._messages import first_few
 from adasampling._ranking import Ranking, Screen
 from adasampling.errors import AdaSamplingError
@@ -27,15 +27,13 @@ def store_ranking(adata: Any, key: str, ranking: Ranking) -> None:
     columns = {}
     for name, values in ranking._columns():
         if values.dtype.kind == "O":
-            values = categorical(pd.DataFrame({name: values.array}, copy=False), name)[name]
+            values = pd.Series(categorical(values))
         elif gaps and values.dtype.kind in "bi":
             values = values.convert_dtypes()
         columns[name] = values.array.take(rows, allow_fill=gaps)
     record = {
         "params": dict(ranking.settings),
-        "validation": ranking.validation.set_axis(
-            pd.Index(texts(ranking.validation.index), dtype=object, name="method")
-        ),
+        "validation": ranking.validation.set_axis(text_index(ranking.validation.index, "method")),
         "sources": {"source": texts(ranking.sources.index)}
         | {name: ranking.sources[name].to_numpy() for name in ("auroc", "coverage", "weight")},
         "verdict": ranking.verdict,
@@ -49,20 +47,20 @@ def store_ranking(adata: Any, key: str, ranking: Ranking) -> None:
 
 def store_screen(adata: Any, key: str, screen: Screen) -> None:
     """``screen`` must have a row for each of the axis. Set names become text, and may hold any sign."""
-    axis, names = screen.settings["axis"], pd.Index(texts(screen.scores.columns), dtype=object)
-    validation = screen.validation.set_axis(names.rename("set")).astype({"caution": object})
+    axis, names = screen.settings["axis"], text_index(screen.scores.columns, "set")
     record = {
         "params": dict(screen.settings),
         "sets": texts(names),
-        "validation": validation,
+        "validation": screen.validation.set_axis(names).astype({"caution": object}),
         "verdict": screen.verdict,
         "skipped": {"set": texts(screen.skipped), "reason": texts(screen.skipped.values())},
         "notes": texts(screen.notes),
     }
     keys = [name.removeprefix(f"{key}_") for name in set_keys(key, names).values()]
-    best = categorical(categorical(screen.best, "best"), "runner_up").rename(columns={"score": "best_score"})
+    best = screen.best.rename(columns={"score": "best_score"})
+    best = best.assign(best=categorical(best["best"]), runner_up=categorical(best["runner_up"]))
     store(adata, key, axis, best, f"screen_{axis}", record)
-    scores = pd.DataFrame(screen.scores.to_numpy(), getattr(adata, axis).index, pd.Index(keys, dtype=object))
+    scores = pd.DataFrame(screen.scores.to_numpy(), getattr(adata, axis).index, text_index(keys))
     getattr(adata, f"{axis}m")[f"{key}_scores"] = scores
 
 

@@ -1,6 +1,6 @@
 """What all results in an AnnData share: the checks, the columns and the record in ``uns``."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -40,14 +40,14 @@ def annotatable(data: Any, annotations: Iterable[str | None]) -> Any:
     from anndata import AnnData
 
     numeric = np.array([dtype.kind in "fb" for dtype in data.dtypes]) & ~data.columns.isin(list(annotations))
-    obs = data.loc[:, ~numeric].set_axis(pd.Index(texts(data.index), dtype=object))
+    obs = data.loc[:, ~numeric].set_axis(text_index(data.index)).copy()
     if unusable := [name for name in obs.columns if "/" in name] or [*obs.columns[obs.columns.duplicated()]]:
         raise AdaSamplingError(
             f".h5ad cannot hold text columns named twice or with '/': {first_few(unusable)}."
         )
     for name in obs.columns[[dtype.kind not in "fb" for dtype in obs.dtypes]]:
-        obs = categorical(obs, name)
-    var = pd.DataFrame(index=pd.Index(texts(data.columns[numeric]), dtype=object))
+        obs[name] = categorical(obs[name])
+    var = pd.DataFrame(index=text_index(data.columns[numeric]))
     with quietly():  # Repeated names bring a warning, but results are stored by position.
         return AnnData(data.loc[:, numeric].to_numpy(float, na_value=np.nan), obs, var)
 
@@ -64,18 +64,25 @@ def store(
     adata.uns[key] = {**adata.uns.get(key, {}), "format_version": FORMAT_VERSION, section: record}
 
 
-def categorical(table: pd.DataFrame, column: str) -> pd.DataFrame:
-    values = table[column].astype("category").array
-    names = values.categories
-    if names.dtype.kind not in "biuf":
-        # Plain objects are the one form of text that every supported anndata writes by default.
-        values = pd.Categorical.from_codes(values.codes, pd.Index(texts(names), dtype=object), values.ordered)
-    return table.assign(**{column: values})
+def categorical(column: Any) -> pd.Categorical:
+    values = pd.Categorical(column)
+    if values.categories.dtype.kind in "biuf":
+        return values
+    return pd.Categorical.from_codes(values.codes, text_index(values.categories), values.ordered)
 
 
 def texts(values: Any) -> np.ndarray:
+    """Plain objects are the one form of text that every supported anndata writes by default."""
     return np.array([str(value) for value in values], dtype=object)
 
 
-def copied(adata: Any) -> Any:
-    return adata.to_memory(copy=True) if adata.isbacked else adata.copy()
+def text_index(values: Any, name: str | None = None) -> pd.Index:
+    return pd.Index(texts(values), dtype=object, name=name)
+
+
+def annotated(adata: Any, copy: bool, annotate: Callable[[Any], None]) -> Any:
+    """Annotate in place and return None, or return an annotated copy."""
+    if copy:
+        adata = adata.to_memory(copy=True) if adata.isbacked else adata.copy()
+    annotate(adata)
+    return adata if copy else None

@@ -8,7 +8,7 @@ from adasampling._annotations.labels import (
     store_relabelling,
     store_transfer,
 )
-from adasampling._annotations.store import check_target, copied
+from adasampling._annotations.store import annotated, check_target
 from adasampling._inputs import stored_under
 from adasampling._messages import one_of
 from adasampling._relabel import LabelModel, LabelOptions, QueryOptions, fit_labels, transferred
@@ -50,13 +50,12 @@ def relabel(
     check_target(adata, key_added, copy)
     check_label_key(label_key, key_added)
     one_of("axis", axis := options.get("axis", "obs"), ("obs", "var"))
-    groups = (
-        None if groupby is None else stored_under(getattr(adata, axis), groupby, f"adata.{axis}", "column ")
-    )
+    columns = getattr(adata, axis)
+    groups = None if groupby is None else stored_under(columns, groupby, f"adata.{axis}", "column ")
     model = fit_labels(adata, label_key, **options)
-    target = copied(adata) if copy else adata
-    store_relabelling(target, key_added, model, label_key, groups)
-    return target if copy else None
+    return annotated(
+        adata, copy, lambda target: store_relabelling(target, key_added, model, label_key, groups)
+    )
 
 
 @one_call
@@ -95,7 +94,5 @@ def transfer(
         raise AdaSamplingError(
             f"model must be a LabelModel, from fit_labels or load_model, not a {type(model).__name__}."
         )
-    result, probabilities = transferred(model, query, QueryOptions.among(locals()))
-    target = copied(query) if copy else query
-    store_transfer(target, key_added, model, result, probabilities)
-    return target if copy else None
+    tables = transferred(model, query, QueryOptions.among(locals()))
+    return annotated(query, copy, lambda target: store_transfer(target, key_added, model, *tables))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from adasampling import _ranking
 from adasampling._annotations.ranking import check_screen_options, set_keys, store_ranking, store_screen
-from adasampling._annotations.store import check_target, copied
+from adasampling._annotations.store import annotated, check_target
 from adasampling._ranking import Options
 from adasampling._runtime import one_call
 from adasampling._types import Rows
@@ -31,9 +31,7 @@ def prioritize(
     """
     check_target(adata, key_added, copy)
     ranking = _ranking.prioritize(adata, positives, **options)
-    target = copied(adata) if copy else adata
-    store_ranking(target, key_added, ranking)
-    return target if copy else None
+    return annotated(adata, copy, lambda target: store_ranking(target, key_added, ranking))
 
 
 @one_call
@@ -56,6 +54,4 @@ def screen(
     check_screen_options(options)
     set_keys(key_added, map(str, sets) if isinstance(sets, Mapping) else ())
     result = _ranking.screen(adata, sets, min_positives=min_positives, max_positives=max_positives, **options)
-    target = copied(adata) if copy else adata
-    store_screen(target, key_added, result)
-    return target if copy else None
+    return annotated(adata, copy, lambda target: store_screen(target, key_added, result))

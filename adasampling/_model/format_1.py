@@ -97,9 +97,8 @@ def _preparation(old: Record) -> Record:
 
 # Format 1 stored an object as its class's name and its fields. Inner objects are converted first.
 _CONVERTERS: dict[str, Any] = {
-    "member": dict,
+    **dict.fromkeys(("member", "Cleaning", "Basis", "Labeller", "Doubt", "Judge", "Pooling", "Space"), dict),
     "Preparation": _preparation,
-    "Cleaning": dict,
     "Evening": lambda old: {"kind": "curves", **old},
     "Projection": lambda old: {"kind": "linear", **old},
     "RankingModel": _ranking,
@@ -107,12 +106,6 @@ _CONVERTERS: dict[str, Any] = {
     "MotifRule": lambda old: {"kind": "motif", **old},
     "SignatureRule": lambda old: {"kind": "signature", **old},
     "ProfileRule": lambda old: {"kind": "profile", **old["basis"], "coefficients": old["coefficients"]},
-    "Basis": dict,
     "LabelModel": _labels,
-    "Labeller": dict,
     "Classes": lambda old: old["names"],
-    "Doubt": dict,
-    "Judge": dict,
-    "Pooling": dict,
-    "Space": dict,
 }

@@ -81,10 +81,11 @@ def squared_distances(points: np.ndarray, known: np.ndarray, real: str) -> Itera
         yield slice(start, start + step), left[start : start + step] @ right
 
 
-def group_means(points: np.ndarray, codes: np.ndarray) -> np.ndarray:
-    sums = np.zeros((codes.max() + 1, points.shape[1]))
+def group_means(points: np.ndarray, codes: np.ndarray, n_groups: int = 0) -> np.ndarray:
+    sizes = np.bincount(codes, minlength=n_groups)
+    sums = np.zeros((len(sizes), points.shape[1]))
     np.add.at(sums, codes, points)
-    return sums / np.bincount(codes).clip(1)[:, None]
+    return sums / sizes.clip(1)[:, None]
 
 
 def whitening(points: np.ndarray, codes: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ from adasampling._engine import Engine, Member, out_of_bag_probabilities, spawn_
 from adasampling._model import member_records, members_from
 from adasampling._registry.contract import Plugin
 from adasampling._relabel.class_model.held_out import HeldOutScheme, Ridge
-from adasampling._relabel.class_model.pooling import Pooling, as_view, pooled
+from adasampling._relabel.class_model.pooling import as_view, fit_pooling, pooled
 from adasampling._relabel.class_model.profiles import Profiles
 from adasampling._relabel.class_model.signal import classes_differ, predicts
 from adasampling._relabel.geometry import Neighbours, group_means, squared_distances, whitening
@@ -33,18 +33,6 @@ _FEWEST_KEPT_OF_A_CLASS = 20
 _MEMBERS_KEPT = 2
 # The members may see what the tests of the class means do not. Chance gives them far less than this.
 _PLAIN_LIFT = 0.6
-# Keys of the saved format. A field that is renamed must be mapped to its old key.
-_SAVED_ARRAYS = (
-    "points",
-    "codes",
-    "beliefs",
-    "reach",
-    "landmarks",
-    "linear",
-    "kernel",
-    "centres",
-    "whitening",
-)
 
 
 @dataclass(frozen=True)
@@ -60,6 +48,8 @@ class HeldOut:
 
 @dataclass(frozen=True)
 class ClassModel:
+    """Its fields, and those of its space and profiles, are keys of the saved format, and keep their names."""
+
     members: list[Member]
     space: Space
     points: np.ndarray
@@ -71,44 +61,42 @@ class ClassModel:
     linear: np.ndarray
     kernel: np.ndarray
     """The coefficients of the straight regression, and of the curved one on the landmarks."""
-    pooling: Pooling
+    view_weights: np.ndarray
+    class_offsets: np.ndarray
     centres: np.ndarray
     whitening: np.ndarray
     has_signal: bool
     profiles: Profiles | None
-    allows_for_studies: bool = True
-    """Not so a model of format 1 or 2, whose probabilities depend on its old novelty, and must not change."""
+    allows_for_studies: bool
+    """False in a model of format 1 or 2, whose probabilities depend on its old novelty and must stay."""
 
     @classmethod
     def fit(cls, reference: Reference, plugin: Plugin, options: LabelOptions) -> tuple[Self, HeldOut]:
         """Start from the members' held-out votes. Each pass learns the other views from the last one's
         corrected labels, so that wrong labels stop vouching for each other.
         """
-        points, codes = reference.points, reference.codes
+        points, codes, expression = reference.points, reference.codes, reference.expression
         members, votes = _ensemble(reference, plugin, options)
-        signal = classes_differ(reference.unscaled_points, codes) or predicts(
-            as_view(votes), codes, _PLAIN_LIFT
-        )
+        views, beliefs = as_view(votes)[None], np.eye(votes.shape[1])[codes]
+        signal = classes_differ(reference.unscaled_points, codes) or predicts(views[0], codes, _PLAIN_LIFT)
         neighbours = Neighbours.among(points)
         landmarks = points[sample_of_each(codes, _MOST_LANDMARKS, 2)]
         straight = Ridge(points, _LINEAR_PENALTY * np.eye(points.shape[1]))
         curved = Ridge(rbf_kernel(points, landmarks, 1), rbf_kernel(landmarks, landmarks, 1))
 
         def views_of(beliefs: np.ndarray) -> np.ndarray:
-            return _views(
-                votes, neighbours.vote(beliefs), straight.held_out(beliefs), curved.held_out(beliefs)
-            )
+            nearby = neighbours.vote(beliefs)
+            return _views(votes, nearby, straight.held_out(beliefs), curved.held_out(beliefs))
 
-        views, beliefs = as_view(votes)[None], np.eye(votes.shape[1])[codes]
-        pooling, noise = pooled(views, codes)
+        pooling, noise = fit_pooling(views, codes)
         if signal:
             for number in range(_PASSES):
-                beliefs = posterior(pooling.evidence(views), noise.label_chances(codes))
+                beliefs = posterior(pooled(views, pooling), noise.label_chances(codes))
                 views = views_of(beliefs)
-                pooling, noise = pooled(views, codes, pooling if number else None)
+                pooling, noise = fit_pooling(views, codes, pooling if number else None)
         else:
             views = views_of(beliefs)
-            pooling = Pooling(np.zeros(len(views)), np.log(beliefs.mean(axis=0)))
+            pooling = np.append(np.zeros(len(views)), np.log(beliefs.mean(axis=0)))
 
         kept = sample_of_each(codes, _MOST_ROWS_KEPT, _FEWEST_KEPT_OF_A_CLASS)
         among_kept = neighbours if len(kept) == len(codes) else Neighbours.among(points[kept])
@@ -123,15 +111,15 @@ class ClassModel:
             landmarks=landmarks,
             linear=straight.coefficients(beliefs),
             kernel=curved.coefficients(beliefs),
-            pooling=pooling,
+            view_weights=pooling[: len(views)],
+            class_offsets=pooling[len(views) :],
             centres=group_means(points, likeliest),
             whitening=whitening(points, likeliest),
             has_signal=signal,
-            profiles=None
-            if reference.expression is None or not signal
-            else Profiles.fit(reference.expression, codes, beliefs),
+            profiles=Profiles.fit(expression, codes, beliefs) if signal and expression is not None else None,
+            allows_for_studies=True,
         )
-        claims, evidence = curved.held_out(beliefs), pooling.evidence(views)
+        claims, evidence = curved.held_out(beliefs), pooled(views, pooling)
         return model, HeldOut(neighbours, claims, evidence, noise if signal else None)
 
     def surroundings(self, points: np.ndarray) -> tuple[Neighbours, np.ndarray]:
@@ -152,33 +140,24 @@ class ClassModel:
         prepared = self.members[0].fitted.prepared(features)
         votes = np.mean([member.fitted.probabilities(prepared) for member in self.members], axis=0)
         straight = points @ self.linear[:-1] + self.linear[-1]
-        evidence = self.pooling.evidence(_views(votes, neighbours.vote(self.beliefs), straight, claims))
+        views = _views(votes, neighbours.vote(self.beliefs), straight, claims)
+        evidence = pooled(views, np.append(self.view_weights, self.class_offsets))
         # No error among so many rows does not show that there will never be one.
         return (len(self.points) * evidence + 1 / evidence.shape[1]) / (len(self.points) + 1)
 
     def to_record(self) -> Record:
-        return {
-            **{key: getattr(self, key) for key in _SAVED_ARRAYS},
-            "members": member_records(self.members),
-            "space": {"columns": self.space.columns, "mean": self.space.mean, "scale": self.space.scale},
-            "view_weights": self.pooling.weights,
-            "class_offsets": self.pooling.offsets,
-            "has_signal": self.has_signal,
-            "allows_for_studies": self.allows_for_studies,
-            "profiles": self.profiles and self.profiles.to_record(),
-        }
+        parts = {"space": vars(self.space), "profiles": self.profiles and vars(self.profiles)}
+        return {**vars(self), **parts, "members": member_records(self.members)}
 
     @classmethod
     def from_record(cls, saved: Record) -> Self:
-        return cls(
-            **{key: saved[key] for key in _SAVED_ARRAYS},
-            members=members_from(saved["members"]),
-            space=Space(saved["space"]["columns"], saved["space"]["mean"], saved["space"]["scale"]),
-            pooling=Pooling(saved["view_weights"], saved["class_offsets"]),
-            has_signal=saved["has_signal"],
-            allows_for_studies=saved.get("allows_for_studies", False),
-            profiles=Profiles.from_record(saved["profiles"]) if saved.get("profiles") else None,
-        )
+        parts: Record = {
+            "members": members_from(saved["members"]),
+            "space": Space(**saved["space"]),
+            "profiles": Profiles(**saved["profiles"]) if saved.get("profiles") else None,
+            "allows_for_studies": saved.get("allows_for_studies", False),
+        }
+        return cls(**saved | parts)
 
 
 def _ensemble(reference: Reference, plugin: Plugin, options: LabelOptions) -> tuple[list[Member], np.ndarray]:

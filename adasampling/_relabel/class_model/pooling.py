@@ -1,7 +1,7 @@
-"""Pool several views of a row into one probability for each class."""
+"""Pool several views of a row into one probability for each class.
 
-from dataclasses import dataclass
-from typing import Self
+Views come as views × rows × classes. A pooling is a weight for each view, and then an offset for each class.
+"""
 
 import numpy as np
 from scipy.optimize import minimize
@@ -16,37 +16,30 @@ _LOG_UNIT = 10
 _WEIGHT_BOUNDS = (0.01, 100)
 
 
-@dataclass(frozen=True)
-class Pooling:
-    """A weight for each view and an offset for each class. Views come as views × rows × classes."""
+def pooled(views: np.ndarray, pooling: np.ndarray) -> np.ndarray:
+    """Return each row's probability of each class, before its label is seen."""
+    return softmax(np.tensordot(pooling[: len(views)], views, 1) + pooling[len(views) :], axis=1)
 
-    weights: np.ndarray
-    offsets: np.ndarray
 
-    @classmethod
-    def fit(cls, views: np.ndarray, label_chances: np.ndarray, start: Self | None = None) -> Self:
-        """Find the settings under which the given labels, noise included, are likeliest."""
-        n_views, _, n_classes = views.shape
+def fit_pooling(
+    views: np.ndarray, codes: np.ndarray, start: np.ndarray | None = None
+) -> tuple[np.ndarray, Noise]:
+    """Return the pooling under which the given labels, noise included, are likeliest, and that noise."""
+    noise = estimate_noise(views.sum(axis=0), codes)
+    label_chances, (n_views, _, n_classes) = noise.label_chances(codes), views.shape
 
-        def loss(settings: np.ndarray) -> tuple[float, np.ndarray]:
-            offsets = settings[n_views:]
-            prior = cls(settings[:n_views], offsets).evidence(views)
-            joint = prior * label_chances
-            chance = joint.sum(axis=1, keepdims=True)
-            pull = prior - joint / chance
-            gradient = np.append(np.tensordot(views, pull), pull.sum(axis=0) + offsets)
-            return offsets @ offsets / 2 - np.log(chance).sum(), gradient
+    def loss(pooling: np.ndarray) -> tuple[float, np.ndarray]:
+        prior, offsets = pooled(views, pooling), pooling[n_views:]
+        joint = prior * label_chances
+        chance = joint.sum(axis=1, keepdims=True)
+        pull = prior - joint / chance
+        gradient = np.append(np.tensordot(views, pull), pull.sum(axis=0) + offsets)
+        return offsets @ offsets / 2 - np.log(chance).sum(), gradient
 
-        start = start or cls(
-            np.full(n_views, _LOG_UNIT if n_views == 1 else 1 / n_views), np.zeros(n_classes)
-        )
-        bounds = [*[_WEIGHT_BOUNDS] * n_views, *[(None, None)] * n_classes]
-        best = minimize(loss, np.append(start.weights, start.offsets), jac=True, bounds=bounds).x
-        return cls(best[:n_views], best[n_views:])
-
-    def evidence(self, views: np.ndarray) -> np.ndarray:
-        """Return each row's probability of each class, before its label is seen."""
-        return softmax(np.tensordot(self.weights, views, 1) + self.offsets, axis=1)
+    if start is None:
+        start = np.append(np.full(n_views, _LOG_UNIT if n_views == 1 else 1 / n_views), np.zeros(n_classes))
+    bounds = [*[_WEIGHT_BOUNDS] * n_views, *[(None, None)] * n_classes]
+    return minimize(loss, start, jac=True, bounds=bounds).x, noise
 
 
 def as_view(probabilities: np.ndarray) -> np.ndarray:
@@ -54,13 +47,8 @@ def as_view(probabilities: np.ndarray) -> np.ndarray:
     return np.log(np.nan_to_num(probabilities) + LEAST_PROBABILITY) / _LOG_UNIT
 
 
-def pooled(views: np.ndarray, codes: np.ndarray, start: Pooling | None = None) -> tuple[Pooling, Noise]:
-    noise = estimate_noise(views.sum(axis=0), codes)
-    return Pooling.fit(views, noise.label_chances(codes), start), noise
-
-
 def calibrated(supplied: np.ndarray, reference: Reference) -> tuple[np.ndarray, Noise | None]:
     """With another model's probabilities as the only view, return evidence and, if they predict, noise."""
     views = as_view(supplied)[None]
-    pooling, noise = pooled(views[:, reference.rows], reference.codes)
-    return pooling.evidence(views), noise if predicts(views[0, reference.rows], reference.codes) else None
+    pooling, noise = fit_pooling(views[:, reference.rows], reference.codes)
+    return pooled(views, pooling), noise if predicts(views[0, reference.rows], reference.codes) else None

@@ -7,7 +7,6 @@ import numpy as np
 from scipy import sparse
 
 from adasampling._relabel.reference.expression import stored, with_stored
-from adasampling._types import Record
 
 # Most of a cell's identity lies in its few high values, so the steps are finer there.
 _STEPS = np.r_[np.linspace(0, 0.9, 10), 0.94, 0.97, 0.99, 0.997, 0.999, 0.9998, 1]
@@ -48,10 +47,3 @@ class Profiles:
         squares = with_stored(values, np.square(stored(values))) @ np.ones(width, np.float32)
         spread = np.sqrt((squares - products[:, -1] ** 2 / width).clip(1e-12))
         return (products[:, :-1] / spread[:, None]).clip(-1, 1).astype(float)
-
-    def to_record(self) -> Record:
-        return {"means": self.means, "levels": self.levels, "shares": self.shares}
-
-    @classmethod
-    def from_record(cls, saved: Record) -> Self:
-        return cls(saved["means"], saved["levels"], saved["shares"])

@@ -7,7 +7,7 @@ import numpy as np
 from adasampling._messages import first_few
 from adasampling._notes import Note
 from adasampling._relabel.geometry import Neighbours
-from adasampling._relabel.noise_model.strictness import Strictness
+from adasampling._relabel.noise_model.strictness import boundary_errors, flagging_chances
 from adasampling._relabel.noise_model.transitions import Noise, posterior
 from adasampling._relabel.reference.checks import unmeasured_notes
 from adasampling._relabel.reference.rows import Reference
@@ -51,15 +51,13 @@ def corrected(
             evidence, suggested, for_label, np.nan, [*notes, Note("no signal", "warning", text)]
         )
 
-    if given_rate is None:
-        strictness = Strictness.estimated(reference, neighbours, evidence[reference.rows], noise)
-    else:
-        strictness = Strictness.given(given_rate)
+    is_given = given_rate is not None
+    share = boundary_errors(reference, neighbours, evidence, noise) if given_rate is None else given_rate
     probabilities = evidence.copy()
     probabilities[labelled] = np.eye(len(labels.names))[codes[labelled]]
     if judged.any():
         own, seen = codes[judged], evidence[judged]
-        chances = strictness.label_chances(seen, own, reference.batches[judged], noise)
+        chances = flagging_chances(seen, own, reference.batches[judged], noise, share, no_more=is_given)
         chances[:, labels.placeholders] *= own[:, None] == labels.placeholders
         probabilities[judged] = posterior(seen, chances)
         suggested[judged] = probabilities[judged].argmax(axis=1)
@@ -70,7 +68,9 @@ def corrected(
             "It is too small to judge, or the features do not set it apart: see the confidence."
         )
         notes.append(Note("classes", "warning", text))
-    return Correction(probabilities, suggested, for_label, strictness.rate, notes)
+    return Correction(
+        probabilities, suggested, for_label, share if is_given else max(share, noise.rate), notes
+    )
 
 
 def _swallowed_classes(codes: np.ndarray, suggested: np.ndarray, for_label: np.ndarray) -> np.ndarray:

@@ -4,9 +4,6 @@ The rows that the features place most clearly give a first estimate of the noise
 gather at the boundaries, which no clear row is near. If the confused classes lie apart, those count too.
 """
 
-from dataclasses import dataclass
-from typing import Self
-
 import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.special import ndtr
@@ -15,8 +12,8 @@ from adasampling._relabel.geometry import Neighbours, group_means, whitening
 from adasampling._relabel.noise_model.transitions import LEAST_PROBABILITY, Noise
 from adasampling._relabel.reference.rows import Reference
 
-# The log of a factor that overrules any evidence, so that only the rate that was given flags a row.
-_BOUNDLESS = 100
+# A factor that no evidence outweighs, so that only the rate that was given flags a row.
+_NEGLIGIBLE = np.exp(-100)
 # Among all rows, overlap accounts for disagreement up to this multiple of the squared mixing.
 _BOUNDARY_OVERLAP = 10
 _LEAST_DEVIATIONS_APART = 4
@@ -27,52 +24,37 @@ _BOUNDARY_GAIN = 0.3
 _PRIOR_DISPUTES = 2
 
 
-@dataclass(frozen=True)
-class Strictness:
-    rate: float
-    """The share of wrong labels."""
-    favour: float
-    """The log of the factor by which a given label is favoured beyond the noise model."""
-    least_flagged: float
+def boundary_errors(
+    reference: Reference, neighbours: Neighbours, evidence: np.ndarray, noise: Noise
+) -> float:
+    """Return the share of the reference's rows that are disputed beyond what overlap can explain."""
+    codes, predicted = reference.codes, evidence[reference.rows].argmax(axis=1)
+    disputed = predicted != codes
+    # No row stands for a class that is never predicted, so nothing says how it mixes.
+    told = disputed & np.isin(codes, predicted)
+    mixing = _mixing(neighbours, predicted, codes)[told].mean() if told.any() else 0
+    unexplained = _disputed_across_gaps(reference.points, predicted, codes) - _BOUNDARY_OVERLAP * mixing**2
+    return np.clip(unexplained + _BOUNDARY_GAIN * max(0, unexplained - noise.rate), 0, disputed.mean())
 
-    @classmethod
-    def estimated(
-        cls, reference: Reference, neighbours: Neighbours, evidence: np.ndarray, noise: Noise
-    ) -> Self:
-        """``neighbours`` and ``evidence`` are of the reference's rows."""
-        codes, rate = reference.codes, noise.rate
-        predicted = evidence.argmax(axis=1)
-        disputed = predicted != codes
-        # No row stands for a class that is never predicted, so nothing says how it mixes.
-        told = disputed & np.isin(codes, predicted)
-        mixing = _mixing(neighbours, predicted, codes)[told].mean() if told.any() else 0
-        unexplained = (
-            _disputed_across_gaps(reference.points, predicted, codes) - _BOUNDARY_OVERLAP * mixing**2
-        )
-        unexplained = min(unexplained + _BOUNDARY_GAIN * max(0, unexplained - rate), disputed.mean())
-        return cls(max(rate, unexplained), 0, max(0, unexplained))
 
-    @classmethod
-    def given(cls, rate: float) -> Self:
-        return cls(rate, _BOUNDLESS, rate)
+def flagging_chances(
+    evidence: np.ndarray, codes: np.ndarray, batches: np.ndarray, noise: Noise, share: float, *, no_more: bool
+) -> np.ndarray:
+    """Return each row's chances of its label under each class, rescaled to flag at least that ``share``.
 
-    def label_chances(
-        self, evidence: np.ndarray, codes: np.ndarray, batches: np.ndarray, noise: Noise
-    ) -> np.ndarray:
-        """Rescale each row's chances of its label under each class, of which its own becomes 1.
-
-        At the strictest a label counts for nothing, so no row is flagged whose label the features favour.
-        """
-        rows, chances = np.arange(len(codes)), noise.label_chances(codes)
-        chances = chances / chances[rows, codes, None]
-        ceiling = np.maximum(chances, 1)
-        chances *= _batch_factors(evidence, codes, batches)[:, None] * np.exp(-self.favour)
-        own = evidence[rows, codes, None] + LEAST_PROBABILITY
-        odds = np.where(evidence > own, evidence * chances / own, 0).max(axis=1)
-        if wanted := min(round(self.least_flagged * len(codes)), int(np.count_nonzero(odds))):
-            chances *= max(1, 1.001 / float(np.sort(odds)[-wanted]))
-        chances[rows, codes] = 1
-        return np.minimum(chances, ceiling)
+    Its own class's becomes 1. At the strictest a label counts for nothing, so no row is flagged whose label
+    the features favour.
+    """
+    rows, chances = np.arange(len(codes)), noise.label_chances(codes)
+    chances = chances / chances[rows, codes, None]
+    ceiling = np.maximum(chances, 1)
+    chances *= _batch_factors(evidence, codes, batches)[:, None] * (_NEGLIGIBLE if no_more else 1)
+    own = evidence[rows, codes, None] + LEAST_PROBABILITY
+    odds = np.where(evidence > own, evidence * chances / own, 0).max(axis=1)
+    if wanted := min(round(share * len(codes)), int(np.count_nonzero(odds))):
+        chances *= max(1, 1.001 / float(np.sort(odds)[-wanted]))
+    chances[rows, codes] = 1
+    return np.minimum(chances, ceiling)
 
 
 def _batch_factors(evidence: np.ndarray, codes: np.ndarray, batches: np.ndarray) -> np.ndarray:
@@ -98,9 +80,7 @@ def _disputed_across_gaps(points: np.ndarray, predicted: np.ndarray, codes: np.n
     With few columns, neighbours hardly mix even where classes overlap, so the mixing alone would not do.
     """
     sizes = np.bincount(predicted, minlength=codes.max() + 1)
-    centres = np.zeros((len(sizes), points.shape[1]))
-    centres[: predicted.max() + 1] = group_means(points, predicted)
-    centres = centres @ whitening(points, predicted)
+    centres = group_means(points, predicted, len(sizes)) @ whitening(points, predicted)
     deviations = cdist(centres, centres)
     apart = (deviations >= _LEAST_DEVIATIONS_APART) & (np.outer(sizes, sizes) > 0)
     tails = sizes @ (apart * ndtr(-deviations / 2)).sum(axis=1)

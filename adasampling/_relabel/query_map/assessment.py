@@ -97,15 +97,8 @@ class QueryMap:
             else:
                 shifts[batch], certain[batch] = unlabelled_shift(points[groups == batch], model)
         certain_shifts = shifts * certain
-        peers = Peers.fit(
-            model,
-            preparation,
-            clean,
-            points - certain_shifts[groups],
-            groups,
-            certain_shifts,
-            profiles.correlations(clean) if profiles else None,
-        )
+        placed, correlations = points - certain_shifts[groups], profiles and profiles.correlations(clean)
+        peers = Peers.fit(model, preparation, clean, placed, groups, certain_shifts, correlations)
         return cls(model, preparation, shifts, certain_shifts, peers, rescaling, profiles)
 
     def assess(
@@ -126,10 +119,9 @@ class QueryMap:
         return Assessment.joined(run_tasks(_assessed, tasks, matrix.source, job, n_jobs=n_jobs))
 
     def notes(self, found: Assessment, noun: str) -> list[Note]:
-        return [
-            *self.rescaling.notes(noun),
-            *novelty_notes(found.novelty, noun, (self.shifts != self.certain_shifts).any()),
-        ]
+        notes = novelty_notes(found.novelty, noun, (self.shifts != self.certain_shifts).any())
+        warning = self.rescaling.warning
+        return [Note("scale", "warning", f"The {noun}s {warning}"), *notes] if warning else notes
 
     def of_block(self, values: Any, batches: np.ndarray, codes: np.ndarray) -> Assessment:
         model, cleaning = self.model, self.preparation.cleaning
@@ -146,11 +138,10 @@ class QueryMap:
             evidence += (_FEW_ROWS / sizes).clip(max=1) ** 3
             evidence = softmax(_TEMPER * (np.log(evidence) + _WEIGHT_OF_PROFILES * correlations), axis=1)
 
+        placed = points - certain_shifts
         if (shifts != certain_shifts).any():
-            neighbours, claims = model.surroundings(points - certain_shifts)
-        novelties = self.peers.novelty(
-            clean, points - certain_shifts, batches, neighbours, claims, correlations
-        )
+            neighbours, claims = model.surroundings(placed)
+        novelties = self.peers.novelty(clean, placed, batches, neighbours, claims, correlations)
         evidence = damped(evidence, novelties)
 
         gaps = cleaning.gaps(values)
@@ -188,9 +179,7 @@ def filled_notes(found: Assessment) -> list[Note]:
     return [Note("columns", "warning", text) for text in Survey(np.empty(0), None, {}, found.n_filled).notes]
 
 
-def _assessed(
-    source: RowSource, job: tuple[QueryMap, LabelledMatrix, bool], task: tuple[Any, ...]
-) -> Assessment:
+def _assessed(source: RowSource, job: tuple[QueryMap, LabelledMatrix, bool], task: Any) -> Assessment:
     (query, names, every_class), (rows, ids, batches, codes) = job, task
     values = source[slice(rows[0], rows[-1] + 1)]
     values = values if values.shape[0] == len(rows) else values[rows - rows[0]]

@@ -1,6 +1,6 @@
 """Find the model's columns in a query, whatever ids it goes by, and make up for those that it lacks."""
 
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -87,8 +87,6 @@ def of_present_columns(preparation: Preparation, model: ClassModel) -> tuple[Pre
         variances = np.ones(own.shape[1])
         variances[model.space.columns] = model.points.var(axis=0) * model.space.scale**2
         own = own @ np.linalg.inv(own.T @ own + np.diag(_RESIDUAL_VARIANCE / variances))
-    cleaning = Cleaning(*(getattr(preparation.cleaning, field.name)[present] for field in fields(Cleaning)))
-    scaling = Projection(scaling.mean[present], scaling.scale[present], own)
-    return replace(
-        preparation, columns=preparation.columns[present], cleaning=cleaning, scaling=scaling
-    ), present
+    cleaning = Cleaning(**{name: values[present] for name, values in vars(preparation.cleaning).items()})
+    narrowed = replace(preparation, columns=preparation.columns[present], cleaning=cleaning)
+    return replace(narrowed, scaling=Projection(scaling.mean[present], scaling.scale[present], own)), present

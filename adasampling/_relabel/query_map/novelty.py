@@ -98,16 +98,8 @@ class Peers:
         # Within one study, the misfit mostly tells of a cell's depth. Across two, it outlasts the distances.
         heaviest = 0 if correlations is None else _WEIGHT_OF_MISFIT
         weights = np.interp(np.linalg.norm(shifts, axis=1), _SHIFT_OF_A_STUDY, (0, heaviest))
-        return cls(
-            model,
-            unseen,
-            origins,
-            usual,
-            places[chosen],
-            remoteness[chosen],
-            misfits + _MISFIT_ALLOWED,
-            weights,
-        )
+        allowed = misfits + _MISFIT_ALLOWED
+        return cls(model, unseen, origins, usual, places[chosen], remoteness[chosen], allowed, weights)
 
     def novelty(
         self,
@@ -121,10 +113,8 @@ class Peers:
         beyond = _excess(_projected(self.unseen, clean) - self.origins[batches], self.usual, self.model)
         outlook = _Outlook.from_model(self.model, neighbours, claims).widened(beyond)
         misfit = _misfit(correlations, len(points)) - self.allowed_misfits[batches]
-        factors = np.exp(self.misfit_weights[batches] * misfit)
-        return outlook.novelty(
-            _nearest_peers(np.hstack([points, beyond]), self.places), self.remoteness, factors
-        )
+        peers = _nearest_peers(np.hstack([points, beyond]), self.places)
+        return outlook.novelty(peers, self.remoteness, np.exp(self.misfit_weights[batches] * misfit))
 
 
 def held_out_novelty(held_out: HeldOut) -> np.ndarray:
@@ -185,9 +175,7 @@ class _Outlook:
 
     def remoteness(self, peers: Neighbours) -> np.ndarray:
         """About 1 for an ordinary row."""
-        among_peers = (
-            np.maximum(peers.reach, self.densest * self.usual_reach) if peers.rows.size else self.reach
-        )
+        among_peers = peers.reach.clip(self.densest * self.usual_reach) if peers.rows.size else self.reach
         standard = np.minimum(among_peers, self.reach) ** _WEIGHT_OF_PEERS
         standard *= self.usual_reach ** (1 - _WEIGHT_OF_PEERS)
         return self.reach / standard + _WEIGHT_OF_AMBIGUITY * self.ambiguity

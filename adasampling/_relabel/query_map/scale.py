@@ -7,10 +7,14 @@ import numpy as np
 
 from adasampling._inputs import LabelledMatrix, densified
 from adasampling._messages import warn
-from adasampling._notes import Note
 from adasampling._relabel.class_model.profiles import Profiles
-from adasampling._relabel.reference.checks import looks_like_counts
-from adasampling._relabel.reference.expression import LARGEST_LOGARITHM, log_normalised, stored, with_stored
+from adasampling._relabel.reference.expression import (
+    LARGEST_LOGARITHM,
+    log_normalised,
+    looks_like_counts,
+    stored,
+    with_stored,
+)
 
 CountsOfReference: TypeAlias = Literal["raw", "logged"] | None
 
@@ -47,24 +51,17 @@ class Rescaling:
         data = stored(log_normalised(values) if is_linear else values)
         if not len(positive := data[data > 0]):
             return cls()
-        share = len(positive) / np.prod(values.shape)
         # A level that fewer of the reference's values reach than the query has above 0 has a match there.
-        reached = profiles.shares.mean(axis=0) / share
-        reached, levels = (
-            reached[(reached > 0) & (reached < 1)],
-            profiles.levels[(reached > 0) & (reached < 1)],
-        )
+        reached = profiles.shares.mean(axis=0) / (len(positive) / np.prod(values.shape))
+        has_match = (reached > 0) & (reached < 1)
         positive = positive[:: 1 + len(positive) // _MOST_VALUES_SORTED]
-        knots = np.quantile(positive, 1 - reached)
+        knots, levels = np.quantile(positive, 1 - reached[has_match]), profiles.levels[has_match]
         ratio = np.median(knots / levels) if len(knots) else 1
         if not is_linear and 1 / _SAME_SCALE < ratio < _SAME_SCALE:
             return cls()
         top = 2 * float(positive.max())
-        knots, levels = (
-            np.r_[0, knots, top],
-            np.r_[0, levels, levels[-1] * top / knots[-1] if len(knots) else top],
-        )
-        curve = np.interp(np.linspace(0, top, _POINTS_OF_THE_CURVE), knots, levels)
+        end = levels[-1] * top / knots[-1] if len(knots) else top
+        curve = np.interp(np.linspace(0, top, _POINTS_OF_THE_CURVE), [0, *knots, top], [0, *levels, end])
         found = "look like raw counts" if is_linear else f"have values {ratio:.2g} times the reference's"
         return cls(is_linear, top, curve, f"{found}, and were brought to the reference's scale.")
 
@@ -76,9 +73,6 @@ class Rescaling:
         # Looking values up is several times as fast as interpolating them.
         steps = np.rint(np.nan_to_num(data).clip(0, self.top) * (last / self.top)).astype(np.int16)
         return with_stored(values, np.where(data > 0, self.curve.astype(data.dtype)[steps], data))
-
-    def notes(self, noun: str) -> list[Note]:
-        return [Note("scale", "warning", f"The {noun}s {self.warning}")] * bool(self.warning)
 
 
 def warn_of_own_components(query: LabelledMatrix) -> None:

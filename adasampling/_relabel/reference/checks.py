@@ -9,14 +9,11 @@ from scipy import sparse
 from adasampling._inputs import LabelledMatrix, densified
 from adasampling._messages import counted, first_few
 from adasampling._notes import Note
+from adasampling._relabel.reference.expression import FEWEST_COLUMNS_OF_A_PROFILE, stored, with_stored
 
-# In a narrower table, a row of zeros may well be a measurement.
-FEWEST_COLUMNS_OF_A_PROFILE = 100
 # In units of the range that holds the middle 80% of a column: about 50 deviations of a normal one.
 _WILD_DISTANCE = 20
 _MOST_WILD_SHARE = 0.1
-_DEPTH_RATIO = 1.2
-_MOST_SHARE_NEAR_THE_TOP = 0.01
 _MOST_ROWS_SEARCHED = 2000
 _MOST_SPARSE_COLUMNS = 500
 _NEARLY_ALL = 0.9
@@ -27,12 +24,10 @@ _FEWEST_MARKED = 10
 
 def unmeasured(values: Any) -> np.ndarray:
     """Mark the rows that hold nothing but gaps or, in a wide table, gaps and zeros."""
-    wide = values.shape[1] >= FEWEST_COLUMNS_OF_A_PROFILE
-    if not sparse.issparse(values):
-        return ~(np.abs(values) > 0).any(axis=1) if wide else np.isnan(values).all(axis=1)
-    marked = np.abs(values.data) > 0 if wide else np.isnan(values.data)
-    counts = np.diff(np.r_[0, np.cumsum(marked)][values.indptr])
-    return counts == (0 if wide else values.shape[1])
+    if values.shape[1] >= FEWEST_COLUMNS_OF_A_PROFILE:
+        return with_stored(values, np.abs(stored(values)) > 0).sum(axis=1) == 0
+    # In a narrower table, a row of zeros may well be a measurement.
+    return with_stored(values, np.isnan(stored(values))).sum(axis=1) == values.shape[1]
 
 
 def unmeasured_notes(rows: pd.Index, outcome: str) -> list[Note]:
@@ -47,21 +42,6 @@ def wild(features: np.ndarray, codes: np.ndarray) -> np.ndarray:
     # Where most of a class lies far out, that is what the class looks like.
     far &= (np.bincount(codes, far) <= np.bincount(codes) / 2)[codes]
     return far & (far.mean() <= _MOST_WILD_SHARE)
-
-
-def looks_like_counts(values: Any) -> bool:
-    """Whether a wide table holds whole numbers with a long tail, in rows of unequal totals."""
-    if values.shape[1] < FEWEST_COLUMNS_OF_A_PROFILE:
-        return False
-    values = sparse.csr_array(values[:: 1 + values.shape[0] // 500], copy=True)
-    stored = np.nan_to_num(values.data, copy=False)
-    if stored.min(initial=0) < 0 or stored.max(initial=0) < 10 or (stored % 1).any():
-        return False
-    # Pixels and grades pile up near their highest value.
-    if np.mean(stored > 0.9 * stored.max()) > _MOST_SHARE_NEAR_THE_TOP:
-        return False
-    shallow, deep = np.quantile(values.sum(axis=1), [0.1, 0.9])
-    return bool(deep > _DEPTH_RATIO * shallow)
 
 
 def giveaway_notes(matrix: LabelledMatrix, codes: np.ndarray) -> list[Note]:

@@ -8,9 +8,10 @@ from scipy import sparse
 
 from adasampling._inputs import LabelledMatrix
 from adasampling._notes import Note
-from adasampling._relabel.reference.checks import FEWEST_COLUMNS_OF_A_PROFILE, looks_like_counts
 
+FEWEST_COLUMNS_OF_A_PROFILE = 100
 LARGEST_LOGARITHM = 30
+_DEPTH_RATIO = 1.2
 _TOTAL = 10_000
 _ROWS_LOOKED_AT = 500
 _LEAST_SHARE_OF_ZEROS = 0.02
@@ -23,11 +24,23 @@ def stored(values: Any) -> np.ndarray:
 
 
 def with_stored(values: Any, data: np.ndarray) -> Any:
-    return (
-        sparse.csr_array((data, values.indices, values.indptr), values.shape)
-        if sparse.issparse(values)
-        else data
-    )
+    if not sparse.issparse(values):
+        return data
+    return sparse.csr_array((data, values.indices, values.indptr), values.shape)
+
+
+def looks_like_counts(values: Any) -> bool:
+    """Whether a wide table holds whole numbers with a long tail, in rows of unequal totals."""
+    if values.shape[1] < FEWEST_COLUMNS_OF_A_PROFILE:
+        return False
+    values = sparse.csr_array(values[:: 1 + values.shape[0] // _ROWS_LOOKED_AT], copy=True)
+    data = np.nan_to_num(values.data, copy=False)
+    if data.min(initial=0) < 0 or data.max(initial=0) < 10 or (data % 1).any():
+        return False
+    if np.mean(data > 0.9 * data.max()) > _MOST_SHARE_AT_THE_TOP:
+        return False
+    shallow, deep = np.quantile(values.sum(axis=1), [0.1, 0.9])
+    return bool(deep > _DEPTH_RATIO * shallow)
 
 
 def looks_like_logarithms(values: Any) -> bool:

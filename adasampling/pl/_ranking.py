@@ -12,7 +12,7 @@ from matplotlib.transforms import Affine2D
 from adasampling._messages import whole_number
 from adasampling._ranking import Ranking
 from adasampling.errors import AdaSamplingError
-from adasampling.pl._style import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, axes_for, plain, tick_label
+from adasampling.pl._style import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, axes_for, plain, tick_labels
 
 _RESIDUE_COLOURS = (
     dict.fromkeys("KRH", BLUE) | dict.fromkeys("DE", RED) | dict.fromkeys("STYNQ", GREEN) | {"P": ORANGE}
@@ -63,7 +63,7 @@ def top_candidates(ranking: Ranking, n: int = 20, *, ax: Axes | None = None) -> 
     places = np.arange(len(top))
     ax.hlines(places, top["rank_low"], top["rank_high"], color=GREY)
     ax.plot(top["rank"], places, "o", color=BLUE, markersize=5)
-    ax.set_yticks(places, map(tick_label, top.index))
+    ax.set_yticks(places, tick_labels(top.index))
     ax.set(ylim=(len(top) - 0.5, -0.5), xlabel="Rank, and the range of 80% of members")
     # A logarithmic axis that spans less than two powers of ten may have a single tick, or none.
     if top["rank_high"].max() >= 100 * top["rank_low"].min():
@@ -102,7 +102,7 @@ def feature_importance(ranking: Ranking, n: int = 15, *, ax: Axes | None = None)
     top = ranking.importance.head(whole_number("n", n))
     ax = axes_for(ax, (5.5, 1 + 0.22 * len(top)))
     ax.barh(np.arange(len(top)), top.to_numpy(), color=BLUE)
-    ax.set_yticks(np.arange(len(top)), map(tick_label, top.index))
+    ax.set_yticks(np.arange(len(top)), tick_labels(top.index))
     ax.set(ylim=(max(len(top), 5) - 0.5, -0.5), xlabel="Share of the top candidates' lift")
     ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     ax.xaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
@@ -120,17 +120,16 @@ def motif(ranking: Ranking, *, ax: Axes | None = None) -> Axes:
 def draw_logo(table: pd.DataFrame, ax: Axes) -> Axes:
     favoured = table.clip(lower=0)
     font = FontProperties(family="DejaVu Sans", weight="bold")
-    for position, heights in zip(favoured.index, (row for _, row in favoured.iterrows()), strict=True):
-        base = 0.0
+    for position in favoured.index:
+        heights, base = favoured.loc[position], 0.0
         for residue, height in heights[heights > 0].sort_values().items():
             letter = TextPath((0, 0), str(residue), size=1, prop=font)
             box = letter.get_extents()
             width = 0.25 if residue == "I" else 0.9
             place = Affine2D().translate(-box.x0, -box.y0).scale(width / box.width, height / box.height)
             outline = place.translate(position - width / 2, base).transform_path(letter)
-            ax.add_patch(
-                PathPatch(outline, facecolor=_RESIDUE_COLOURS.get(str(residue), "#333333"), linewidth=0)
-            )
+            colour = _RESIDUE_COLOURS.get(str(residue), "#333333")
+            ax.add_patch(PathPatch(outline, facecolor=colour, linewidth=0))
             base += height
     reach = favoured.index.max()
     ax.set(xlim=(-reach - 0.6, reach + 0.6), ylim=(0, 1.03 * favoured.sum(axis=1).max() or 1))

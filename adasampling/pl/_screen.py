@@ -13,7 +13,7 @@ from adasampling._messages import counted, first_few, whole_number
 from adasampling._ranking import Screen
 from adasampling.errors import AdaSamplingError
 from adasampling.pl._ranking import draw_logo
-from adasampling.pl._style import ORANGE, axes_for, tick_label
+from adasampling.pl._style import ORANGE, axes_for, legend_beside, tick_labels
 
 _SETS_IN_A_HEATMAP, _ROWS_IN_A_HEATMAP = 20, 40
 _LOGOS, _LOGOS_ACROSS = 9, 3
@@ -57,9 +57,9 @@ def heatmap(
     down, across = np.nonzero(np.column_stack([scores.index.isin(known[name]) for name in scores]))
     if len(down):
         ax.plot(across, down, "o", color=ORANGE, markersize=4, label="known")
-        ax.legend(frameon=False, loc="lower left", bbox_to_anchor=(1, 0), fontsize="small", handletextpad=0)
-    ax.set_xticks(range(scores.shape[1]), map(tick_label, scores.columns), rotation=90, size="small")
-    ax.set_yticks(range(len(scores)), map(tick_label, scores.index), size="x-small")
+        legend_beside(ax)
+    ax.set_xticks(range(scores.shape[1]), tick_labels(scores.columns), rotation=90, size="small")
+    ax.set_yticks(range(len(scores)), tick_labels(scores.index), size="x-small")
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     return ax
@@ -86,9 +86,9 @@ def logos(
     panels = _panels(len(names)) if axes is None else list(np.ravel(np.array(axes, dtype=object)))
     if len(panels) < len(names):
         raise AdaSamplingError(f"{counted(len(names), 'logo')} need as many axes, not {len(panels)}.")
-    for name, motif, ax in zip(names, motifs, panels, strict=False):
+    for name, title, motif, ax in zip(names, tick_labels(names), motifs, panels, strict=False):
         draw_logo(motif, axes_for(ax))
-        ax.set_title(f"{tick_label(name)} ({screen.validation['n_positives'][name]:,} known)", size="medium")
+        ax.set_title(f"{title} ({screen.validation['n_positives'][name]:,} known)", size="medium")
         if axes is None:
             ax.set(xlabel="", ylabel="")
             ax.tick_params(labelsize="x-small")

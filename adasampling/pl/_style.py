@@ -1,5 +1,8 @@
 """The colours and axes that all plots share."""
 
+from collections import Counter
+from collections.abc import Iterable
+
 from matplotlib.axes import Axes
 
 # From the palette of Okabe and Ito, which stays distinct under colour blindness.
@@ -17,11 +20,26 @@ def axes_for(ax: Axes | None, size: tuple[float, float] = (5.5, 4)) -> Axes:
     return ax
 
 
+def legend_beside(ax: Axes) -> None:
+    ax.legend(frameon=False, loc="lower left", bbox_to_anchor=(1, 0), fontsize="small", handletextpad=0)
+
+
 def plain(text: object) -> str:
     """Keep a user's text from being read as a formula."""
     return str(text).replace("$", r"\$")
 
 
-def tick_label(name: object) -> str:
-    text = str(name)
-    return plain(text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…")
+def tick_labels(names: Iterable[object]) -> list[str]:
+    """Cut long names at the end. Those that would then look alike are cut in the middle, or not at all."""
+    whole = [*map(str, names)]
+    shown = [_cut(text, 0) for text in whole]
+    for fallback in ([_cut(text, _LONGEST_LABEL // 2) for text in whole], whole):
+        counts = Counter(shown)
+        shown = [text if counts[text] == 1 else other for text, other in zip(shown, fallback, strict=True)]
+    return [*map(plain, shown)]
+
+
+def _cut(text: str, tail: int) -> str:
+    if len(text) <= _LONGEST_LABEL:
+        return text
+    return f"{text[: _LONGEST_LABEL - 1 - tail]}…{text[len(text) - tail :]}"

@@ -70,3 +70,27 @@ def test_the_plot_counts_unassigned_rows():
     ax = ada.pl.label_changes(result, ax=Figure().subplots())
     assert [label.get_text() for label in ax.get_xticklabels()] == ["B", "T", "(unassigned)"]
     assert sorted(text.get_position() for text in ax.texts) == [(0, 0), (1, 1), (2, 0)]
+
+
+def test_the_plot_tells_long_names_apart():
+    start = "CD4-positive, CD25-positive, alpha-beta"
+    names = [f"{start} T cell", f"{start} thymocyte", "x" * 50, *(f"{start} {n} {start}" for n in "12")]
+    ax = ada.pl.label_changes(pd.DataFrame({"label": names, "suggested": names}), ax=Figure().subplots())
+    shown = [label.get_text() for label in ax.get_yticklabels()]
+    assert len(set(shown)) == 5
+    assert sorted(map(len, shown))[:3] == [38] * 3
+
+
+def test_the_plot_of_many_labels_shows_those_with_most_changes():
+    given = np.repeat(np.arange(100), 3)
+    result = pd.DataFrame({"label": given, "suggested": np.where(np.arange(300) == 299, 100, given)})
+    ax = ada.pl.label_changes(result, ax=Figure().subplots())
+    down = [label.get_text() for label in ax.get_yticklabels()]
+    assert (len(down), ax.get_title()) == (40, "The 40 labels with most changes, of 101")
+    assert ax.get_xticklabels()[-1].get_text() == "(other)"
+    assert {text.get_position(): text.get_text() for text in ax.texts}[40, down.index("99")] == "1"
+
+
+def test_the_plot_refuses_an_empty_table():
+    with pytest.raises(ada.AdaSamplingError, match="takes the result of relabel"):
+        ada.pl.label_changes(pd.DataFrame(columns=["label", "suggested"]))

@@ -56,7 +56,8 @@ def read_model(path: FilePath, builders: Mapping[str, Callable[[Record], _Built]
 
     where, name = Path(path).expanduser(), os.fspath(path)
     if not where.is_file():
-        raise AdaSamplingError(f"Cannot read {name}: there is no such file.")
+        why = "it is a folder" if where.is_dir() else "there is no such file"
+        raise AdaSamplingError(f"Cannot read {name}: {why}.")
     foreign = f"{name} is not a model saved by adasampling."
     try:
         if (contents := _checked_contents(where)) is None:

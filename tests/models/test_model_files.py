@@ -180,3 +180,8 @@ scalars = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False)
 )
 def test_plain_values_come_back_as_they_were(value):
     assert decoded(json.loads(json.dumps(encoded(value, []))), [].__getitem__) == value
+
+
+def test_a_folder_is_not_called_missing(tmp_path):
+    with pytest.raises(ada.AdaSamplingError, match="it is a folder"):
+        ada.load_model(tmp_path)

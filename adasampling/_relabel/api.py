@@ -83,9 +83,7 @@ def fit_labels(
     evidence, noise = (
         (found.evidence, held_out.noise) if supplied is None else calibrated(supplied, reference)
     )
-    correction = corrected(
-        reference, held_out.neighbours, evidence, found.is_blank, noise, options["noise_rate"]
-    )
+    correction = corrected(reference, held_out.neighbours, evidence, found.is_blank, noise, options)
 
     notes += [*scale_notes, *reference.notes, *filled_notes(found), *query_notes, *correction.notes]
     for text in texts_of(notes, "warning", "caution"):

@@ -10,11 +10,11 @@ import pandas as pd
 from adasampling._display import as_html
 from adasampling._features import Preparation
 from adasampling._inputs import LabelledMatrix, is_anndata, row_values
-from adasampling._messages import counted, first_few, warn
+from adasampling._messages import counted, first_few, quote, warn
 from adasampling._model import Model
 from adasampling._notes import Note, texts_of
 from adasampling._relabel.class_model.model import ClassModel
-from adasampling._relabel.noise_model.correction import NO_SIGNAL
+from adasampling._relabel.noise_model.correction import no_signal
 from adasampling._relabel.options import QueryOptions
 from adasampling._relabel.query_map.assessment import QueryMap, filled_notes
 from adasampling._relabel.query_map.columns import other_ids, renamed
@@ -31,6 +31,7 @@ from adasampling._types import Aliases, Data, PerRow, Record
 
 _MOST_CLASSES_SHOWN = 30
 _FEWEST_GENES = 50
+_AGREEMENT = 0.8
 # Keys of the saved format. A field that is renamed must be mapped to its old key.
 _SAVED_FOR_QUERIES = ("axis", "layer", "use_rep", "use_raw", "is_counts", "min_confidence", "max_novelty")
 _SAVED_RESULTS = ("table", "probabilities", "embedding", "colours")
@@ -47,7 +48,8 @@ class LabelModel(Model):
     probabilities
         Rows × classes: the probability of each class, given both the features and the label.
     confusion
-        Classes × labels: the estimated share of each class that was given each label.
+        Classes × labels: the estimated share of each class that was given each label. It adds up
+        ``probabilities``, so it counts doubts too weak for a flag.
     embedding
         Two columns of the AnnData's UMAP, t-SNE or principal components, or None.
     colours
@@ -82,7 +84,7 @@ class LabelModel(Model):
 
     @property
     def settings(self) -> dict[str, str | int | float]:
-        """The options that shaped the result, and the ``noise_rate``."""
+        """The options that shaped the result, and ``noise_rate``, the first estimate of the share wrong."""
         return {str(name): value for name, value in self.table.attrs.items()}
 
     @property
@@ -94,21 +96,14 @@ class LabelModel(Model):
     def verdict(self) -> str:
         """The outcome, in a few plain sentences."""
         if not self.has_signal:
-            return f"{NO_SIGNAL}, so no label was changed."
+            return f"{no_signal(bool(self.settings.get('probabilities')))}, so no label was changed."
         table, labelled = self.table, self.labels.codes >= 0
-        flagged, rate = table[table["flagged"]], table.attrs["noise_rate"]
-        source = "as you set it" if "given_noise_rate" in table.attrs else "by estimate"
-        sentences = [
-            f"Flagged {len(flagged):,} of {counted(int(labelled.sum()), 'labelled row')}.",
-            f"The share of wrong labels is {rate:.1%}, {source}.",
-        ]
-        if len(flagged) < rate * labelled.sum() / 2 - 1:
-            sentences.append(
-                "The features single out fewer than that: sort by label_quality to see the next."
-            )
+        flagged, sentences = table[table["flagged"]], self._shares_wrong()
         if len(changes := flagged[["label", "suggested"]].dropna().astype(str).value_counts()):
             (old, new), count = next(iter(changes.items()))
-            sentences.append(f"The commonest change is from {old!r} to {new!r} ({counted(count, 'row')}).")
+            sentences.append(
+                f"The commonest change is from {quote(old)} to {quote(new)} ({counted(count, 'row')})."
+            )
         if n_named := int(table["suggested"][~labelled].notna().sum()):
             sentences.append(
                 f"Suggested a class for {n_named:,} of {counted(int((~labelled).sum()), 'unlabelled row')}."
@@ -116,6 +111,30 @@ class LabelModel(Model):
         if n_novel := int((table["novelty"] > NOVEL).sum()):
             sentences.append(f"Unlike every class: {counted(n_novel, 'row')}.")
         return " ".join(sentences + texts_of(self.remarks, "caution"))
+
+    def _shares_wrong(self) -> list[str]:
+        """Give one share of wrong labels where the flags, the confusion and ``noise_rate`` agree."""
+        labelled, rate = self.labels.codes >= 0, self.table.attrs["noise_rate"]
+        n_labelled, n_flagged = int(labelled.sum()), int(self.table["flagged"].sum())
+        flagged = f"Flagged {n_flagged:,} of {counted(n_labelled, 'labelled row')}"
+        is_given, expected = "given_noise_rate" in self.table.attrs, rate
+        if not is_given:
+            expected = labelled @ self.probabilities.to_numpy() @ (1 - np.diag(self.confusion)) / n_labelled
+        shares = n_flagged / n_labelled, expected, rate
+        if is_given or min(shares) >= _AGREEMENT * max(shares) - 1 / n_labelled:
+            source = "as you set it" if is_given else "by estimate"
+            sentences = [f"{flagged}.", f"The share of wrong labels is {rate:.1%}, {source}."]
+        else:
+            sentences = [
+                f"{flagged} ({n_flagged / n_labelled:.1%}).",
+                f"A first estimate of the share of wrong labels, which overlap can inflate, was {rate:.1%}.",
+                f"Weighing every row, flagged or not, gives {expected:.1%}, as in the confusion.",
+            ]
+        if n_flagged < _AGREEMENT * expected * n_labelled - 1:
+            sentences.append(
+                "The features single out fewer than that: sort by label_quality to see the next."
+            )
+        return sentences
 
     def summary(self, by: PerRow | None = None) -> pd.DataFrame:
         """Sum up the result for each given label, or for each cluster, batch or other group.
@@ -280,7 +299,7 @@ def transferred(
     ):
         warn(note.text)
     if not model.class_model.has_signal:
-        warn(f"{NO_SIGNAL}, so the suggestions are guesses.")
+        warn(f"{no_signal()}, so the suggestions are guesses.")
 
     least = model.min_confidence if options.min_confidence is None else options.min_confidence
     most = model.max_novelty if options.max_novelty is None else options.max_novelty
@@ -295,17 +314,15 @@ def _read_query(model: LabelModel, query: Data, options: QueryOptions) -> tuple[
     if use_raw is None and layer is None and use_rep is None:
         use_raw = model.use_raw and is_anndata(query) and getattr(query, "raw", None) is not None
     ours = model.other_ids.reindex(range(len(preparation.columns))).set_axis(preparation.columns)
-    is_table = isinstance(query, pd.DataFrame) and model.axis == "obs"
-    table = query
-    if isinstance(query, pd.DataFrame) and is_table and preparation.named:
-        table = query.set_axis(renamed(pd.DataFrame(index=query.columns), ours, options.aliases), axis=1)
     if use_raw:
         matrix = raw_matrix(query, "query", model.axis, layer, use_rep)
+    elif isinstance(query, pd.DataFrame) and model.axis == "obs" and preparation.named:
+        # Reading a table drops the columns that the model does not know, so they are renamed first.
+        table = query.set_axis(renamed(pd.DataFrame(index=query.columns), ours, options.aliases), axis=1)
+        matrix = replace(model._read(table, layer, use_rep), annotations=query)
     else:
-        matrix = model._read(table, layer, use_rep)
-    if is_table:
-        matrix = replace(matrix, annotations=query)
-    elif preparation.named and matrix.column_ids is not None:
+        matrix = model._read(query, layer, use_rep)
+    if preparation.named and matrix.column_ids is not None and matrix.annotations is not query:
         matrix = replace(matrix, column_ids=renamed(other_ids(matrix), ours, options.aliases))
     if matrix.row_ids is None or not matrix.rows.equals(model.table.index):
         warn_of_own_components(matrix)

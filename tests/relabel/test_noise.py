@@ -175,3 +175,20 @@ def test_rows_on_a_bridge_between_classes_are_flagged_less_for_their_mixing(monk
     allowing = ada.relabel(X, truth, n_estimators=6)["flagged"].sum()
     monkeypatch.setattr(strictness, "_BOUNDARY_OVERLAP", 0)
     assert allowing + 3 < ada.relabel(X, truth, n_estimators=6)["flagged"].sum()
+
+
+def test_the_verdict_explains_shares_of_wrong_labels_that_differ(cells):
+    X, truth, _ = two_classes(1.5)
+    model = ada.fit_labels(X, truth, n_estimators=4)
+    doubted = 1 - model.probabilities.to_numpy()[np.arange(600), truth].mean()
+    assert f"labelled rows ({model.table['flagged'].mean():.1%})" in model.verdict
+    assert f"gives {doubted:.1%}, as in the confusion" in model.verdict
+    assert f"can inflate, was {model.settings['noise_rate']:.1%}" in model.verdict
+    assert ada.fit_labels(cells.table, cells.given, n_estimators=4).verdict.count("%") == 1
+
+
+def test_probabilities_in_the_wrong_order_are_blamed_and_not_the_features(cells):
+    shuffled = np.eye(3)[np.random.default_rng(0).integers(3, size=180)]
+    with pytest.warns(ada.AdaSamplingWarning, match="order of their rows and columns"):
+        model = ada.fit_labels(cells.table, cells.given, probabilities=shuffled, n_estimators=2)
+    assert model.verdict.startswith("The given probabilities do not")

@@ -106,3 +106,12 @@ def test_a_wide_embedding_is_cut_to_its_leading_components(cells):
     adata = anndata.AnnData(obs=pd.DataFrame(index=cells.table.index), obsm={"X_pca": scores})
     result = ada.relabel(adata, cells.given, use_rep="X_pca", n_components=5)
     assert result["suggested"].tolist() == cells.truth.tolist()
+
+
+@pytest.mark.filterwarnings("ignore:Kept the labels")
+def test_labels_that_are_spelt_nearly_alike_are_named(cells):
+    labels = [*np.array(cells.given, dtype=str)]
+    labels[3:6] = ["Mono", "B ", "B "]
+    with pytest.warns(ada.AdaSamplingWarning, match="only in case or spaces.*'B ', .*'Mono'"):
+        model = ada.fit_labels(cells.table, labels, n_estimators=2)
+    assert "np.str_" not in model.verdict

@@ -9,10 +9,10 @@ from adasampling._notes import Note
 from adasampling._relabel.geometry import Neighbours
 from adasampling._relabel.noise_model.strictness import boundary_errors, flagging_chances
 from adasampling._relabel.noise_model.transitions import Noise, posterior
+from adasampling._relabel.options import LabelOptions
 from adasampling._relabel.reference.checks import unmeasured_notes
 from adasampling._relabel.reference.rows import Reference
 
-NO_SIGNAL = "The features do not tell the classes apart any better than chance"
 _FEWEST_SURVIVORS = 3
 _LEAST_SURVIVING_SHARE = 0.25
 _SMALL_CLASS = 20
@@ -29,13 +29,18 @@ class Correction:
     notes: list[Note]
 
 
+def no_signal(is_supplied: bool = False) -> str:
+    source = "given probabilities" if is_supplied else "features"
+    return f"The {source} do not tell the classes apart any better than chance"
+
+
 def corrected(
     reference: Reference,
     neighbours: Neighbours,
     evidence: np.ndarray,
     is_blank: np.ndarray,
     noise: Noise | None,
-    given_rate: float | None,
+    options: LabelOptions,
 ) -> Correction:
     """``evidence`` is on every row of the table. Evidence without signal comes without ``noise``."""
     labels, codes = reference.labels, reference.labels.codes
@@ -46,11 +51,18 @@ def corrected(
     suggested = np.where(labelled | is_blank, codes, evidence.argmax(axis=1))
     notes = unmeasured_notes(reference.matrix.rows[is_blank], "whose labels stay as they are")
     if noise is None:
-        text = f"{NO_SIGNAL}, so no label was changed. There may be too few rows to tell."
-        return Correction(
-            evidence, suggested, for_label, np.nan, [*notes, Note("no signal", "warning", text)]
+        is_supplied = options["probabilities"] is not None
+        hint = (
+            "Check the order of their rows and columns."
+            if is_supplied
+            else "There may be too few rows to tell."
         )
+        notes.append(
+            Note("no signal", "warning", f"{no_signal(is_supplied)}, so no label was changed. {hint}")
+        )
+        return Correction(evidence, suggested, for_label, np.nan, notes)
 
+    given_rate = options["noise_rate"]
     is_given = given_rate is not None
     share = boundary_errors(reference, neighbours, evidence, noise) if given_rate is None else given_rate
     probabilities = evidence.copy()

@@ -97,7 +97,8 @@ class QueryMap:
             else:
                 shifts[batch], certain[batch] = unlabelled_shift(points[groups == batch], model)
         certain_shifts = shifts * certain
-        placed, correlations = points - certain_shifts[groups], profiles and profiles.correlations(clean)
+        placed = points - certain_shifts[groups]
+        correlations = profiles.correlations(clean) if profiles else None
         peers = Peers.fit(model, preparation, clean, placed, groups, certain_shifts, correlations)
         return cls(model, preparation, shifts, certain_shifts, peers, rescaling, profiles)
 

@@ -131,9 +131,11 @@ def damped(evidence: np.ndarray, novelties: np.ndarray) -> np.ndarray:
 
 def novelty_notes(novelties: np.ndarray, noun: str, has_uncertain_shifts: bool) -> list[Note]:
     novel = novelties > NOVEL
+    verb = "is" if novel.sum() == 1 else "are"
     text = (
-        f"{int(novel.sum()):,} of {counted(len(novel), noun)} are unlike every class, with a novelty above "
-        f"{NOVEL}, so their suggestions mean little. {argument('max_novelty', NOVEL)} leaves them unassigned."
+        f"{int(novel.sum()):,} of {counted(len(novel), noun)} {verb} unlike every class, with a novelty "
+        f"above {NOVEL}, so their suggestions mean little. "
+        f"{argument('max_novelty', NOVEL)} leaves them unassigned."
     )
     if has_uncertain_shifts:
         text += (

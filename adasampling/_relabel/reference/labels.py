@@ -77,6 +77,13 @@ def read_labels(values: pd.Series, words_for_none: Any) -> tuple[Labels, list[No
         f"row has no label, set {argument('unlabeled', name)}."
         for name in names.iloc[labels.placeholders].tolist()
     ]
+    folded = [_spelling(name).casefold() for name in names]
+    if len(
+        alike := names.set_axis(folded)[pd.Index(folded).duplicated(keep=False)].sort_index(kind="stable")
+    ):
+        texts.append(
+            f"Labels that differ only in case or spaces count as different classes: {first_few(alike, 6)}."
+        )
     if unused := [word for text, word in meaning_none.items() if text and text not in spelt]:
         texts.append(f"No row has the label {first_few(unused)}, which {argument('unlabeled')} names.")
     return labels, [Note("classes", "warning", text) for text in texts]

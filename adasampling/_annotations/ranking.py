@@ -42,6 +42,10 @@ def store_ranking(adata: Any, key: str, ranking: Ranking) -> None:
         "importance": {"feature": texts(ranking.importance.index), "share": ranking.importance.to_numpy()},
     }
     axis = ranking.settings["axis"]
+    if f"prioritize_{axis}" in adata.uns.get(key, {}):
+        # Left from an earlier ranking, these would pass for this one's.
+        stale = [f"{key}_{name}" for name in ("why", "negative", "overall_rank") if name not in columns]
+        getattr(adata, axis).drop(columns=stale, errors="ignore", inplace=True)
     store(adata, key, axis, pd.DataFrame(columns, copy=False), f"prioritize_{axis}", record)
 
 

@@ -138,3 +138,14 @@ def test_existing_columns_are_not_replaced_in_silence(adata):
         ada.tl.relabel(adata, "type", key_added="S")
     with pytest.raises(ada.AdaSamplingError, match="would replace the labels"):
         ada.tl.relabel(adata, "S_suggested", key_added="S")
+
+
+@pytest.mark.filterwarnings("ignore::anndata.ImplicitModificationWarning")
+def test_a_second_ranking_leaves_no_column_of_the_first(adata):
+    names = list(adata.obs_names)
+    ada.tl.prioritize(adata, "marked", negatives=names[-9:], candidates=names[30:60], n_estimators=2)
+    view = adata[:150]
+    ada.tl.prioritize(view, "marked", n_estimators=2)
+    optional = {"adasampling_negative", "adasampling_overall_rank"}
+    assert optional.isdisjoint(view.obs)
+    assert optional <= set(adata.obs)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from adasampling._ranking.columns import Columns
-from adasampling.evidence._protocol import Describes, offers
+from adasampling.evidence._protocol import Abilities, offers
 
 _LANDMARKS = 512
 # A column that more than this share of the rows has is multiplied quicker as a dense one.
@@ -16,7 +16,9 @@ _DENSE_SHARE = 1 / 40
 def views_of(columns: Columns, members: np.ndarray) -> list[Any]:
     """The vectors of the ``members`` have a mean squared length of 1 in each view."""
     described = [columns.table.prepared[np.arange(columns.n_rows)]] * bool(len(columns.table.names))
-    described += [each.evidence.vectors() for each in columns.sources if offers(each.evidence, Describes)]
+    described += [
+        each.evidence.vectors() for each in columns.sources if offers(each.evidence, Abilities.vectors)
+    ]
     views = [view for given in described for view in ([given] if sparse.issparse(given) else _curved(given))]
     lengths = [(view[members] ** 2).sum() / len(members) for view in views]
     return [(view / np.sqrt(own)).astype(np.float32) for view, own in zip(views, lengths, strict=True) if own]

@@ -17,7 +17,7 @@ from adasampling._ranking.sharing import Lessons
 from adasampling._ranking.sources import Source
 from adasampling._registry.contract import Plugin
 from adasampling.errors import AdaSamplingError
-from adasampling.evidence._protocol import Describes, offers
+from adasampling.evidence._protocol import Abilities, offers
 
 Label: TypeAlias = tuple[str, ...]
 
@@ -36,7 +36,9 @@ def labelled_context(
     """Return the columns that are the same for every list, and their labels. The table's come last."""
     table, pairs = columns.table, zip(columns.sources, columns.likeness_to(members), strict=True)
     likeness = [
-        (own, learnt) for own, learnt in pairs if own.sums_the_table or offers(own.evidence, Describes)
+        (own, learnt)
+        for own, learnt in pairs
+        if own.sums_the_table or offers(own.evidence, Abilities.vectors)
     ]
     labels: list[Label] = [(ROW, source, kind) for source, kind in columns.count_names]
     labels += [(ROW, name, f"like any set, {at}") for _, name, at in _labels(likeness)]

@@ -16,10 +16,10 @@ from adasampling._notes import Note
 from adasampling._pretrained.own_sets import OwnSets, Shifts
 from adasampling._pretrained.sources import AnySet, Predicted
 from adasampling._ranking.rows import Rows
-from adasampling._ranking.sources import TABLE, Source, prepared_sources, with_pretrained
+from adasampling._ranking.sources import TABLE, Rule, Source, prepared_sources, with_pretrained
 from adasampling.errors import AdaSamplingError
 from adasampling.evidence._motif import Motif
-from adasampling.evidence._protocol import Counts, Rule, Weighs, offers
+from adasampling.evidence._protocol import Abilities, offers
 from adasampling.evidence._table import PreparedTable
 
 CONTEXT, AGAINST = -1, -2
@@ -98,7 +98,7 @@ class Columns:
             cls(table, n_direct, sources, privileged, [], None, None, (), predicted, own_sets),
             [],
         )
-        counting = [source for source in sources if offers(source.evidence, Counts)]
+        counting = [source for source in sources if offers(source.evidence, Abilities.fame)]
         counts = np.array([source.evidence.fame() for source in counting], np.float32)
         if len(counts):
             both = np.vstack([np.log1p(counts), np.sign(counts)])
@@ -136,7 +136,7 @@ class Columns:
     def notes(self) -> list[Note]:
         notes = [Note("columns", "warning", text) for text in self.table.survey.notes]
         notes += [Note("evidence", "warning", text) for source in self.sources for text in source.notes]
-        deaf = [source.name for source in self.sources if not offers(source.evidence, Weighs)]
+        deaf = [source.name for source in self.sources if not offers(source.evidence, Abilities.weigh)]
         if deaf and self.row_weights is not None:
             notes.append(Note("evidence", "warning", f"The source {first_few(deaf)} takes no weights."))
         if self.table.projection is not None:
@@ -151,7 +151,7 @@ class Columns:
         sources = [replace(source, evidence=copy(source.evidence)) for source in self.sources]
         predicted = sources[-2].evidence if self.any_set else copy(self.predicted)
         for evidence in (*(source.evidence for source in sources), predicted):
-            if offers(evidence, Weighs):
+            if offers(evidence, Abilities.weigh):
                 evidence.weigh(weights.copy())
         own_sets = self.own_sets
         if isinstance(own_sets, OwnSets) and predicted:

@@ -9,17 +9,14 @@ from adasampling._messages import counted
 from adasampling._notes import Note
 from adasampling._ranking.columns import Columns
 from adasampling._ranking.rows import Rows
-from adasampling.evidence._protocol import Repeats, offers
+from adasampling.evidence._protocol import Abilities, offers
 
 
 def with_copies(rows: Rows, columns: Columns, positives: np.ndarray) -> Rows:
     """Rows that are copies in one table leak through it, however they differ in other evidence."""
     known, found = np.unique(positives), []
-    tables = [
-        columns.table,
-        *(each.evidence for each in columns.sources if offers(each.evidence, Repeats)),
-    ]
-    for table in tables:
+    others = [each.evidence for each in columns.sources if offers(each.evidence, Abilities.copies)]
+    for table in (columns.table, *others):
         if have_copies(first := table.copies(known)).any():
             found.append(np.arange(len(rows.ids)))
             found[-1][known] = known[first]

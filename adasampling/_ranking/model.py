@@ -1,7 +1,7 @@
 """The model behind a ranking, which scores new rows."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -10,19 +10,20 @@ import pandas as pd
 from adasampling._engine import mean_probabilities
 from adasampling._features import Preparation
 from adasampling._ids import IdMatcher
-from adasampling._inputs import LabelledMatrix, RowSource, is_anndata, row_values
+from adasampling._inputs import LabelledMatrix, is_anndata, row_values
 from adasampling._messages import counted, first_few, warn
 from adasampling._model import Model, member_records, members_from
 from adasampling._ranking.columns import Learnt, joined
 from adasampling._ranking.fixed import shifted
 from adasampling._ranking.query_scale import warn_of_another_scale
+from adasampling._ranking.sources import Rule
 from adasampling._runtime import one_call, run_tasks
 from adasampling._spelling import argument
 from adasampling._types import Aliases, Data, PerRow, Record
 from adasampling.errors import AdaSamplingError
 from adasampling.evidence._motif import MotifRule
 from adasampling.evidence._profile import Basis, ProfileRule
-from adasampling.evidence._protocol import Query, Rule
+from adasampling.evidence._protocol import Query
 from adasampling.evidence._signature import SignatureRule
 from adasampling.evidence._table import prepared
 
@@ -66,18 +67,18 @@ class RankingModel(Model):
         n_jobs
             The number of cores; all by default.
         """
-        is_list = (
-            pd.api.types.is_list_like(query) and getattr(query, "ndim", 1) == 1 and not is_anndata(query)
-        )
-        if is_list and not len(self.preparation.columns):
+        is_flat = pd.api.types.is_list_like(query) and getattr(query, "ndim", 1) == 1
+        if is_flat and not is_anndata(query) and not len(self.preparation.columns):
             query = pd.DataFrame(index=pd.Index(list(query), tupleize_cols=False))
         matrix = self._read(query, layer, use_rep)
         preparation = self.preparation.matched(matrix)
         sequences = self.sequences if sequences is None else sequences
         windows = None if sequences is None else row_values(matrix, sequences, argument("sequences"))
         places = self._places(matrix.row_ids, matrix.n_rows)
-        job = _Job(self, preparation, matrix.rows, matrix.columns, windows, places)
-        scores = run_tasks(_score_block, matrix.source.blocks(), matrix.source, job, n_jobs=n_jobs)
+        # Without its annotations, which a cluster need not be sent.
+        bare = LabelledMatrix(matrix.source, matrix.rows, matrix.columns, "query")
+        shared = replace(self, preparation=preparation), bare, windows, places
+        scores = run_tasks(_score_block, matrix.source.blocks(), *shared, n_jobs=n_jobs)
         warn_of_another_scale(preparation, matrix.source)
         if n_filled := sum(count for _, count in scores):
             warn(
@@ -150,40 +151,33 @@ class RankingModel(Model):
         )
 
 
-@dataclass(frozen=True)
-class _Job:
-    model: RankingModel
-    preparation: Preparation
-    ids: pd.Index
-    columns: pd.Index
-    windows: pd.Series | None
-    places: np.ndarray | None
-
-
-def _score_block(source: RowSource, job: _Job, rows: slice) -> tuple[np.ndarray, int]:
-    given = LabelledMatrix(source, job.ids, job.columns, "query").finite_rows(rows)
-    clean = job.preparation.cleaning.apply(given)
-    windows = None if job.windows is None else job.windows.iloc[rows]
-    query, learnt = Query(job.ids[rows], clean, prepared(job.preparation, clean), windows), []
-    for part in job.model.evidence:
+def _score_block(
+    model: RankingModel,
+    matrix: LabelledMatrix,
+    windows: pd.Series | None,
+    places: np.ndarray | None,
+    rows: slice,
+) -> tuple[np.ndarray, int]:
+    """Return the scores, and how many values were missing."""
+    given, learnt = matrix.finite_rows(rows), []
+    clean = model.preparation.cleaning.apply(given)
+    query = Query(clean, prepared(model.preparation, clean), None if windows is None else windows.iloc[rows])
+    for part in model.evidence:
         mean, spread = part.mean[:, None], part.spread[:, None]
         if part.rule is not None:
             learnt.append((part.rule.columns(query).T.astype(np.float32) - mean) / spread)
-        elif job.places is not None:
-            places = job.places[rows]
-            learnt.append(np.where(places == _UNKNOWN, -mean / spread, part.values[:, places]))
-    X = joined(query.prepared if job.model.sees_columns else None, learnt)
-    scores = mean_probabilities(job.model.members, X, n_jobs=1)[:, 1]
-    if job.model.shifts is not None and job.places is not None:
-        scores = shifted(scores, job.model.shifts[job.places[rows]] * (job.places[rows] != _UNKNOWN))
-    return scores.copy(), int(job.preparation.cleaning.gaps(given).sum())
+        elif places is not None:
+            learnt.append(np.where(places[rows] == _UNKNOWN, -mean / spread, part.values[:, places[rows]]))
+    X = joined(query.prepared if model.sees_columns else None, learnt)
+    scores = mean_probabilities(model.members, X, n_jobs=1)[:, 1]
+    if model.shifts is not None and places is not None:
+        scores = shifted(scores, model.shifts[places[rows]] * (places[rows] != _UNKNOWN))
+    return scores.copy(), int(model.preparation.cleaning.gaps(given).sum())
 
 
 def _evidence_record(part: Learnt) -> Record:
     scale = {"mean": part.mean, "spread": part.spread}
     match part.rule:
-        case None:
-            return {"kind": "by_id", "values": part.values, **scale}
         case MotifRule(log_odds):
             return {"kind": "motif", "log_odds": log_odds, **scale}
         case SignatureRule(weights, offset):
@@ -191,7 +185,7 @@ def _evidence_record(part: Learnt) -> Record:
         case ProfileRule(Basis(view, landmarks, centre), coefficients):
             basis = {"view": view, "landmarks": landmarks, "centre": centre}
             return {"kind": "profile", **basis, "coefficients": coefficients, **scale}
-    raise AdaSamplingError(f"A model cannot be saved with evidence of the type {type(part.rule).__name__}.")
+    return {"kind": "by_id", "values": part.values, **scale}
 
 
 def _evidence_from(saved: Record, place: int) -> Learnt:

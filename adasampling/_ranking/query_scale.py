@@ -1,7 +1,6 @@
 """Tell when a query is not on the scale of the table that a model was fitted on."""
 
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import replace
 
 import numpy as np
 
@@ -22,47 +21,18 @@ _DEVIATIONS = 6
 _MOST_DEVIATIONS_OF_A_MARKER = 30
 
 
-@dataclass(frozen=True)
-class _Expected:
-    """For each column, the bounds that hardly any row passes, and the size of a usual value."""
-
-    lowest: np.ndarray
-    highest: np.ndarray
-    size: np.ndarray
-    """0 where a group of rows may well be tiny throughout, as in p-values or markers."""
-
-    @classmethod
-    def from_curves(cls, curves: Evening) -> Self:
-        low, high = curves.knots[curves.ends[:-1]], curves.knots[curves.ends[1:] - 1]
-        margin = (high - low) / 2
-        lowest = np.where(low > 0, np.maximum(low - margin, low / 2), low - margin)
-        pieces = (np.split(part, curves.ends[1:-1]) for part in (curves.levels, curves.knots))
-        usual = [np.interp([-1, -0.5, 0, 0.5, 1], *curve) for curve in zip(*pieces, strict=True)]
-        return cls(lowest, high + margin, np.median(np.abs(usual), axis=1) * ((low < 0) | (high > 1)))
-
-    @classmethod
-    def from_moments(cls, moments: Projection) -> Self:
-        size, scale = np.abs(moments.mean), moments.scale
-        # A column that is 0 but for a few rows has a small mean, and those rows lie many deviations out.
-        rarity = 4 * scale / np.maximum(size, 4 * scale / _MOST_DEVIATIONS_OF_A_MARKER)
-        reach = (_DEVIATIONS + rarity) * scale
-        return cls(moments.mean - reach, moments.mean + reach, size * (size > np.maximum(scale, 1)))
-
-
 def warn_of_another_scale(preparation: Preparation, query: RowSource) -> None:
     """It goes by what every saved model holds. A shift is no sign, since a query may be all positives."""
     scaling, cleaning, n_rows = preparation.scaling, preparation.cleaning, query.shape[0]
     if scaling is None:
         return
-    expected = (
-        _Expected.from_curves(scaling) if isinstance(scaling, Evening) else _Expected.from_moments(scaling)
-    )
+    lowest, highest, size = _expected(scaling)
     rows = np.sort(np.random.default_rng(0).choice(n_rows, min(n_rows, _ROWS_CHECKED), replace=False))
     # Gaps stay gaps, since what fills them is on the model's scale.
     gaps = np.full(len(cleaning.places), np.nan)
     values = densified(replace(cleaning, median=gaps, mean=gaps).apply(query[rows]))
     mean = (cleaning.mean - cleaning.shift) / cleaning.unit
-    if (off := _outside(values, expected) | _too_small(values, expected, mean)).any():
+    if (off := _outside(values, lowest, highest) | _too_small(values, size, mean)).any():
         first = np.flatnonzero(off)[0]
         given, usual = np.nanmean(values[:, first], dtype=float), cleaning.mean[first]
         warn(
@@ -74,8 +44,27 @@ def warn_of_another_scale(preparation: Preparation, query: RowSource) -> None:
         )
 
 
-def _outside(values: np.ndarray, expected: _Expected) -> np.ndarray:
-    n_outside = ((values < expected.lowest) | (values > expected.highest)).sum(axis=0)
+def _expected(scaling: Evening | Projection) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each column: the two bounds that hardly any row passes, and the size of a usual value.
+
+    The size is 0 where a group of rows may well be tiny throughout, as in p-values or markers.
+    """
+    if isinstance(scaling, Projection):
+        size, scale = np.abs(scaling.mean), scaling.scale
+        # A column that is 0 but for a few rows has a small mean, and those rows lie many deviations out.
+        rarity = 4 * scale / np.maximum(size, 4 * scale / _MOST_DEVIATIONS_OF_A_MARKER)
+        reach = (_DEVIATIONS + rarity) * scale
+        return scaling.mean - reach, scaling.mean + reach, size * (size > np.maximum(scale, 1))
+    low, high = scaling.knots[scaling.ends[:-1]], scaling.knots[scaling.ends[1:] - 1]
+    margin = (high - low) / 2
+    lowest = np.where(low > 0, np.maximum(low - margin, low / 2), low - margin)
+    pieces = (np.split(part, scaling.ends[1:-1]) for part in (scaling.levels, scaling.knots))
+    usual = [np.interp([-1, -0.5, 0, 0.5, 1], *curve) for curve in zip(*pieces, strict=True)]
+    return lowest, high + margin, np.median(np.abs(usual), axis=1) * ((low < 0) | (high > 1))
+
+
+def _outside(values: np.ndarray, lowest: np.ndarray, highest: np.ndarray) -> np.ndarray:
+    n_outside = ((values < lowest) | (values > highest)).sum(axis=0)
     n_measured = (~np.isnan(values)).sum(axis=0)
     # A row or two may be outliers in some columns, but not in most.
     always = (n_outside == n_measured) & (n_measured > 0)
@@ -83,11 +72,11 @@ def _outside(values: np.ndarray, expected: _Expected) -> np.ndarray:
     return (n_outside >= np.maximum(_FEWEST_OUTSIDE, _LEAST_SHARE_OUTSIDE * n_measured)) | (always & in_most)
 
 
-def _too_small(values: np.ndarray, expected: _Expected, mean: np.ndarray) -> np.ndarray:
+def _too_small(values: np.ndarray, usual: np.ndarray, mean: np.ndarray) -> np.ndarray:
     """Logarithms, and values in a larger unit, can lie within the range, all at the end nearest to 0."""
     sizes = np.abs(values)
     largest, enough = np.fmax.reduce(sizes), (sizes > 0).sum(axis=0) >= _FEWEST_TO_BE_SMALL
     telling = enough & (mean > _SHRUNK_BY_LOGS)
     logged = telling & (largest < mean / 2)
     in_most = logged.sum() >= max(_FEWEST_COLUMNS, telling.sum() / 2)
-    return (enough & (largest < expected.size / _OTHER_UNIT)) | (logged & in_most)
+    return (enough & (largest < usual / _OTHER_UNIT)) | (logged & in_most)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -16,15 +16,18 @@ from adasampling._ranking.rows import Rows
 from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
 from adasampling.evidence import Evidence, Network
-from adasampling.evidence._motif import Motif
-from adasampling.evidence._profile import Profile
-from adasampling.evidence._protocol import Batched, Covers, Doubts, Explains, LearnsMany, Rule, offers
-from adasampling.evidence._signature import Signature
+from adasampling.evidence._motif import Motif, MotifRule
+from adasampling.evidence._profile import Profile, ProfileRule
+from adasampling.evidence._protocol import Abilities, Batched, offers
+from adasampling.evidence._signature import Signature, SignatureRule
 from adasampling.evidence._table import CLEAR_DIFFERENCE, PreparedTable
 
 TABLE = "table"
 _USUAL_WEIGHT = 0.5
 _LEAST_SHARE_MATCHED = 0.05
+
+Rule: TypeAlias = MotifRule | ProfileRule | SignatureRule
+"""A few arrays that give new rows their columns. Only our sources have one, since a model holds no code."""
 
 
 @dataclass(frozen=True)
@@ -48,15 +51,11 @@ class Source:
         return getattr(type(self.evidence), "learn_many", None) is Batched.learn_many
 
     def rule(self, positives: np.ndarray) -> Rule | None:
-        """Only our own sources have rules, since a saved model holds no code."""
-        return (
-            self.evidence.freeze(positives)
-            if self.sums_the_table or isinstance(self.evidence, Motif)
-            else None
-        )
+        has_rule = isinstance(self.evidence, Motif | Profile | Signature)
+        return self.evidence.freeze(positives) if has_rule else None
 
     def reasons(self, positives: np.ndarray, rows: np.ndarray) -> list[str]:
-        explains = offers(self.evidence, Explains)
+        explains = offers(self.evidence, Abilities.reasons)
         return list(self.evidence.reasons(positives, rows)) if explains else [""] * len(rows)
 
     def giveaways(self, positives: np.ndarray, compared: np.ndarray) -> list[str]:
@@ -64,7 +63,9 @@ class Source:
         known = np.count_nonzero(self.covered[positives]) / len(positives)
         others = np.count_nonzero(self.covered & compared) / np.count_nonzero(compared)
         if known - others < CLEAR_DIFFERENCE:
-            return list(self.evidence.giveaways(positives)) if offers(self.evidence, Doubts) else []
+            return (
+                list(self.evidence.giveaways(positives)) if offers(self.evidence, Abilities.giveaways) else []
+            )
         return [
             f"The source {self.name!r} knows {known:.0%} of the positives, but {others:.0%} of the others."
         ]
@@ -72,7 +73,7 @@ class Source:
     def learn_many(self, sets: Sequence[np.ndarray], wanted: Sequence[int]) -> Iterator[np.ndarray]:
         """Yield columns × rows for each wanted set."""
         one_by_one, n_rows = (self.evidence.learn(sets[at].copy()) for at in wanted), len(self.covered)
-        at_once = offers(self.evidence, LearnsMany)
+        at_once = offers(self.evidence, Abilities.learn_many)
         for learnt in self.evidence.learn_many(sets, wanted) if at_once else one_by_one:
             columns = np.asarray(learnt, dtype=np.float32)
             if columns.ndim not in (1, 2) or len(columns) != n_rows or not columns.size:
@@ -132,9 +133,8 @@ def _graph(rows: Rows, key: str) -> Network:
             "For a file, use evidence.Network(read_network(path))."
         )
     ids = None if rows.merged_into is None else rows.given.rows
-    return Network(
-        loaded(stored_under(getattr(adata, slot), key, f"data.{slot}")), name=key, ids=ids, verb="next to"
-    )
+    graph = loaded(stored_under(getattr(adata, slot), key, f"data.{slot}"))
+    return Network(graph, name=key, ids=ids, verb="next to")
 
 
 def _unique(name: str, taken: set[str]) -> str:
@@ -156,7 +156,7 @@ def prepared_source(rows: Rows, source: Any, name: str) -> Source:
     return Source(
         source,
         name,
-        covered=np.asarray(source.covered() if offers(source, Covers) else covered, dtype=bool),
+        covered=np.asarray(source.covered() if offers(source, Abilities.covered) else covered, dtype=bool),
         weights=np.asarray(getattr(source, "weights", _USUAL_WEIGHT), dtype=np.float32),
         is_log_odds=getattr(source, "is_log_odds", False),
         release=str(getattr(source, "release", None) or ""),
@@ -173,11 +173,10 @@ def _respelt(rows: Rows, ids: pd.Index, name: str) -> pd.Index:
         return ids
     found = rows.matcher.match(ids).found
     if not found or len(found) < _LEAST_SHARE_MATCHED * min(len(ids), len(rows.ids)):
-        translate = f" For human genes, {argument('aliases', 'hgnc')} translates between kinds of id."
+        hint = f" For human genes, {argument('aliases', 'hgnc')} translates between kinds of id."
+        hint *= rows.options["aliases"] is None
         raise AdaSamplingError(
             f"The source {name!r} shares {len(found):,} of its {counted(len(ids), 'id')} with the rows. "
-            f"Its ids begin {first_few(ids[:3])}, and the rows' {first_few(rows.ids[:3])}."
-            + translate
-            * (rows.options["aliases"] is None)
+            f"Its ids begin {first_few(ids[:3])}, and the rows' {first_few(rows.ids[:3])}.{hint}"
         )
     return pd.Index([found.get(given, given) for given in ids.tolist()], dtype=object, tupleize_cols=False)

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeGuard, TypeVar, runtime_checkable
+from typing import Any, Protocol, TypeGuard, runtime_checkable
 
 import numpy as np
 import pandas as pd
-
-Ability = TypeVar("Ability")
 
 _ROUNDING = 1e-4
 _MOST_SETS_AT_ONCE = 32
@@ -18,7 +16,7 @@ _CELLS_AT_ONCE = 1 << 22
 class Evidence(Protocol):
     """A source of evidence. Its methods are called on a shallow copy, so one object serves many calls.
 
-    ``docs/evidence.md`` shows one. Whatever else it can do is one of the protocols below.
+    ``docs/evidence.md`` shows one. Whatever else it can do is among the ``Abilities``.
     """
 
     name: str
@@ -34,68 +32,45 @@ class Evidence(Protocol):
         """
 
 
-class Covers(Protocol):
+class Abilities(Protocol):
+    """The methods that a source may add, each without the others. Ask ``offers`` before calling one."""
+
     def covered(self) -> np.ndarray:
         """Whether the source knows each row."""
 
-
-class Counts(Protocol):
     def fame(self) -> np.ndarray:
         """How much is known of each row, whatever the positives."""
 
-
-class Explains(Protocol):
     def reasons(self, positives: np.ndarray, rows: np.ndarray) -> list[str]: ...
 
-
-class Doubts(Protocol):
     def giveaways(self, positives: np.ndarray) -> list[str]:
         """Return reasons to think that the source was made from these positives."""
 
-
-class Repeats(Protocol):
     def copies(self, rows: np.ndarray) -> np.ndarray:
         """For each of some sorted rows, the position among them of its first copy, or else its own."""
 
-
-class Describes(Protocol):
     def vectors(self) -> Any:
         """For pretraining: sparse vectors whose products say how alike rows are, or dense measurements."""
 
-
-class Weighs(Protocol):
     def weigh(self, weights: np.ndarray) -> None:
         """Take, after ``prepare``, a weight for each row. A positive then counts in proportion to its own."""
 
-
-class LearnsMany(Protocol):
     def learn_many(self, sets: Sequence[np.ndarray], wanted: Sequence[int]) -> Iterator[np.ndarray]:
         """Yield what ``learn`` gives for each of the ``wanted`` positions in ``sets``."""
 
 
-def offers(source: object, ability: Callable[..., Ability]) -> TypeGuard[Ability]:
-    """A source declines an ability that it inherits by setting the method to None.
-
-    From Python 3.12, ``isinstance`` would miss the members of a source that forwards them to another.
-    """
-    members = (member for member in vars(ability) if not member.startswith("_"))
-    return all(getattr(source, member, None) is not None for member in members)
+def offers(source: object, ability: Callable[..., object]) -> TypeGuard[Abilities]:
+    """A source declines an ability that it inherits by setting the method to None."""
+    return getattr(source, ability.__name__, None) is not None
 
 
 @dataclass(frozen=True)
 class Query:
     """A block of new rows, in each form that a rule may need."""
 
-    ids: pd.Index
     clean: Any
     prepared: np.ndarray
     windows: pd.Series | None
-
-
-class Rule(Protocol):
-    """What a table or a motif leaves in a model: a few arrays that give new rows their columns."""
-
-    def columns(self, query: Query) -> np.ndarray: ...
 
 
 class Batched:

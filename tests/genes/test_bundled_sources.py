@@ -8,7 +8,7 @@ import adasampling as ada
 from adasampling._genes.defaults import human_rows
 from adasampling._ids import hpo
 from adasampling.evidence._position import Position
-from adasampling.evidence._protocol import Counts, offers
+from adasampling.evidence._protocol import Abilities, offers
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +29,7 @@ def reasons(source, genes, known, asked):
 
 def test_all_sources_but_position_count_what_is_known(sources):
     assert list(sources) == ["STRING", "IntAct", "GO", "Reactome", "Pfam", "mouse", "position"]
-    assert [name for name, source in sources.items() if not offers(source, Counts)] == ["position"]
+    assert [name for name, source in sources.items() if not offers(source, Abilities.fame)] == ["position"]
 
 
 @pytest.mark.parametrize(("name", "file"), [("STRING", "string_v12.tsv.gz"), ("Reactome", "reactome.gmt.gz")])

@@ -19,11 +19,12 @@ from adasampling._ranking import Options, Ranking, Screen
 from adasampling._ranking.api import completed, screen_run
 from adasampling._ranking.driver import run_sets
 from adasampling._ranking.options import Screening, listed_sources
-from adasampling._ranking.outcomes import best_first
 from adasampling._ranking.ranking_result import ranking_of
 from adasampling._ranking.run import Recipe, Run
 from adasampling._ranking.screen_result import screen_of
+from adasampling._ranking.selection import several
 from adasampling._ranking.sources import TABLE
+from adasampling._ranking.validation import best_first
 from adasampling._runtime import one_call
 from adasampling._spelling import argument
 from adasampling._types import FilePath, Rows
@@ -175,12 +176,6 @@ def add_bundled(arguments: dict[str, Any], is_locus: bool) -> list[str]:
         remarks.append("Position is left out of the evidence, since it must not decide within a locus.")
     arguments |= {"evidence": sources, "pretrained": model}
     return remarks
-
-
-def several(given: Any) -> list[Any]:
-    if isinstance(given, set | frozenset):
-        return sorted(given, key=str)
-    return list(given) if pd.api.types.is_list_like(given) else [] if given is None else [given]
 
 
 def _origin(run: Run, terms: list[str], of_terms: list[str]) -> str:

@@ -13,6 +13,7 @@ from adasampling._ids.synonyms import ALIAS, PREVIOUS, hgnc
 from adasampling._messages import first_few, listed, one_of
 from adasampling._notes import Level, Note
 from adasampling._ranking.run import Run
+from adasampling._ranking.selection import several
 from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
 
@@ -25,8 +26,7 @@ def id_lists(given: Mapping[str, Any]) -> dict[str, list[Any]]:
     for role in ROLES:
         selection: Any = given.get(role)
         if pd.api.types.is_list_like(selection) and not isinstance(selection, Mapping | pd.DataFrame):
-            is_set = isinstance(selection, set | frozenset)
-            ids = sorted(selection, key=str) if is_set else list(selection)
+            ids = several(selection)
             is_mask = any(isinstance(each, bool | np.bool_) for each in ids)
             if not is_mask and all(map(pd.api.types.is_hashable, ids)):
                 lists[role] = ids

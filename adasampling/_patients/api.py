@@ -15,7 +15,6 @@ from adasampling._genes.api import (
     add_bundled,
     described,
     listed_genes,
-    several,
     within_regions,
 )
 from adasampling._genes.defaults import filled, human_rows
@@ -35,11 +34,11 @@ from adasampling._ranking.columns import Columns
 from adasampling._ranking.driver import prepared_for_any_set, run_sets
 from adasampling._ranking.listing import matching_lines
 from adasampling._ranking.options import Sources
-from adasampling._ranking.outcomes import best_first
 from adasampling._ranking.ranking_result import ranking_of
 from adasampling._ranking.rows import Rows
 from adasampling._ranking.run import Recipe, Run
-from adasampling._ranking.selection import find_roles
+from adasampling._ranking.selection import find_roles, several
+from adasampling._ranking.validation import best_first
 from adasampling._runtime import one_call
 from adasampling._spelling import argument
 from adasampling._types import Aliases, FilePath, Seed

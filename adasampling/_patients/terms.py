@@ -5,13 +5,13 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from adasampling._genes.api import several
 from adasampling._ids import hpo
 from adasampling._ids.terms import resolve_term
 from adasampling._messages import counted, first_few, listed
 from adasampling._notes import Note
 from adasampling._patient_files import Phenopacket, read_terms
 from adasampling._patients.records import Records
+from adasampling._ranking.selection import several
 from adasampling.errors import AdaSamplingError
 
 FEW_TERMS = 3

@@ -25,6 +25,8 @@ from adasampling.evidence._table import PreparedTable
 CONTEXT, AGAINST = -1, -2
 # A learnt score sums up many measurements, so a usual one gets a feature weight of 4 and a column 1.
 _FEATURE_WEIGHT_OF_A_LOG_ODD = 8
+# A list of which fewer are in any set is of another kind, such as a protein family among phenotypes.
+_LEAST_SHARE_OF_MEMBERS = 2 / 3
 
 
 @dataclass(frozen=True)
@@ -67,15 +69,15 @@ class Columns:
     """The table's columns that the classifier sees itself. 0 if it weighs the table as one source."""
     sources: list[Source]
     privileged: np.ndarray | None
-    context: list[Learnt]
-    counts: np.ndarray | None
-    """Rows × the standardised logarithm of each source's count, and whether that is above 0."""
-    studied: np.ndarray | None
-    """How much all sources together know of each row."""
-    count_names: Sequence[tuple[str, str]] = ()
-    predicted: Predicted | None = None
+    predicted: Predicted | None
     """A pretrained model, laid over the rows. If it serves as evidence, its two sources are the last."""
     own_sets: Shifts | None = None
+    context: Sequence[Learnt] = ()
+    counts: np.ndarray | None = None
+    """Rows × the standardised logarithm of each source's count, and whether that is above 0."""
+    count_names: Sequence[tuple[str, str]] = ()
+    studied: np.ndarray | None = None
+    """How much all sources together know of each row."""
     row_weights: np.ndarray | None = None
 
     @classmethod
@@ -89,28 +91,23 @@ class Columns:
         if not len(table.names) and not sources:
             raise AdaSamplingError(" ".join(["data has no numeric column that varies.", *table.survey.notes]))
         n_direct = 0 if table_as_source else table.prepared.shape[1]
-        own_sets = (
-            OwnSets(predicted, [each.name for each in sources])
-            if predicted and rows.options["other_sets"]
-            else None
-        )
-        columns, context = (
-            cls(table, n_direct, sources, privileged, [], None, None, (), predicted, own_sets),
-            [],
-        )
-        counting = [source for source in sources if offers(source.evidence, Abilities.fame)]
-        counts = np.array([source.evidence.fame() for source in counting], np.float32)
-        if len(counts):
-            both = np.vstack([np.log1p(counts), np.sign(counts)])
-            names = [(source.name, kind) for kind in ("count", "covered") for source in counting]
-            varies = np.ptp(both, axis=1) > 0
-            context, columns = (
-                [Learnt.of(CONTEXT, both[varies])],
-                replace(columns, count_names=[*compress(names, varies)]),
-            )
-            studied = Learnt.of(CONTEXT, both[: len(counts)]).values.sum(axis=0)
-            columns = replace(columns, counts=np.ascontiguousarray(context[0].values.T), studied=studied)
-        return replace(columns, context=[*context, *columns.likeness_to(negatives, AGAINST)])
+        columns = cls(table, n_direct, sources, privileged, predicted)._with_counts()
+        if predicted and rows.options["other_sets"]:
+            columns = replace(columns, own_sets=OwnSets(predicted, [source.name for source in sources]))
+        return replace(columns, context=[*columns.context, *columns.likeness_to(negatives, AGAINST)])
+
+    def _with_counts(self) -> Self:
+        counting = [source for source in self.sources if offers(source.evidence, Abilities.fame)]
+        if not counting:
+            return self
+        fame = np.array([source.evidence.fame() for source in counting], np.float32)
+        both = np.vstack([np.log1p(fame), np.sign(fame)])
+        varies = np.ptp(both, axis=1) > 0
+        names = [*compress(((each.name, kind) for kind in ("count", "covered") for each in counting), varies)]
+        context = Learnt.of(CONTEXT, both[varies])
+        counts = np.ascontiguousarray(context.values.T)
+        studied = Learnt.of(CONTEXT, both[: len(fame)]).values.sum(axis=0)
+        return replace(self, context=[context], counts=counts, count_names=names, studied=studied)
 
     @property
     def n_rows(self) -> int:
@@ -120,6 +117,13 @@ class Columns:
     def any_set(self) -> AnySet | None:
         last = self.sources[-1].evidence if self.sources else None
         return last if isinstance(last, AnySet) else None
+
+    def n_members(self, positives: np.ndarray) -> int:
+        """How many of these rows are in any set of a pretrained model."""
+        return 0 if self.predicted is None else np.count_nonzero(self.predicted.member[positives] >= 0)
+
+    def is_like_the_collection(self, positives: np.ndarray) -> bool:
+        return bool(self.n_members(positives) >= max(1, _LEAST_SHARE_OF_MEMBERS * len(positives)))
 
     @cached_property
     def _unmixed_counts(self) -> np.ndarray:
@@ -140,10 +144,9 @@ class Columns:
         if deaf and self.row_weights is not None:
             notes.append(Note("evidence", "warning", f"The source {first_few(deaf)} takes no weights."))
         if self.table.projection is not None:
-            reduced = (
-                f"{len(self.table.names):,} columns to {self.table.prepared.shape[1]} principal components"
-            )
-            notes.append(Note("columns", "remark", f"Reduced {reduced} and a signature of the positives."))
+            sizes = f"{len(self.table.names):,} columns to {self.table.prepared.shape[1]}"
+            text = f"Reduced {sizes} principal components and a signature of the positives."
+            notes.append(Note("columns", "remark", text))
         return notes
 
     def weighed(self, weights: np.ndarray) -> Self:
@@ -183,12 +186,10 @@ class Columns:
 
     def beside(self, sets: Iterable[np.ndarray]) -> Self:
         """Tell the motif, which borrows from other sets, about those."""
-        sources = [
-            replace(each, evidence=each.evidence.beside(list(sets)))
-            if isinstance(each.evidence, Motif)
-            else each
-            for each in self.sources
-        ]
+        sources = list(self.sources)
+        for at, source in enumerate(sources):
+            if isinstance(source.evidence, Motif):
+                sources[at] = replace(source, evidence=source.evidence.beside(list(sets)))
         return replace(self, sources=sources)
 
     def motif(self, rows: np.ndarray) -> pd.DataFrame | None:
@@ -199,7 +200,7 @@ class Columns:
 class Matrix:
     """The columns for one fit. Rows are put together as they are asked for."""
 
-    def __init__(self, columns: Columns, learnt: list[Learnt], rows: np.ndarray | None = None) -> None:
+    def __init__(self, columns: Columns, learnt: Sequence[Learnt], rows: np.ndarray | None = None) -> None:
         self._columns, self._learnt, self._rows = columns, learnt, rows
         self.rows = slice(None) if rows is None else rows
         self._widths = [columns.n_direct, *(len(each.values) for each in learnt)]

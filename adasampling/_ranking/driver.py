@@ -48,14 +48,23 @@ def run_sets(
     skipped: dict[Any, str] = {}
 
     def each(step: Callable[[Any, Item], Result], items: Mapping[Any, Item]) -> dict[Any, Result]:
-        if list(given) == [None] and not screening:
-            return {None: step(None, items[None])}
-        return _surviving(step, items, skipped)
+        """Take a step for each set. One that fails is skipped, unless it was the last."""
+        results = {}
+        for name, item in items.items():
+            try:
+                results[name] = step(name, item)
+            except AdaSamplingError as error:
+                if list(given) == [None] and not screening:
+                    raise
+                skipped[name] = str(error)
+        if not results:
+            name, reason = next(iter(skipped.items()))
+            raise AdaSamplingError(f"No set can be ranked. Set {quote(name)} was left out: {reason}")
+        return results
 
     fit_seed, fold_seed = spawn_seeds(options["random_state"], 2)
-    has_sources = (
-        screening or options["evidence"] or (options["pretrained"] and options["pretrained"].sources)
-    )
+    model = options["pretrained"]
+    has_sources = screening or options["evidence"] or (model and model.sources)
     learner = Learner.of(options, "stack" if has_sources else "blend", fit_seed)
 
     rows = prepared[0].under(options) if prepared else read_rows(data, given.values(), options, not screening)
@@ -108,22 +117,6 @@ def prepared_for_any_set(data: Data, options: Options) -> tuple[Rows, Columns]:
     return rows, Columns.of(rows, np.empty(0, np.intp), find_roles(rows).negatives, weighs_sources)
 
 
-def _surviving(
-    step: Callable[[Any, Item], Result], items: Mapping[Any, Item], skipped: dict[Any, str]
-) -> dict[Any, Result]:
-    """Take a step for each set. One that fails joins ``skipped`` with its reason, unless it was the last."""
-    results = {}
-    for name, item in items.items():
-        try:
-            results[name] = step(name, item)
-        except AdaSamplingError as error:
-            skipped[name] = str(error)
-    if not results:
-        name, reason = next(iter(skipped.items()))
-        raise AdaSamplingError(f"No set can be ranked. Set {first_few([name])} was left out: {reason}")
-    return results
-
-
 def _within(screening: Screening, _: Any, own: PositiveSet) -> PositiveSet:
     screening.require_size(len(own.rows))
     return own
@@ -140,9 +133,7 @@ def _of_all_sets(sets: Mapping[Any, PositiveSet], skipped: dict[Any, str]) -> li
     notes = []
     if skipped:
         name, reason = next(iter(skipped.items()))
-        text = (
-            f"Skipped {counted(len(skipped), 'set')}: {first_few(skipped)}. Of {first_few([name])}: {reason}"
-        )
+        text = f"Skipped {counted(len(skipped), 'set')}: {first_few(skipped)}. Of {quote(name)}: {reason}"
         notes.append(Note("skipped", "warning", text))
     if lost := dict.fromkeys(given for own in sets.values() for given in own.matches.unmatched):
         text = f"Did not find {counted(len(lost), 'id')} of the sets among the rows: {first_few(lost)}."

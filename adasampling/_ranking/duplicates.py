@@ -42,9 +42,8 @@ def merge_repeats(matrix: LabelledMatrix, rule: str) -> tuple[LabelledMatrix, np
     values = matrix.values[first_rows]
     if rule != "first":
         shared = np.bincount(merged_into)[merged_into] > 1
-        groups = pd.DataFrame(replace(matrix, values=matrix.values[shared]).dense()).groupby(
-            merged_into[shared]
-        )
+        repeated = pd.DataFrame(replace(matrix, values=matrix.values[shared]).dense())
+        groups = repeated.groupby(merged_into[shared])
         merged = groups.sum(min_count=1) if rule == "sum" else groups.agg(rule)
         if sparse.issparse(values):
             source = np.arange(len(first_rows))

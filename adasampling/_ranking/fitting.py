@@ -8,7 +8,6 @@ import numpy as np
 
 from adasampling._engine import mean_probabilities, spawn_seeds
 from adasampling._ranking.columns import CONTEXT, Columns, Learnt, Matrix
-from adasampling._ranking.fixed import is_like_the_collection
 from adasampling._ranking.learner import Ensemble, Learner, Training
 from adasampling._ranking.positives import PositiveSet
 from adasampling._ranking.validation import ranks_among
@@ -49,7 +48,7 @@ def fits(
     seed = first.seed if fold is None else spawn_seeds(first.seed, fold + 1)[fold]
     known = [own.known_in(fold) for own in sets]
     for at, learnt in zip(wanted, columns.learn(known, wanted), strict=True):
-        own, fixed = sets[at], first.fixed if is_like_the_collection(columns, known[at]) else None
+        own, fixed = sets[at], first.fixed_for(columns, known[at])
         learnt = [*learnt, *(first.shared[fold].context if first.shared and not fixed else columns.context)]
         training = cache(partial(_training, columns, learnt, own, fold))
         if fixed and fixed.members:
@@ -59,7 +58,8 @@ def fits(
         else:
             ensemble = learners[0].fit(training(), seed)
         ensembles = [ensemble, *(rival.fit(training(), seed) for rival in learners[1:])]
-        scores, fame = np.empty((len(ensembles), 0)), np.zeros(len(held_out := own.rows[own.folds == fold]))
+        held_out = own.held_out_in(fold)
+        scores, fame = np.empty((len(ensembles), 0)), np.zeros(len(held_out))
         if len(held_out):
             X = Matrix(columns, learnt)[held_out]
             scores = np.array([mean_probabilities(each.members, X, n_jobs=1)[:, 1] for each in ensembles])
@@ -90,10 +90,9 @@ def _training(columns: Columns, learnt: list[Learnt], own: PositiveSet, fold: in
         positives, negatives = np.searchsorted(pool, positives), np.flatnonzero(np.isin(pool, negatives))
         privileged = None if privileged is None else privileged[pool]
     X = Matrix(columns, learnt, pool)
+    groups = own.groups[own.folds != fold]
     weights = None if columns.row_weights is None else columns.row_weights[own.known_in(fold)]
-    return Training(
-        X, positives, own.groups[own.folds != fold], negatives, privileged, X.weights, X.groups, weights
-    )
+    return Training(X, positives, groups, negatives, privileged, X.weights, X.groups, weights)
 
 
 def extras_of_counts(counts: np.ndarray) -> dict[str, np.ndarray]:

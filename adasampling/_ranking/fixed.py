@@ -17,8 +17,6 @@ from adasampling._registry.contract import Plugin
 from adasampling.errors import AdaSamplingError
 from adasampling.evidence._protocol import batches
 
-# A list of which fewer are in any set is of another kind, such as a protein family among phenotypes.
-_LEAST_SHARE_OF_MEMBERS = 2 / 3
 _ROOM_OF_NEGATIVES, _NEGATIVES_FOR_HALF_THE_ROOM = 0.4, 20
 
 
@@ -110,26 +108,16 @@ def _members(weights: np.ndarray, at_base: int, intercept: float) -> list[Member
     return [Member(fitted, np.empty(0, np.intp))]
 
 
-def is_like_the_collection(columns: Columns, positives: np.ndarray) -> bool:
-    predicted = columns.predicted
-    n_members = 0 if predicted is None else np.count_nonzero(predicted.member[positives] >= 0)
-    return bool(n_members and n_members >= _LEAST_SHARE_OF_MEMBERS * len(positives))
-
-
 def notes_on_pretraining(columns: Columns, positives: np.ndarray | None = None) -> list[Note]:
     """Say what of the model counts for a list, or for the sets of a screen."""
     if columns.predicted is None:
         return []
     noun = columns.predicted.model._words[0]
-    if positives is not None and not is_like_the_collection(columns, positives):
-        n_members = np.count_nonzero(columns.predicted.member[positives] >= 0)
-        text = (
-            f"Only {n_members:,} of {counted(len(positives), 'positive')} are in any pretrained {noun}, so "
-        )
-        text += "the weights were learnt for this list" + f", and own {noun}s do not count" * bool(
-            columns.own_sets
-        )
-        return [Note("pretraining", "remark", f"{text}.")]
+    if positives is not None and not columns.is_like_the_collection(positives):
+        share = f"{columns.n_members(positives):,} of {counted(len(positives), 'positive')}"
+        text = f"Only {share} are in any pretrained {noun}, so the weights were learnt for this list"
+        text += f", and own {noun}s do not count." if columns.own_sets else "."
+        return [Note("pretraining", "remark", text)]
     text = (
         f"The validation, forecast and cuts describe the ranking without each row's own {noun}s. "
         f"Cross-validation cannot judge those, and they do not order the rows that have none."
@@ -139,7 +127,7 @@ def notes_on_pretraining(columns: Columns, positives: np.ndarray | None = None) 
 
 def own_shifts(columns: Columns, positives: np.ndarray, scores: np.ndarray) -> np.ndarray | None:
     """Return what their own sets add to the rows' log-odds, if they count and say anything of such a list."""
-    if columns.own_sets is None or not is_like_the_collection(columns, positives):
+    if columns.own_sets is None or not columns.is_like_the_collection(positives):
         return None
     return columns.own_sets.shifts([positives], log_odds_of(scores)[None])[0]
 

@@ -76,9 +76,8 @@ def _checked_folds(rows: Rows, own: PositiveSet) -> PositiveSet:
         texts[-1] += " Copies, which have equal measurements, are one group."
     else:
         own = _noting_copies(rows, own)
-    return replace(
-        own, validated=True, notes=[*own.notes, *(Note("folds", "warning", text) for text in texts)]
-    )
+    notes = [Note("folds", "warning", text) for text in texts]
+    return replace(own, validated=True, notes=[*own.notes, *notes])
 
 
 def _parted(folds: np.ndarray, groups: np.ndarray) -> np.ndarray:

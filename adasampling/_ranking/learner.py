@@ -1,6 +1,6 @@
 """What learns a set: an ensemble on the one engine, with adaptive rounds if the evidence favours them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from adasampling._engine import Engine, Member, Pool, PUScheme, spawn_seeds
 from adasampling._random import Stream
-from adasampling._ranking.columns import Learnt
+from adasampling._ranking.columns import Columns, Learnt
 from adasampling._ranking.fixed import FixedWeights
 from adasampling._ranking.options import Options
 from adasampling._ranking.validation import deal_folds, ranks_among, shuffled
@@ -53,7 +53,7 @@ class Ensemble:
 class Shared(NamedTuple):
     """What the sets of a screen have learnt together."""
 
-    context: list[Learnt]
+    context: Sequence[Learnt]
     plugin: Plugin
     on_counts: Plugin
     """Fame would be no fair rival if it had to learn from one set alone."""
@@ -77,14 +77,8 @@ class Learner:
     @classmethod
     def of(cls, options: Options, default: str, seed: int) -> Self:
         privileged = options["privileged"] is not None
-        chosen = (
-            options["classifier"]
-            if options["classifier"] is not None
-            else "spupil"
-            if privileged
-            else default
-        )
-        plugin = Plugin(chosen, options["classifier_params"])
+        chosen, default = options["classifier"], "spupil" if privileged else default
+        plugin = Plugin(default if chosen is None else chosen, options["classifier_params"])
         named = {extra: extra in plugin.extras for extra in ("feature_weights", "feature_groups")}
         plugin.require_usable(2, privileged=privileged, **named)
         n_rounds = rounds if isinstance(rounds := options["n_rounds"], int) else None
@@ -97,9 +91,11 @@ class Learner:
 
     def in_fold(self, fold: int | None) -> Self:
         members = self.n_estimators if fold is None else min(self.n_estimators, _MOST_MEMBERS_IN_A_FOLD)
-        return replace(
-            self, plugin=self.shared[fold].plugin if self.shared else self.plugin, n_estimators=members
-        )
+        plugin = self.shared[fold].plugin if self.shared else self.plugin
+        return replace(self, plugin=plugin, n_estimators=members)
+
+    def fixed_for(self, columns: Columns, positives: np.ndarray) -> FixedWeights | None:
+        return self.fixed if columns.is_like_the_collection(positives) else None
 
     def baseline(self) -> Self:
         plugin = Plugin("adasampling:ridge-logit")
@@ -114,11 +110,8 @@ class Learner:
                 # A trial fits single members, and their luck can win it. So a win must repeat.
                 n_rounds, gain = self._try_rounds(training, spawn_seeds(trial_seed, 1)[0])
         engine, scheme = self._prepare(training)
-        seeds = (
-            spawn_seeds(round_seed, n_rounds) if n_rounds else [],
-            spawn_seeds(member_seed, self.n_estimators),
-        )
-        members = engine.run(scheme, *seeds)[1]
+        round_seeds = spawn_seeds(round_seed, n_rounds) if n_rounds else []
+        members = engine.run(scheme, round_seeds, spawn_seeds(member_seed, self.n_estimators))[1]
         # A ranking has no use for the rows that each member drew.
         return Ensemble([replace(member, rows=member.rows[:0].copy()) for member in members], n_rounds, gain)
 

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from adasampling._ids import Matches, current_names
-from adasampling._ranking.outcomes import Detail, best_first
+from adasampling._ranking.outcomes import Detail
 from adasampling._ranking.positives import PositiveSet
 from adasampling._ranking.run import Run
+from adasampling._ranking.validation import best_first
 
 
 def ranked_table(

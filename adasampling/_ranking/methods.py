@@ -8,7 +8,6 @@ from adasampling._engine import DEFAULT_MAX_SAMPLES
 from adasampling._messages import counted
 from adasampling._pretrained import Pretrained
 from adasampling._ranking.copies import copies_sentence
-from adasampling._ranking.fixed import is_like_the_collection
 from adasampling._ranking.run import Record, Run
 
 # ``_report/methods.py`` words these from a result's settings, beside their figures.
@@ -70,7 +69,7 @@ def _usual_sentences(run: Run, noun: str) -> dict[str, Callable[[Any], str]]:
             return f"Rows with the same id were merged by “{rule}”."
         return "" if run.rows.ids.is_unique else "Rows with the same id were each ranked."
 
-    n_alike = sum(is_like_the_collection(run.columns, run.sets[name].rows) for name in run.outcomes)
+    n_alike = sum(run.columns.is_like_the_collection(run.sets[name].rows) for name in run.outcomes)
     for_some = "" if n_alike == len(run.outcomes) else f" for {counted(n_alike, 'set')} of its own kind"
 
     def pretrained(model: Pretrained) -> str:

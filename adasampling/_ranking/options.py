@@ -112,13 +112,11 @@ def checked(given: Mapping[str, Any]) -> Options:
             f"{argument('other_sets')} are those of a model, so give {argument('pretrained')}."
         )
     options["evidence"] = listed_sources(given["evidence"])
-    for name, minimum, unset in (
-        ("n_estimators", 1, ()),
-        ("n_rounds", 0, ("auto",)),
-        ("max_samples", 2, (None,)),
-    ):
-        if given[name] not in unset:
-            options[name] = whole_number(argument(name), given[name], minimum)
+    options["n_estimators"] = whole_number(argument("n_estimators"), given["n_estimators"])
+    if given["n_rounds"] != "auto":
+        options["n_rounds"] = whole_number(argument("n_rounds"), given["n_rounds"], minimum=0)
+    if given["max_samples"] is not None:
+        options["max_samples"] = whole_number(argument("max_samples"), given["max_samples"], minimum=2)
     if given["sample_factor"] is not None:
         options["sample_factor"] = positive_number(argument("sample_factor"), given["sample_factor"])
     if (cv := given["cv"]) is not None and not isinstance(cv, Mapping | pd.Series):
@@ -134,10 +132,8 @@ def asks_for_a_fit(options: Options) -> bool:
 
 def listed_sources(given: Any) -> list[Evidence | str]:
     """A table is iterable too, but is refused as one thing rather than column by column."""
-    several = (
-        isinstance(given, Iterable) and not isinstance(given, str | Mapping) and not hasattr(given, "shape")
-    )
-    sources = [] if given is None else list(given) if several else [given]
+    is_one = not isinstance(given, Iterable) or isinstance(given, str | Mapping) or hasattr(given, "shape")
+    sources = [] if given is None else [given] if is_one else list(given)
     for source in sources:
         if not isinstance(source, str | Evidence) or isinstance(source, type):
             raise AdaSamplingError(

@@ -1,9 +1,9 @@
 """Fit and score sets: one in full, or the many of a screen in brief."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,6 @@ from adasampling._ranking.explanation import Explainer
 from adasampling._ranking.fitting import Fit, fits, folds_of
 from adasampling._ranking.fixed import (
     FixedWeights,
-    is_like_the_collection,
     log_odds_of,
     notes_on_pretraining,
     own_shifts,
@@ -26,7 +25,7 @@ from adasampling._ranking.learner import Ensemble, Learner
 from adasampling._ranking.positives import PositiveSet
 from adasampling._ranking.rows import Rows
 from adasampling._ranking.scoring import score, sources_alone
-from adasampling._ranking.validation import HeldOut, ranks_among
+from adasampling._ranking.validation import HeldOut, best_first, ranks_among
 from adasampling._runtime import progress_bar, run_tasks
 from adasampling.errors import AdaSamplingError
 from adasampling.evidence._protocol import batches
@@ -60,13 +59,6 @@ class Outcome:
     detail: Detail | None = None
 
 
-class _Task(NamedTuple):
-    fold: int | None
-    wanted: list[int]
-    fixed: FixedWeights | None
-    """If these sets have nothing to learn."""
-
-
 def in_full(
     rows: Rows,
     columns: Columns,
@@ -79,9 +71,8 @@ def in_full(
     own, learners = sets[at], [learner, learner.baseline()]
     folds = folds_of([own])
     with progress_bar(rows.options["progress"], len(folds), "ensemble") as bar:
-        fitted = run_tasks(
-            partial(_fit, at=at), folds, columns, sets, learners, n_jobs=learner.n_jobs, bar=bar
-        )
+        fit_one = partial(_fit, at=at)
+        fitted = run_tasks(fit_one, folds, columns, sets, learners, n_jobs=learner.n_jobs, bar=bar)
     scores, spread, ranks = score(columns, own, fitted, learner.n_jobs, with_spread=True)
     tests = {fit.fold: _test(fit, tested) for fit, tested in zip(fitted[1:], ranks, strict=True)}
     held_out = _held_out(columns, own, learners, tests)
@@ -109,29 +100,18 @@ def in_full(
     reasons = {"top_features": found.top_features}
     reasons |= {"why": found.why} if rows.options["evidence"] or columns.predicted else {}
 
-    gains, aurocs = (
-        found.lifts.iloc[: len(leading)].clip(lower=0).sum(),
-        sources_alone(columns, own, fitted[1:]),
-    )
+    gains = found.lifts.iloc[: len(leading)].clip(lower=0).sum()
+    aurocs = sources_alone(columns, own, fitted[1:])
     if not columns.sources and own.validated:
         aurocs = dict.fromkeys(gains.index, held_out.figures()["auroc"])
-    sources = columns.described(shifts is not None).assign(
-        auroc=pd.Series(aurocs, dtype=float), weight=gains / (gains.sum() or 1)
-    )
+    sources = columns.described(shifts is not None)
+    sources.insert(0, "auroc", pd.Series(aurocs, dtype=float))
+    sources.insert(2, "weight", gains / (gains.sum() or 1))
     ties = f"{n_tied:,} candidates tie for first place, and are listed in the order of the table."
     notes = [Note("ties", "warning", ties)] * (n_tied >= _FEWEST_TIES_NOTED)
     notes += [] if own.are_examples else notes_on_pretraining(columns, own.rows)
-    detail = Detail(
-        scores,
-        forecast,
-        ensemble,
-        spread,
-        explainer,
-        pd.DataFrame(reasons, every, dtype=object).loc[explained],
-        found.importance,
-        sources[["auroc", "coverage", "weight", "release"]],
-        notes,
-    )
+    why = pd.DataFrame(reasons, every, dtype=object).loc[explained]
+    detail = Detail(scores, forecast, ensemble, spread, explainer, why, found.importance, sources, notes)
     return Outcome(held_out, detail)
 
 
@@ -146,22 +126,20 @@ def in_brief(
 
     Each fit is let go as soon as it has scored the rows.
     """
-    sets, tasks = list(named.values()), list[_Task]()
+    sets, tasks = list(named.values()), list[tuple[int | None, list[int]]]()
     # A classifier that fits each set on its own is slow enough for small tasks, which spread better.
     step = _SETS_IN_A_TASK if learner.plugin.shares_strength else 4
-    fixed = learner.fixed if learner.fixed and learner.fixed.members else None
     for fold in folds_of(sets):
         fitted, weighed = list[int](), list[int]()
         for at, own in enumerate(sets):
             if fold is None or fold in own.tested_folds:
-                is_fixed = fixed and is_like_the_collection(columns, own.known_in(fold))
-                (weighed if is_fixed else fitted).append(at)
-        for wanted, weights in ((fitted, None), (weighed, fixed)):
-            tasks += [_Task(fold, wanted[at : at + step], weights) for at in range(0, len(wanted), step)]
+                (weighed if _complete_weights(columns, own, learner, fold) else fitted).append(at)
+        for wanted in (fitted, weighed):
+            tasks += [(fold, wanted[at : at + step]) for at in range(0, len(wanted), step)]
     with progress_bar(progress, len(tasks), "batch") as bar:
         done = run_tasks(_fit_and_score, tasks, columns, sets, learner, n_jobs=learner.n_jobs, bar=bar)
     by_set: list[dict[int | None, Any]] = [{} for _ in sets]
-    for fold, wanted, _ in tasks:
+    for fold, wanted in tasks:
         for at, found in zip(wanted, done.pop(0), strict=True):
             by_set[at][fold] = found
     outcomes: dict[Any, Outcome | AdaSamplingError] = {}
@@ -177,43 +155,38 @@ def in_brief(
     return outcomes, matrix[:n_scored]
 
 
-def best_first(scores: np.ndarray, rows: np.ndarray | None) -> np.ndarray:
-    """Ties keep the table's order."""
-    return (
-        np.argsort(-scores, kind="stable") if rows is None else rows[np.argsort(-scores[rows], kind="stable")]
-    )
-
-
 def _fit(
     columns: Columns, sets: Sequence[PositiveSet], learners: Sequence[Learner], fold: int | None, at: int
 ) -> Fit:
     return next(fits(columns, sets, learners, fold, [at]))
 
 
-def _fit_and_score(columns: Columns, sets: Sequence[PositiveSet], learner: Learner, task: _Task) -> list[Any]:
-    """Return each set's test in a fold, or else the final scores of its candidates.
+def _complete_weights(
+    columns: Columns, own: PositiveSet, learner: Learner, fold: int | None
+) -> FixedWeights | None:
+    """Return a pretrained model's weights, if they leave this set nothing to learn."""
+    return learner.fixed_for(columns, own.known_in(fold)) if learner.fixed and learner.fixed.members else None
 
-    An error takes its set's place, so that one unusable set does not lose the others.
-    """
-    results, found = _each_or_error(columns, sets, learner, task), list[Any]()
-    if task.fold is not None:
+
+def _fit_and_score(
+    columns: Columns, sets: Sequence[PositiveSet], learner: Learner, task: tuple[int | None, list[int]]
+) -> list[Any]:
+    """Return each set's test in a fold, or else the final scores of its candidates."""
+    (fold, wanted), found = task, list[Any]()
+    results = _each_or_error(partial(_results, columns, sets, learner, fold), wanted)
+    if fold is not None:
         return list(results)
-    for batch in batches(task.wanted, columns.n_rows):
+    for batch in batches(wanted, columns.n_rows):
         found += _final(columns, [sets[at] for at in batch], [next(results) for _ in batch])
     return found
 
 
-def _each_or_error(
-    columns: Columns, sets: Sequence[PositiveSet], learner: Learner, task: _Task
-) -> Iterator[np.ndarray | AdaSamplingError]:
-    (fold, wanted, fixed), n_done = task, 0
+def _each_or_error(results_of: Callable[[list[int]], Iterator[Any]], wanted: list[int]) -> Iterator[Any]:
+    """An error takes its set's place, so that one unusable set does not lose the others."""
+    n_done = 0
     while left := wanted[n_done:]:
         try:
-            for found in (
-                _weighed(columns, sets, fixed, fold, left)
-                if fixed
-                else _fitted(columns, sets, learner, fold, left)
-            ):
+            for found in results_of(left):
                 n_done += 1
                 yield found
         except AdaSamplingError as error:
@@ -222,28 +195,22 @@ def _each_or_error(
             yield AdaSamplingError(str(error))
 
 
-def _fitted(
-    columns: Columns, sets: Sequence[PositiveSet], learner: Learner, fold: int | None, wanted: Sequence[int]
+def _results(
+    columns: Columns, sets: Sequence[PositiveSet], learner: Learner, fold: int | None, wanted: list[int]
 ) -> Iterator[np.ndarray]:
-    for at, fit in zip(wanted, fits(columns, sets, [learner], fold, wanted), strict=True):
-        scores, _, ranks = score(columns, sets[at], [fit], learner.n_jobs)
-        yield scores if fold is None else _test(fit, ranks[0])
-
-
-def _weighed(
-    columns: Columns,
-    sets: Sequence[PositiveSet],
-    fixed: FixedWeights,
-    fold: int | None,
-    wanted: Sequence[int],
-) -> Iterator[np.ndarray]:
-    """Yield what ``_fitted`` would, in a fraction of its time."""
+    """Either all the wanted sets have something to learn, or none."""
+    if not (fixed := _complete_weights(columns, sets[wanted[0]], learner, fold)):
+        for at, fit in zip(wanted, fits(columns, sets, [learner], fold, wanted), strict=True):
+            scores, _, ranks = score(columns, sets[at], [fit], learner.n_jobs)
+            yield scores if fold is None else _test(fit, ranks[0])
+        return
+    # The same in a fraction of the time.
     known = [own.known_in(fold) for own in sets]
     for at, sums in zip(wanted, fixed.sums(columns, known, wanted), strict=True):
         if fold is None:
             yield fixed.scores(sums)
             continue
-        held_out, compared = sets[at].rows[sets[at].folds == fold], sets[at].compared()
+        held_out, compared = sets[at].held_out_in(fold), sets[at].compared()
         fame = np.zeros(len(held_out))
         if columns.counts is not None:
             by_counts = columns.by_counts(known[at])
@@ -254,7 +221,7 @@ def _weighed(
 def _final(columns: Columns, sets: Sequence[PositiveSet], found: list[Any]) -> list[Any]:
     """Add what the rows' own sets say to the scores, and keep the candidates. Errors stay as they are."""
     scored = {at: own for at, own in enumerate(sets) if not isinstance(found[at], AdaSamplingError)}
-    alike = {at: own.rows for at, own in scored.items() if is_like_the_collection(columns, own.rows)}
+    alike = {at: own.rows for at, own in scored.items() if columns.is_like_the_collection(own.rows)}
     if columns.own_sets and alike:
         log_odds = log_odds_of(np.array([found[at] for at in alike]))
         for at, shifts in zip(alike, columns.own_sets.shifts([*alike.values()], log_odds), strict=True):
@@ -284,10 +251,8 @@ def _held_out(
         found[:, own.folds == fold] = test
     ranks, scores, (fame,) = np.split(found[:, own.tested], [len(learners), -1])
     compared, prior_ranks = own.compared(), None
-    if columns.any_set:
-        prior_ranks = ranks_among(
-            columns.any_set.prior[own.rows[own.tested]], columns.any_set.prior[compared]
-        )
+    if any_set := columns.any_set:
+        prior_ranks = ranks_among(any_set.prior[own.rows[own.tested]], any_set.prior[compared])
     return HeldOut(
         learners=[learner.name for learner in learners],
         ranks=ranks,
@@ -305,7 +270,5 @@ def _best_candidates(
 ) -> tuple[np.ndarray, int]:
     """Return the rows to explain, and how many candidates tie for first place."""
     rows = np.flatnonzero(own.unlabeled(among))
-    if len(rows) > N_EXPLAINED:
-        rows = rows[scores[rows] >= np.partition(scores[rows], -N_EXPLAINED)[-N_EXPLAINED]]
     n_tied = int(np.count_nonzero(scores[rows] == scores[rows].max(initial=0)))
-    return best_first(scores, rows)[:N_EXPLAINED], n_tied
+    return best_first(scores, rows, N_EXPLAINED), n_tied

@@ -59,6 +59,9 @@ class PositiveSet:
         """The rows that a fit may know. None stands for the final fit."""
         return self.rows.copy() if fold is None else self.rows[self.folds != fold]
 
+    def held_out_in(self, fold: int | None) -> np.ndarray:
+        return self.rows[self.folds == fold]
+
     def unlabeled(self, among: np.ndarray | None) -> np.ndarray:
         mask = self.roles.mask(among)
         mask[self.known] = mask[self.roles.negatives] = False

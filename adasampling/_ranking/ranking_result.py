@@ -13,7 +13,6 @@ from adasampling._display import as_html
 from adasampling._messages import counted
 from adasampling._notes import texts_of
 from adasampling._ranking.explanation import Explainer
-from adasampling._ranking.fixed import is_like_the_collection
 from adasampling._ranking.forecast import Forecast
 from adasampling._ranking.listing import matching_table, places_in_table, ranked_table
 from adasampling._ranking.methods import Account, account_of
@@ -206,12 +205,9 @@ class Ranking:
         settings = self.settings
         rows, known = counted(settings["n_rows"], "row"), counted(settings["n_positives"], "known positive")
         known = self._account.known if self._account.record else known
-        rounds = counted(settings["n_rounds"], "adaptive round")
-        learner = (
-            "pretrained weights"
-            if settings.get("pretrained_weights")
-            else f"{settings['classifier']} with {rounds}"
-        )
+        learner = f"{settings['classifier']} with {counted(settings['n_rounds'], 'adaptive round')}"
+        if settings.get("pretrained_weights"):
+            learner = "pretrained weights"
         lines = [
             f"Ranked {rows} from {known}, on {settings['inputs']}.",
             f"Used {learner}. Scores are not probabilities.",
@@ -279,7 +275,7 @@ def ranking_of(run: Run) -> Ranking:
     if own.validated and held_out.prior_ranks is not None:
         settings["beats_prior"] = held_out.beats_prior
     if run.learner.fixed:
-        settings["pretrained_weights"] = is_like_the_collection(run.columns, own.rows)
+        settings["pretrained_weights"] = run.columns.is_like_the_collection(own.rows)
     notes, tested = run.notes_of(name), run.rows.ids[own.rows[own.tested]]
     scores = dict(zip(held_out.learners, held_out.scores, strict=True)) if own.validated else {}
     about = run.rows.uses_hgnc if run.recipe.row_columns is None else run.recipe.row_columns
@@ -309,10 +305,7 @@ def ranking_of(run: Run) -> Ranking:
 
 def _model(run: Run, detail: Detail) -> RankingModel:
     options, learnt = run.options, detail.explainer.learnt
-    by_id, sequences = (
-        any(each.rule is None for each in learnt) or bool(run.columns.own_sets),
-        options["sequences"],
-    )
+    by_id = any(each.rule is None for each in learnt) or bool(run.columns.own_sets)
     known = counted(len(detail.explainer.positives), "positive")
     return RankingModel(
         preparation=run.columns.table.preparation,
@@ -325,7 +318,7 @@ def _model(run: Run, detail: Detail) -> RankingModel:
         shifts=detail.explainer.own_shifts,
         ids=run.rows.ids if by_id else None,
         aliases=options["aliases"] if by_id else None,
-        sequences=sequences if isinstance(sequences, str) else None,
+        sequences=options["sequences"] if isinstance(options["sequences"], str) else None,
         description=f"{run.learner.name}, trained on {known} with {run.inputs}.",
     )
 

@@ -128,12 +128,8 @@ class Run:
         outcome = in_full(self.rows, self.columns, sets, at, self.learner, screened)
         cautions = [note for note in self.recipe.notes if note.level == "caution"]
         notes = [*self.columns.notes, *self.rows.notes, *self.roles.notes]
-        return replace(
-            self,
-            outcomes={name: outcome},
-            notes=notes,
-            recipe=replace(self.recipe, notes=cautions, matching=None),
-        )
+        recipe = replace(self.recipe, notes=cautions, matching=None)
+        return replace(self, outcomes={name: outcome}, notes=notes, recipe=recipe)
 
     def explainers(self, names: Sequence[Any]) -> Iterator[Explainer]:
         """Of a screen, repeat the final fit of these sets, and no fold."""

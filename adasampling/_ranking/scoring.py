@@ -61,7 +61,7 @@ def sources_alone(columns: Columns, own: PositiveSet, folds: Sequence[Fit]) -> d
     """Return each source's held-out AUROC."""
     compared, placements = np.flatnonzero(own.compared()), dict[str, list[np.ndarray]]()
     for fit in folds:
-        held_out, alone = own.rows[own.folds == fit.fold], {}
+        held_out, alone = own.held_out_in(fit.fold), {}
         if columns.n_direct and columns.sources:
             alone[TABLE] = _table_alone(columns, fit, held_out, compared)
         for source, learnt in zip(columns.sources, fit.learnt, strict=False):

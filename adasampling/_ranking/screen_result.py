@@ -16,7 +16,7 @@ from adasampling._ranking.listing import matching_table
 from adasampling._ranking.methods import account_of
 from adasampling._ranking.ranking_result import Ranking, ranking_of
 from adasampling._ranking.run import Run
-from adasampling._ranking.validation import COLUMNS, FEWEST_TO_FORECAST
+from adasampling._ranking.validation import COLUMNS, FEWEST_TO_FORECAST, best_first
 from adasampling._runtime import one_call
 from adasampling.errors import AdaSamplingError
 
@@ -115,10 +115,7 @@ class Screen:
             if not with_known and name in known:
                 places = ids.get_indexer_for(known_ids[known[name]])
                 usable[places[places >= 0]] = False
-            rows = np.flatnonzero(usable)
-            if len(rows) > n:
-                rows = rows[scores[rows] >= np.partition(scores[rows], -n)[-n]]
-            chosen.append(rows[np.argsort(-scores[rows], kind="stable")[:n]])
+            chosen.append(best_first(scores, np.flatnonzero(usable), n))
         sets, rows = np.repeat(np.arange(len(self)), [*map(len, chosen)]), np.concatenate(chosen)
         ranks = np.concatenate([np.arange(1, len(own) + 1) for own in chosen])
         return pd.DataFrame(
@@ -218,8 +215,6 @@ def _positives(run: Run) -> pd.DataFrame:
     rows, tested = np.concatenate([own.rows for own in sets]), np.concatenate([own.tested for own in sets])
     ranks, scores = np.full((2, len(rows)), np.nan)
     ranks[tested], scores[tested] = np.hstack([(each.ranks[0], each.scores[0]) for each in held_out])
-    columns = {
-        "set": run.scores.columns.repeat([len(own.rows) for own in sets]),
-        "id": run.rows.ids.to_flat_index()[rows],
-    }
+    names = run.scores.columns.repeat([len(own.rows) for own in sets])
+    columns = {"set": names, "id": run.rows.ids.to_flat_index()[rows]}
     return pd.DataFrame(columns | {"held_out_rank": ranks, "held_out_score": scores})

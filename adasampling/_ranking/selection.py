@@ -49,12 +49,10 @@ def find_roles(rows: Rows) -> Roles:
             notes += match_notes(matches[role], rows, role) if role != "background" else []
     if "background" in found:
         lost = len(matches.pop("background").unmatched)
-        text = (
-            f"Held-out positives are compared with a background of {counted(len(found['background']), 'row')}"
-        )
-        notes.append(
-            Note("ids", "remark", text + (f"; {lost:,} of its ids were not found." if lost else "."))
-        )
+        size = counted(len(found["background"]), "row")
+        ending = f"; {lost:,} of its ids were not found." if lost else "."
+        text = f"Held-out positives are compared with a background of {size}{ending}"
+        notes.append(Note("ids", "remark", text))
     negatives = found.get("negatives", np.empty(0, dtype=np.intp))
     return Roles(len(rows.ids), negatives, found.get("background"), found.get("candidates"), matches, notes)
 
@@ -86,6 +84,13 @@ def find_rows(rows: Rows, selection: Any, name: str) -> tuple[np.ndarray, Matche
     if not matches.found:
         raise AdaSamplingError(_no_match_message(rows, matches, name))
     return rows.rows_of(list(matches.found.values())), matches
+
+
+def several(given: Any) -> list[Any]:
+    """List none, one or many. A set is sorted, so that no result depends on hashing."""
+    if isinstance(given, set | frozenset):
+        return sorted(given, key=str)
+    return list(given) if pd.api.types.is_list_like(given) else [] if given is None else [given]
 
 
 def match_notes(matches: Matches, rows: Rows, role: str = "positives") -> list[Note]:
@@ -121,9 +126,8 @@ def _marks(matrix: LabelledMatrix, column: str, name: str) -> pd.Series:
     try:
         values = row_values(matrix, column, name)
     except AdaSamplingError as error:
-        raise AdaSamplingError(
-            f"{error}" + advice(" Ids go in a list, such as read_ids makes of a file.", "")
-        ) from None
+        way_out = advice(" Ids go in a list, such as read_ids makes of a file.", "")
+        raise AdaSamplingError(f"{error}{way_out}") from None
     texts = values.astype(object).where(values.notna(), "").astype(str).str.strip().str.lower()
     if (odd := ~texts.isin(_YES + _NO).to_numpy()).any():
         raise AdaSamplingError(
@@ -138,11 +142,10 @@ def _listed(selection: Any, name: str) -> Any:
         raise AdaSamplingError(f"{name} cannot be a dictionary. For several sets, use prioritize_sets.")
     if not isinstance(selection, Iterable) or getattr(selection, "ndim", 1) != 1:
         raise AdaSamplingError(f"{name} must be a list of ids, a boolean mask or a boolean column's name.")
-    if not isinstance(selection, pd.Series) and getattr(selection, "dtype", None) != np.dtype(bool):
-        selection = sorted(selection, key=str) if isinstance(selection, set | frozenset) else list(selection)
-    if getattr(selection, "dtype", object) != np.dtype(bool) and not all(
-        map(pd.api.types.is_hashable, selection)
-    ):
+    if getattr(selection, "dtype", None) == np.dtype(bool):
+        return selection
+    selection = selection if isinstance(selection, pd.Series) else several(selection)
+    if not all(map(pd.api.types.is_hashable, selection)):
         raise AdaSamplingError(f"{name} must be a flat list of ids.")
     return selection
 

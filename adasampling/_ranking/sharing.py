@@ -9,7 +9,6 @@ import numpy as np
 from adasampling._random import Stream
 from adasampling._ranking.columns import Columns, Learnt, Matrix
 from adasampling._ranking.fitting import extras_of_counts, folds_of, training_rows
-from adasampling._ranking.fixed import is_like_the_collection
 from adasampling._ranking.learner import Learner, Shared
 from adasampling._ranking.positives import PositiveSet
 from adasampling._ranking.validation import shuffled
@@ -73,17 +72,13 @@ def _in_common(
     """A row's likeness to the positives of any set becomes context. Its own other sets never count."""
     known, stream = [own.known_in(fold) for own in sets], Stream(learner.seed)
     # Sets that take a pretrained model's weights have nothing to learn, and would mislead the others.
-    learning = [
-        at for at, own in enumerate(known) if not (learner.fixed and is_like_the_collection(columns, own))
-    ]
+    learning = [at for at, own in enumerate(known) if not learner.fixed_for(columns, own)]
     usable = np.array([at for at in learning if len(known[at]) > 1], dtype=np.intp)
     wanted = usable[shuffled(stream, len(usable))[:_MOST_SETS_THAT_TEACH]].tolist()
     if len(wanted) < FEWEST_SETS_THAT_SHARE:
         return None
-    context = [
-        *columns.context,
-        *columns.likeness_to(np.unique(np.concatenate([known[at] for at in learning]))),
-    ]
+    in_any = np.unique(np.concatenate([known[at] for at in learning]))
+    context = [*columns.context, *columns.likeness_to(in_any)]
     pools = {at: training_rows(columns, sets[at], fold) for at in wanted}
     lessons = lessons_of(columns, context, known, {at: known[at] for at in wanted}, stream, pools)
 

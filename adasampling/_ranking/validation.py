@@ -107,6 +107,15 @@ def shuffled(stream: Stream, count: int) -> np.ndarray:
     return np.argsort(stream.uniforms(count), kind="stable")
 
 
+def best_first(scores: np.ndarray, rows: np.ndarray | None, most: int | None = None) -> np.ndarray:
+    """Order some rows, or all, and keep the best. Ties keep the table's order."""
+    if rows is None:
+        return np.argsort(-scores, kind="stable")[:most]
+    if most and len(rows) > most:
+        rows = rows[scores[rows] >= np.partition(scores[rows], -most)[-most]]
+    return rows[np.argsort(-scores[rows], kind="stable")[:most]]
+
+
 def ranks_among(scores: np.ndarray, others: np.ndarray) -> np.ndarray:
     """Return the rank, from 1, that each score would take among ``others``. Ties count half."""
     ordered = np.sort(others)
@@ -139,8 +148,5 @@ def _auroc_with_interval(placements: np.ndarray, groups: np.ndarray, n_compared:
     # Folds train on each other's test rows. Without signal, that doubles the variance between positives.
     spread = stdtrit(max(len(by_group) - 1, 1), 0.975) ** 2 * dispersion * (2 / n + 1 / n_compared)
     centre, half = auroc + spread / 2, np.sqrt(spread * auroc * (1 - auroc) + spread**2 / 4)
-    return (
-        auroc,
-        np.clip((centre - half) / (1 + spread), 0, auroc),
-        np.clip((centre + half) / (1 + spread), auroc, 1),
-    )
+    low, high = (centre - half) / (1 + spread), (centre + half) / (1 + spread)
+    return auroc, np.clip(low, 0, auroc), np.clip(high, auroc, 1)

@@ -4,7 +4,6 @@ The sites of one peptide are copies, and so is a sample that is listed twice. Ea
 label. Rows that agree in a few flags or grades, or hold only what fills gaps, are separate observations.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -46,11 +45,11 @@ def first_copies(
         return own
     _, first, counts = np.unique(codes, return_index=True, return_counts=True)
     census, is_copied = _Census.of(source if sample is None else RowSource(sample)), counts > 1
-    needed = np.concatenate([*map(census.fewest_to_repeat, _dense_blocks(source, rows[first[is_copied]]))])
+    parts = _in_parts(source, rows[first[is_copied]])
+    needed = np.concatenate([census.fewest_to_repeat(densified(source[part])) for part in parts])
     are_few = wary & (counts[is_copied] <= min(_FEW, len(rows) / _FEW))
-    is_copied[is_copied] = needed > np.log(
-        np.minimum(source.shape[0], np.where(are_few, _SHORT_LIST, np.inf))
-    )
+    n_in_question = np.minimum(source.shape[0], np.where(are_few, _SHORT_LIST, np.inf))
+    is_copied[is_copied] = needed > np.log(n_in_question)
     return np.where(is_copied[codes], first[codes], own)
 
 
@@ -91,10 +90,8 @@ class _Census:
         medians, prints = column_medians(values), pd.Series(_fingerprints(values))
         distinct = values[~prints.duplicated().to_numpy()]
         marked = _marked(distinct, medians)
-        layouts, cells = (
-            pd.Series(keys).value_counts(sort=False)
-            for keys in (_fingerprints(marked), _cell_keys(distinct, marked))
-        )
+        layouts = pd.Series(_fingerprints(marked)).value_counts(sort=False)
+        cells = pd.Series(_cell_keys(distinct, marked)).value_counts(sort=False)
         return cls(medians, prints.value_counts(), layouts, cells, marked.sum(axis=0))
 
     def fewest_to_repeat(self, values: np.ndarray) -> np.ndarray:
@@ -138,10 +135,6 @@ def _counts(counted: pd.Series, keys: np.ndarray) -> np.ndarray:
 
 def _in_parts(source: RowSource, rows: np.ndarray) -> list[np.ndarray]:
     return [rows[part] for part in row_slices(len(rows), source.shape[1])]
-
-
-def _dense_blocks(source: RowSource, rows: np.ndarray) -> Iterator[np.ndarray]:
-    return (densified(source[part]) for part in _in_parts(source, rows))
 
 
 def _read_prints(source: RowSource, rows: np.ndarray) -> np.ndarray:

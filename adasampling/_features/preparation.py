@@ -60,9 +60,7 @@ class Preparation:
 
     @classmethod
     def fit(
-        cls,
-        matrix: LabelledMatrix,
-        fit_scaling: Callable[[Any], Evening | Projection | None],
+        cls, matrix: LabelledMatrix, fit_scaling: Callable[[Any], Evening | Projection | None]
     ) -> tuple[Self, Survey]:
         """``fit_scaling`` is given the clean sample. The table itself is read a block at a time."""
         source, rows = matrix.source, np.arange(matrix.n_rows)
@@ -107,9 +105,6 @@ class Preparation:
         cleaning = Cleaning(saved["places"], saved["shift"], saved["unit"], saved["median"], saved["mean"])
         scaling = None if saved["scaling"] is None else scaling_from(saved["scaling"])
         return cls(saved["columns"], saved["named"], saved["n_columns_given"], cleaning, scaling)
-
-    def transform(self, block: Any) -> Any:
-        return self.scaled(self.cleaning.apply(block))
 
     def scaled(self, clean: Any) -> Any:
         return clean if self.scaling is None else self.scaling.apply(clean)
@@ -195,4 +190,4 @@ def _numbered(names: pd.Index) -> pd.MultiIndex:
 
 
 def _transformed(source: RowSource, preparation: Preparation, rows: slice) -> Any:
-    return preparation.transform(source[rows])
+    return preparation.scaled(preparation.cleaning.apply(source[rows]))

@@ -6,15 +6,13 @@ from typing import Any, Unpack
 import pandas as pd
 
 from adasampling import datasets, evidence
-from adasampling._genes.defaults import OPTIMISM, filled, human_rows
-from adasampling._genes.regions import genes_of_loci, loci_of, locus_columns, locus_notes, positions
+from adasampling._genes.defaults import GAPS, OPTIMISM, RELEASES, add_bundled, described, filled, human_rows
+from adasampling._genes.regions import LOCI_NAMED, with_loci, within_regions
 from adasampling._genes.species import as_given, id_lists, translated
-from adasampling._ids import IdMatcher, hgnc, hpo, orthologues
-from adasampling._ids.diseases import name_of
+from adasampling._ids import IdMatcher, hpo, orthologues
 from adasampling._ids.terms import resolve_term
 from adasampling._messages import counted, first_few, listed, quote
 from adasampling._notes import Note
-from adasampling._pretrained import Pretrained
 from adasampling._ranking import Options, Ranking, Screen
 from adasampling._ranking.api import completed, screen_run
 from adasampling._ranking.driver import run_sets
@@ -23,17 +21,10 @@ from adasampling._ranking.ranking_result import ranking_of
 from adasampling._ranking.run import Recipe, Run
 from adasampling._ranking.screen_result import screen_of
 from adasampling._ranking.selection import several
-from adasampling._ranking.sources import TABLE
-from adasampling._ranking.validation import best_first
 from adasampling._runtime import one_call
 from adasampling._spelling import argument
 from adasampling._types import FilePath, Rows
 from adasampling.errors import AdaSamplingError
-from adasampling.evidence._position import Position
-
-_LOCI_NAMED = 5
-RELEASES = f"gnomAD 2.1, GTEx v7, {hgnc.RELEASE}, {hpo.RELEASE}"
-GAPS = {"gaps": "Values that gnomAD or GTEx lack were filled with the column's median."}
 
 
 @one_call
@@ -91,7 +82,7 @@ def prioritize_genes(
     methods = dict(GAPS)
     if of_animal:
         methods["species"] = f"The given {species} genes stood for their best human orthologues."
-    loci = within_regions(several(region), arguments, notes, methods)
+    loci = within_regions(region, arguments, notes, methods)
     rows, diseases = human_rows(), hpo.diseases()
     if first_time:
         arguments["candidates"] = _without_disease(rows.index, arguments, diseases, known)
@@ -102,16 +93,14 @@ def prioritize_genes(
 
     run = run_sets(filled(rows), {None: known}, completed(arguments))
     run = as_given(run, of_animal, of_terms)
-    about = described(rows, diseases)
-    if loci:
-        about = about.join(locus_columns(loci, listed_genes(run), rows.index))
+    about = with_loci(described(rows, diseases), loci, run)
     remarks.append(
         f"Used medians where gnomAD or GTEx lack a value, for {(about['n_missing'] > 0).sum():,} genes."
     )
     cautions = [OPTIMISM] * run.sets[None].validated
     settings = {
         "phenotype": listed([hpo.named(term) for term in terms], len(terms)) or None,
-        "region": listed(list(loci), _LOCI_NAMED) or None,
+        "region": listed(list(loci), LOCI_NAMED) or None,
         "species": species,
         "first_time": bool(first_time),
         "other_phenotypes": bool(arguments["other_sets"]),
@@ -143,39 +132,6 @@ def screen_genes(
         arguments["pretrained"] = datasets.pretrained()
     run = screen_run(filled(human_rows()), sets, Screening(min_positives, max_positives), arguments)
     return screen_of(run.adding(Recipe(noun="gene", methods=GAPS, notes=[OPTIMISM])))
-
-
-def within_regions(
-    regions: list[Any], arguments: dict[str, Any], notes: list[Note], methods: dict[str, str]
-) -> dict[str, list[str]]:
-    """Make the genes of any regions the candidates, note that, and return the genes of each locus."""
-    if not regions:
-        return {}
-    if arguments.get("candidates") is not None:
-        raise AdaSamplingError(f"Give either {argument('candidates')} or {argument('region')}.")
-    loci = loci_of(regions)
-    arguments["candidates"] = genes_of_loci(loci)
-    notes += locus_notes(loci)
-    methods["region"] = f"Only genes in {listed(list(loci), _LOCI_NAMED)} (GRCh38) were listed."
-    return loci
-
-
-def add_bundled(arguments: dict[str, Any], is_locus: bool) -> list[str]:
-    """Fill in the evidence and the pretrained model, and return remarks on what is left out of them."""
-    sources = listed_sources(arguments["evidence"]) if "evidence" in arguments else evidence.human()
-    model, remarks = arguments.get("pretrained"), []
-    if model is None:
-        model, names = datasets.pretrained(), {TABLE, *(getattr(source, "name", "") for source in sources)}
-        if lacking := [name for name in model.sources if name not in names]:
-            remarks.append(f"The bundled model was not used, since the evidence lacks {listed(lacking, 8)}.")
-        if lacking or "pretrained" in arguments:
-            model = model._without(model.sources) if arguments["other_sets"] else None
-    if is_locus and (places := [source.name for source in sources if isinstance(source, Position)]):
-        sources = [source for source in sources if not isinstance(source, Position)]
-        model = model._without(places) if isinstance(model, Pretrained) else model
-        remarks.append("Position is left out of the evidence, since it must not decide within a locus.")
-    arguments |= {"evidence": sources, "pretrained": model}
-    return remarks
 
 
 def _origin(run: Run, terms: list[str], of_terms: list[str]) -> str:
@@ -212,12 +168,6 @@ def _known_genes(positives: Any, of_terms: list[str]) -> Any:
     return [*(() if positives is None else positives), *of_terms]
 
 
-def listed_genes(run: Run) -> pd.Index:
-    detail = run.outcomes[None].detail
-    assert detail is not None
-    return run.rows.ids[best_first(detail.scores, run.sets[None].shown())]
-
-
 def _without_disease(
     ids: pd.Index, arguments: dict[str, Any], diseases: dict[str, list[str]], known: Any
 ) -> list[Any]:
@@ -236,17 +186,3 @@ def _without_disease(
             f"{first_few(matches.found.values())}."
         )
     return [*kept, *matches.unmatched]
-
-
-def described(rows: pd.DataFrame, diseases: dict[str, list[str]]) -> pd.DataFrame:
-    genes = rows.index
-    own = [diseases.get(gene, ()) for gene in genes.tolist()]
-    columns = {
-        "n_missing": rows.isna().sum(axis=1),
-        "name": hgnc.gene_table().set_index("symbol")["name"].reindex(genes),
-        "position": positions().reindex(genes, fill_value=""),
-        "disease_gene": genes.isin(list(diseases)),
-        "diseases": list(map(" ".join, own)),
-        "disease_names": ["; ".join(dict.fromkeys(map(name_of, ids))) for ids in own],
-    }
-    return pd.DataFrame(columns, genes)

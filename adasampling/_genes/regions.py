@@ -13,9 +13,13 @@ from adasampling._ids.hgnc import gene_table
 from adasampling._io.databases.bed import Interval, read_bed
 from adasampling._messages import counted, first_few, listed, quote
 from adasampling._notes import Note
+from adasampling._ranking.run import Run
+from adasampling._ranking.selection import several
+from adasampling._ranking.validation import best_first
 from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
 
+LOCI_NAMED = 5
 _POSITION = r"(\d+(?:\.\d+)?)(?:([km])(?:bp?)?|bp)?"
 _REGION = re.compile(rf"(?:chr)?(\d\d?|x|y|mt?)(?::{_POSITION}(?:-|–|\.\.){_POSITION})?")
 _UNITS = {None: 1, "k": 1_000, "m": 1_000_000}
@@ -35,39 +39,45 @@ def loci_of(regions: Iterable[Any]) -> dict[str, list[str]]:
     return {name: list(genes) for name, genes in loci.items()}
 
 
-def genes_of_loci(loci: Mapping[str, list[str]]) -> list[str]:
-    return list(dict.fromkeys(gene for genes in loci.values() for gene in genes))
-
-
-def locus_notes(loci: Mapping[str, list[str]]) -> list[Note]:
-    table = gene_table()
+def within_regions(
+    region: Any, arguments: dict[str, Any], notes: list[Note], methods: dict[str, str]
+) -> dict[str, list[str]]:
+    """Make the genes of any regions the candidates, note that, and return the genes of each locus."""
+    if not (regions := several(region)):
+        return {}
+    if arguments.get("candidates") is not None:
+        raise AdaSamplingError(f"Give either {argument('candidates')} or {argument('region')}.")
+    loci, table = loci_of(regions), gene_table()
+    arguments["candidates"] = list(dict.fromkeys(gene for genes in loci.values() for gene in genes))
     n_unplaced = (table["coding"] & (table["chrom"] == "")).sum()
     text = (
         f"{listed(list(loci))} on GRCh38 hold{'s' * (len(loci) == 1)} "
-        f"{counted(len(genes_of_loci(loci)), 'protein-coding gene')}. "
+        f"{counted(len(arguments['candidates']), 'protein-coding gene')}. "
         f"No region finds the {n_unplaced:,} genes that have no position in the bundled table."
     )
-    notes = [Note("recipe", "remark", text)]
+    notes.append(Note("recipe", "remark", text))
     if empty := [name for name, genes in loci.items() if not genes]:
-        notes.append(
-            Note("recipe", "warning", f"No protein-coding gene lies in {first_few(empty)} on GRCh38.")
-        )
-    return notes
+        text = f"No protein-coding gene lies in {first_few(empty)} on GRCh38."
+        notes.append(Note("recipe", "warning", text))
+    methods["region"] = f"Only genes in {listed(list(loci), LOCI_NAMED)} (GRCh38) were listed."
+    return loci
 
 
-def locus_columns(loci: Mapping[str, list[str]], best_first: pd.Index, genes: pd.Index) -> pd.DataFrame:
-    """Name each listed gene's loci, first the one in which it ranks best, and give its rank in that one."""
-    place = {gene: at for at, gene in enumerate(best_first.tolist())}
+def with_loci(about: pd.DataFrame, loci: Mapping[str, list[str]], run: Run) -> pd.DataFrame:
+    """Add each listed gene's loci, first the one in which it ranks best, and its rank in that one."""
+    if not loci:
+        return about
+    genes, detail = run.rows.ids, run.outcomes[None].detail
+    assert detail is not None
+    ranked = genes[best_first(detail.scores, run.sets[None].shown())]
+    place = {gene: at for at, gene in enumerate(ranked.tolist())}
     standings: dict[str, list[tuple[int, str]]] = {}
     for name, members in loci.items():
         for rank, gene in enumerate(sorted(place.keys() & members, key=place.__getitem__), 1):
             standings.setdefault(gene, []).append((rank, name))
     rows = [sorted(standings.get(gene, [(0, "")])) for gene in genes.tolist()]
-    columns = {
-        "locus": ["; ".join(name for _, name in own) for own in rows],
-        "locus_rank": [own[0][0] for own in rows],
-    }
-    return pd.DataFrame(columns, genes)
+    names = ["; ".join(name for _, name in own) for own in rows]
+    return about.assign(locus=names, locus_rank=[own[0][0] for own in rows])
 
 
 def _parsed(region: Any) -> Interval:

@@ -9,16 +9,8 @@ from typing import Any, NamedTuple, TypedDict, Unpack
 import numpy as np
 import pandas as pd
 
-from adasampling._genes.api import (
-    GAPS,
-    RELEASES,
-    add_bundled,
-    described,
-    listed_genes,
-    within_regions,
-)
-from adasampling._genes.defaults import filled, human_rows
-from adasampling._genes.regions import locus_columns
+from adasampling._genes.defaults import GAPS, RELEASES, add_bundled, described, filled, human_rows
+from adasampling._genes.regions import with_loci, within_regions
 from adasampling._ids import hpo
 from adasampling._messages import counted
 from adasampling._notes import Note
@@ -37,7 +29,7 @@ from adasampling._ranking.options import Sources
 from adasampling._ranking.ranking_result import ranking_of
 from adasampling._ranking.rows import Rows
 from adasampling._ranking.run import Recipe, Run
-from adasampling._ranking.selection import find_roles, several
+from adasampling._ranking.selection import find_roles
 from adasampling._ranking.validation import best_first
 from adasampling._runtime import one_call
 from adasampling._spelling import argument
@@ -120,7 +112,7 @@ def prioritize_patient(
         notes += [Note("recipe", "remark", text) for text in found.notes]
     elif sample is not None:
         raise AdaSamplingError(f"{argument('sample')} needs a VCF as {argument('candidates')}.")
-    loci = within_regions(several(region), arguments, notes, methods)
+    loci = within_regions(region, arguments, notes, methods)
 
     if arguments.keys() <= {*_WITHOUT_BEARING, "candidates"}:
         genome = _bundled_genome(bool(loci))
@@ -129,12 +121,7 @@ def prioritize_patient(
         notes.append(NOT_THE_DEFAULTS)
     run, fit = patient_run(genome, records, understood, arguments)
     about = pd.concat([genome.about, fit.table, _explained(run, fit)], axis=1)
-    if loci:
-        about = about.join(locus_columns(loci, listed_genes(run), about.index))
-    settings = {
-        "terms": named(understood.observed),
-        "releases": RELEASES,
-    }
+    settings = {"terms": named(understood.observed), "releases": RELEASES}
     if understood.excluded:
         settings["excluded"] = named(understood.excluded)
     recipe = Recipe(
@@ -143,7 +130,7 @@ def prioritize_patient(
         methods=methods,
         settings=settings,
         notes=[*notes, *(Note("recipe", "remark", text) for text in genome.remarks), CAUTION],
-        row_columns=about,
+        row_columns=with_loci(about, loci, run),
         division=("disease_gene", "disease gene", "first-time"),
         matching=[*understood.matching, *matching_lines(run.roles.matches)],
         record=RECORD,

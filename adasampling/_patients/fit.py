@@ -31,9 +31,8 @@ class PatientFit:
         self, records: Records, ids: pd.Index, observed: Sequence[str], excluded: Sequence[str]
     ) -> None:
         self._records, self._ids = records, ids
-        self._observed, self._excluded = (
-            records.terms.get_indexer(list(own)) for own in (observed, excluded)
-        )
+        self._observed = records.terms.get_indexer(list(observed))
+        self._excluded = records.terms.get_indexer(list(excluded))
         places = ids.get_indexer(records.genes)
         self._genes, self.rows = np.flatnonzero(places >= 0), places[places >= 0]
         frequencies = records.frequencies(implied := records.with_ancestors(self._observed))
@@ -74,11 +73,8 @@ class PatientFit:
             distinct, places = np.unique(through, return_inverse=True)
             matches.append(np.array([words(term, own) for own in distinct.tolist()], dtype=object)[places])
         is_usual = records.frequencies(self._excluded)[:, diseases] >= _USUAL_IN_A_DISEASE
-        conflicts = np.where(
-            is_usual,
-            np.array([[names[term]] for term in records.terms[self._excluded]], object).reshape(-1, 1),
-            "",
-        )
+        excluded = np.array([names[term] for term in records.terms[self._excluded]], object)
+        conflicts = np.where(is_usual, excluded[:, None], "")
         columns = {
             "best_disease": [*map(name_of, ids := records.diseases[diseases].tolist())],
             "best_disease_id": ids,

@@ -49,9 +49,8 @@ class Pretrained:
         return names[parts == LIST].unique().tolist()
 
     def _weights_of(self, part: str, source: str = "") -> np.ndarray:
-        return np.array(
-            [own for label, own in self.weights.items() if label[:2] == (part, source)], np.float32
-        )
+        weights = [own for label, own in self.weights.items() if label[:2] == (part, source)]
+        return np.array(weights, np.float32)
 
     def save(self, path: FilePath) -> None:
         """Write the model to one HDF5 file of plain arrays and text, which ``load_model`` opens."""

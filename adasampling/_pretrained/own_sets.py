@@ -33,14 +33,9 @@ def _centred(values: np.ndarray) -> np.ndarray:
 class Shifts(Protocol):
     """What is known of some rows themselves, and moves their log-odds after all else is learnt."""
 
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def release(self) -> str: ...
-
-    @property
-    def rows(self) -> np.ndarray: ...
+    name: str
+    release: str
+    rows: np.ndarray
 
     def shifts(self, sets: Sequence[np.ndarray], log_odds: np.ndarray) -> np.ndarray: ...
 

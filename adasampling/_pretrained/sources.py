@@ -12,6 +12,7 @@ from adasampling._pretrained.model import Pretrained
 from adasampling.evidence import Network
 from adasampling.evidence._annotations import enrichment
 from adasampling.evidence._protocol import Batched, left_out
+from adasampling.evidence._similarity import strongest_first
 
 _SETS_CONSIDERED = 12
 # A reason should be narrow enough to check.
@@ -55,9 +56,8 @@ class Predicted(Batched):
     def _learn_batch(self, sets: Sequence[np.ndarray]) -> np.ndarray:
         points = [self._points(rows) for rows in sets]
         shares = [*map(self._shares, sets)]
-        columns = (np.concatenate([*map(np.matmul, shares, points)]) @ self._embedding.T).reshape(
-            len(sets), 2, -1
-        )
+        means = np.concatenate([*map(np.matmul, shares, points)])
+        columns = (means @ self._embedding.T).reshape(len(sets), 2, -1)
         for column, rows, own, share in zip(columns, sets, points, shares, strict=True):
             column[:, rows] = left_out(column[:, rows], np.vecdot(own, own[1]), share)
         return columns
@@ -72,9 +72,8 @@ class Predicted(Batched):
         return positives[best[:, :count]]
 
     def memberships(self, rows: np.ndarray) -> sparse.csr_array:
-        return (
-            sparse.diags_array(self.covered()[rows] * np.float32(1)) @ self.model._members[self._place[rows]]
-        )
+        known = sparse.diags_array(self.covered()[rows] * np.float32(1))
+        return known @ self.model._members[self._place[rows]]
 
     @cached_property
     def _sizes(self) -> np.ndarray:
@@ -104,9 +103,7 @@ class Predicted(Batched):
         support = (links @ inside) * fit.clip(0) * merit[sets] / np.sqrt(self._sizes[sets])
         best = np.where(support.any(axis=1), support.argmax(axis=1), fit.argmax(axis=1))
         names, set_names, texts = self._rows[members].to_numpy(), self.model.sets[sets].tolist(), []
-        for at, chosen in enumerate(best.tolist()):
-            own = slice(links.indptr[at], links.indptr[at + 1])
-            partners = links.indices[own][np.argsort(-links.data[own], kind="stable")]
+        for at, (chosen, partners) in enumerate(zip(best.tolist(), strongest_first(links), strict=True)):
             partners = partners[inside[partners, chosen] > 0]
             if fit[at, chosen] <= 0:
                 texts.append("")

@@ -101,9 +101,8 @@ def pretrain(
     membership = sparse.csc_array(entries, (len(rows.ids), len(known))).tocsr()
     axes, leverage = axes_of(membership)
     table = columns.table.prepared[np.arange(columns.n_rows)]
-    prior = prior_of(
-        views, table if columns.counts is None else np.hstack([table, columns.counts]), members, n_jobs
-    )
+    measured = table if columns.counts is None else np.hstack([table, columns.counts])
+    prior = prior_of(views, measured, members, n_jobs)
     points = as_saved(axes), as_saved(embedding_of(views, members, axes))
     names = pd.Index(list(known), dtype=object, tupleize_cols=False)
     model = Pretrained(

@@ -63,9 +63,8 @@ def learnt_weights(lessons: Lessons, labels: list[Label], n_in_table: int) -> pd
     while True:
         extras = {name: values[kept] for name, values in lessons.extras.items()}
         weights[:] = 0
-        weights[kept] = stack.shared_params(lessons.X[:, kept], lessons.y, lessons.samples, **extras)[
-            "prior"
-        ][0]
+        shared = stack.shared_params(lessons.X[:, kept], lessons.y, lessons.samples, **extras)
+        weights[kept] = shared["prior"][0]
         dropped = (weights < _LEAST_WEIGHT) & (lessons.extras["feature_groups"] != CONTEXT)
         weakest = np.argsort(-np.abs(weights) * in_table, kind="stable")[_MOST_TABLE_COLUMNS:]
         dropped[weakest] |= in_table[weakest]

@@ -93,9 +93,8 @@ class Features(Batched):
     def reasons(self, positives: np.ndarray, rows: np.ndarray) -> list[str]:
         weights = self._profile.column_direction(self._own(positives))
         own = self._place[rows].clip(0)
-        return strongest_columns(
-            self._table, own, self._table.terms(own) * weights * self.covered()[rows, None]
-        )
+        lifts = self._table.terms(own) * weights * self.covered()[rows, None]
+        return strongest_columns(self._table, own, lifts)
 
     def giveaways(self, positives: np.ndarray) -> list[str]:
         own = self._own(positives)

@@ -36,18 +36,12 @@ def human() -> list[Evidence]:
     genes = gene_table().set_index("symbol")
     return [
         *networks,
-        Annotations(_described_sets("go.gmt.gz"), name="GO", release="2024-09"),
-        Annotations(_described_sets("reactome.gmt.gz"), name="Reactome", release="2025-01"),
+        Annotations(_named(*bundled_sets(_FOLDER / "go.gmt.gz")), name="GO", release="2024-09"),
+        Annotations(_named(*bundled_sets(_FOLDER / "reactome.gmt.gz")), name="Reactome", release="2025-01"),
         Annotations(_protein_families(), name="Pfam", release="Bioconductor 3.20"),
-        mouse_systems(
-            bundled_sets(_FOLDER / "mouse_systems.gmt.gz")[0], name="mouse", release="MGI, about 2019"
-        ),
+        mouse_systems(bundled_sets(_FOLDER / "mouse_systems.gmt.gz")[0]),
         Position(genes[genes["chrom"] != ""], name="position", release="GRCh38, Ensembl 100"),
     ]
-
-
-def _described_sets(file: str) -> CodedSets:
-    return _named(*bundled_sets(_FOLDER / file))
 
 
 def _protein_families() -> CodedSets:

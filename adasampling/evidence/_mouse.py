@@ -36,8 +36,8 @@ _WORDS = {
 }
 
 
-def mouse_systems(sets: CodedSets, *, name: str, release: str) -> Annotations:
+def mouse_systems(sets: CodedSets) -> Annotations:
     """Return annotations from the genes of each top-level term, given by its accession."""
-    source = Annotations(sets, name=name, release=release)
+    source = Annotations(sets, name="mouse", release="MGI, about 2019")
     source.wording = {term: f"mutant mice {_WORDS[term]}" if term in _WORDS else "" for term in sets.terms}
     return source

@@ -9,7 +9,7 @@ from scipy import sparse
 from adasampling._messages import counted, first_few, listed, quote
 from adasampling.errors import AdaSamplingError
 from adasampling.evidence._disguise import CLOSE_FIT
-from adasampling.evidence._similarity import Similarity, scaled, summed_rows, times_each
+from adasampling.evidence._similarity import Similarity, scaled, strongest_first, summed_rows, times_each
 
 # Added to every degree, in medians, so that a node's only edge does not count as a strong one.
 _DEGREE_FLOOR = 2
@@ -109,18 +109,10 @@ class Network(Similarity):
         near = self.neighbours(rows, positives)
         far = self._steps[self._node[rows]] @ self._steps[self._node[positives]].T
         names, texts = self._rows[positives].to_numpy(), []
-        for at, row in enumerate(rows):
-            direct = near.indptr[at + 1] > near.indptr[at]
-            links = near if direct else far
-            own = slice(links.indptr[at], links.indptr[at + 1])
-            known = links.indices[own][np.argsort(-links.data[own], kind="stable")]
-            known = known[positives[known] != row]
-            words = (
-                f"{self.verb} {listed(names[known])}"
-                if direct
-                else f"two steps from {listed(names[known[:2]])}"
-            )
-            texts.append(words if len(known) else "")
+        for row, direct, indirect in zip(rows, strongest_first(near), strongest_first(far), strict=True):
+            known, words, most = (direct, self.verb, None) if len(direct) else (indirect, "two steps from", 2)
+            known = known[positives[known] != row][:most]
+            texts.append(f"{words} {listed(names[known])}" if len(known) else "")
         return texts
 
     def giveaways(self, positives: np.ndarray) -> list[str]:
@@ -136,14 +128,10 @@ class Network(Similarity):
             # A positive that is linked to most of the others is usual in a complex or a pathway.
             if found is not None and (found.overlap >= CLOSE_FIT or found.groups[0] not in nodes):
                 hubs = first_few([self.ids[(self._node_of_id == at).argmax()] for at in found.groups])
-                subject = (
-                    f"node {hubs} of {self.name} is"
-                    if len(found.groups) == 1
-                    else f"nodes {hubs} of {self.name} are"
-                )
+                noun, verb = ("node", "is") if len(found.groups) == 1 else ("nodes", "are")
                 return [
-                    f"The {subject} linked to nearly the positives themselves: {found.n_known:,} of the "
-                    f"{found.n_members:,} rows there are among the {len(nodes):,}."
+                    f"The {noun} {hubs} of {self.name} {verb} linked to nearly the positives themselves: "
+                    f"{found.n_known:,} of the {found.n_members:,} rows there are among the {len(nodes):,}."
                 ]
         return []
 

@@ -5,6 +5,7 @@ import pandas as pd
 
 from adasampling._messages import listed
 from adasampling.evidence._annotations import Annotations
+from adasampling.evidence._similarity import strongest_first
 
 _STEP = 500_000
 _STEPS_IN_A_WINDOW = 4
@@ -36,9 +37,7 @@ class Position(Annotations):
         shared = self._members[self._node[rows]] @ self._members[self._node[positives]].T
         shared.sort_indices()
         names, texts = self._rows[positives].to_numpy(), []
-        for at, row in enumerate(rows):
-            own = slice(shared.indptr[at], shared.indptr[at + 1])
-            near = shared.indices[own][np.argsort(-shared.data[own], kind="stable")]
+        for row, near in zip(rows, strongest_first(shared), strict=True):
             near = near[positives[near] != row]
             texts.append(f"lies within {_REACH} of {listed(names[near])}" if len(near) else "")
         return texts

@@ -32,9 +32,8 @@ class Basis:
         view = (directions * stretch / np.sqrt(variances @ stretch**2 + 1e-12)).astype(np.float32)
         chosen = np.random.default_rng(0).permutation(len(sample))[:_LANDMARKS]
         uncentred = cls(view, sample[chosen] @ view, np.zeros(1, dtype=np.float32))
-        return cls(
-            view, uncentred.landmarks, uncentred.of(sample).mean(axis=0, dtype=float).astype(np.float32)
-        )
+        centre = uncentred.of(sample).mean(axis=0, dtype=float).astype(np.float32)
+        return cls(view, uncentred.landmarks, centre)
 
     def of(self, rows: np.ndarray) -> np.ndarray:
         viewed = rows @ self.view

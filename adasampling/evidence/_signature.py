@@ -46,9 +46,7 @@ class Signature(Batched):
 
     def _learn_batch(self, sets: Sequence[np.ndarray]) -> np.ndarray:
         known = [self._clean[rows] for rows in sets]
-        weights = np.column_stack(
-            [self._direction(*pair) / self._scale for pair in zip(sets, known, strict=True)]
-        )
+        weights = np.column_stack([*map(self._direction, sets, known)]) / self._scale[:, None]
         blocks = [self._clean[rows] @ weights for rows in self._clean.blocks()]
         columns = (np.concatenate(blocks) - self._mean @ weights).T
         for column, rows, values in zip(columns, sets, known, strict=True):

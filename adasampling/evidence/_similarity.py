@@ -92,9 +92,14 @@ def summed_rows(labels: sparse.csr_array, matrix: sparse.csr_array) -> sparse.cs
     """Return ``labels @ matrix`` with its terms not yet added, which ``toarray`` does in half the time."""
     rows = matrix[labels.indices]
     terms = rows.data * np.repeat(labels.data, np.diff(rows.indptr))
-    return sparse.csr_array(
-        (terms, rows.indices, rows.indptr[labels.indptr]), (labels.shape[0], matrix.shape[1])
-    )
+    entries = terms, rows.indices, rows.indptr[labels.indptr]
+    return sparse.csr_array(entries, (labels.shape[0], matrix.shape[1]))
+
+
+def strongest_first(links: sparse.csr_array) -> Iterator[np.ndarray]:
+    """Yield the columns that each row has an entry for, the largest first."""
+    for start, end in pairwise(links.indptr):
+        yield links.indices[start:end][np.argsort(-links.data[start:end], kind="stable")]
 
 
 def times_each(matrix: sparse.csr_array, vectors: np.ndarray) -> np.ndarray:

@@ -138,11 +138,8 @@ def _scaling(values: Any, n_jobs: int | None) -> Evening | Projection:
 def _separation(known: np.ndarray, unknown: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each column's best mark: the shares of both groups that bear it, and whether it is one value."""
     margin, ordered = len(known) // 10, np.sort(known, axis=0)
-    low, high, usual = (
-        ordered[margin],
-        ordered[-1 - margin],
-        np.sort(unknown[:101], axis=0)[min(len(unknown), 101) // 2],
-    )
+    low, high = ordered[margin], ordered[-1 - margin]
+    usual = np.sort(unknown[:101], axis=0)[min(len(unknown), 101) // 2]
     banded = [((values >= low) & (values <= high)).mean(axis=0) for values in (known, unknown)]
     unusual = [(values != usual).mean(axis=0) for values in (known, unknown)]
     by_gap = (unusual[0] >= 0.8) & (unusual[1] < banded[1])

@@ -1,7 +1,7 @@
 """``prioritize_patient``."""
 
 import os
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple, TypedDict, Unpack
@@ -112,6 +112,8 @@ def prioritize_patient(
         notes += [Note("recipe", "remark", text) for text in found.notes]
     elif sample is not None:
         raise AdaSamplingError(f"{argument('sample')} needs a VCF as {argument('candidates')}.")
+    if isinstance(arguments.get("negatives"), Iterator):  # They are matched more than once.
+        arguments["negatives"] = list(arguments["negatives"])
     loci = within_regions(region, arguments, notes, methods)
 
     if arguments.keys() <= {*_WITHOUT_BEARING, "candidates"}:

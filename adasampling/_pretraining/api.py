@@ -77,7 +77,7 @@ def pretrain(
     """
     if later is not None and weights is not None:
         raise AdaSamplingError(f"Give either {argument('later')} or {argument('weights')}.")
-    if isinstance(words, str) or len(words) != 3:
+    if not pd.api.types.is_list_like(words) or len(words) != 3:
         raise AdaSamplingError(
             f"words must be three, such as ('pathway', 'pathway gene', 'are in'): {words!r}."
         )

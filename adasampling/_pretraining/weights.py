@@ -100,7 +100,12 @@ def own_weights(
 
 def checked_weights(given: object, of_lists: list[Label], of_rows: list[Label]) -> pd.Series:
     """Return an earlier model's weights in the order of today's columns, all of which they must fit."""
-    if not isinstance(given, pd.Series) or given.index.nlevels != 3 or not np.isfinite(given).all():
+    if (
+        not isinstance(given, pd.Series)
+        or given.index.nlevels != 3
+        or given.dtype.kind not in "iuf"
+        or not np.isfinite(given).all()
+    ):
         raise AdaSamplingError(
             "weights must be those of an earlier model: numbers by part, source and column."
         )

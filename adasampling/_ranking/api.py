@@ -171,7 +171,8 @@ def screen(
         Those of ``prioritize``, such as ``evidence``, ``aliases``, ``cv`` and ``classifier``. Here the
         default classifier is ``"stack"`` with 2 members (15 for any other), and ``n_rounds`` is 0.
     """
-    return screen_of(screen_run(data, sets, Screening(min_positives, max_positives, eligible or {}), options))
+    screening = Screening(min_positives, max_positives, {} if eligible is None else eligible)
+    return screen_of(screen_run(data, sets, screening, options))
 
 
 def screen_run(data: Data | None, sets: Mapping[Any, Rows], screening: Screening, options: Options) -> Run:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from adasampling._messages import counted, first_few
+from adasampling._messages import counted, first_few, quote
 from adasampling._notes import Note
 from adasampling._ranking.copies import copies_note
 from adasampling._ranking.positives import FEWEST_TO_VALIDATE, NEVER_HELD_OUT, PositiveSet
@@ -20,12 +20,12 @@ def with_folds(rows: Rows, sets: Sequence[PositiveSet], seed: int) -> list[Posit
     """Deal the folds of these sets together, so that a row held out of one is held out of all."""
     cv = rows.options["cv"]
     sets = [replace(own, groups=rows.groups_of(own.rows)) for own in sets] if rows.copies else sets
+    known = np.unique(np.concatenate([own.rows for own in sets]))
     if isinstance(cv, Mapping | pd.Series):
-        fold_of = _given_folds(rows, dict(cv.items()))
+        fold_of = _given_folds(rows, cv, known)
         return [_checked_folds(rows, replace(own, folds=fold_of[own.rows])) for own in sets]
     if not cv:
         return list(sets)
-    known = np.unique(np.concatenate([own.rows for own in sets]))
     places = [np.searchsorted(known, own.rows) for own in sets]
     folds = deal_folds(rows.groups_of(known), cv, seed, places)
     return [_dealt(rows, replace(own, folds=folds[at])) for own, at in zip(sets, places, strict=True)]
@@ -47,10 +47,15 @@ def _noting_copies(rows: Rows, own: PositiveSet) -> PositiveSet:
     return replace(own, notes=[*own.notes, copies_note(n_copied, "positive")]) if n_copied else own
 
 
-def _given_folds(rows: Rows, cv: dict[Any, Any]) -> np.ndarray:
-    if not all(map(pd.api.types.is_scalar, cv.values())):
-        raise AdaSamplingError("cv must map each positive's id to one fold, such as a number.")
-    fold_of = {found: cv[given] for given, found in rows.match(cv).found.items()}
+def _given_folds(rows: Rows, cv: Mapping[Any, Any] | pd.Series, positives: np.ndarray) -> np.ndarray:
+    found, fold_of, wanted = rows.match(cv.keys()).found, dict[Any, Any](), set(rows.ids[positives])
+    for given, fold in cv.items():
+        if not pd.api.types.is_scalar(fold):
+            raise AdaSamplingError("cv must map each positive's id to one fold, such as a number.")
+        if given not in found or pd.isna(fold):
+            continue
+        if fold_of.setdefault(found[given], fold) != fold and found[given] in wanted:
+            raise AdaSamplingError(f"cv gives {quote(found[given])} two different folds.")
     named, folds = rows.rows_of(list(fold_of)), np.full(len(rows.ids), NEVER_HELD_OUT)
     folds[named] = pd.factorize(pd.Series([fold_of[known] for known in rows.ids[named]], dtype=object))[0]
     return folds

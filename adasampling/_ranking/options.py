@@ -76,6 +76,8 @@ class Screening:
         least = whole_number(argument("min_positives"), self.min_positives)
         if self.max_positives is not None:
             whole_number(argument("max_positives"), self.max_positives, least)
+        if not isinstance(self.eligible, Mapping):
+            raise AdaSamplingError("eligible must map the names of some sets to their rows, as a dictionary.")
 
     @property
     def sizes(self) -> str:
@@ -120,6 +122,8 @@ def checked(given: Mapping[str, Any]) -> Options:
     if given["sample_factor"] is not None:
         options["sample_factor"] = positive_number(argument("sample_factor"), given["sample_factor"])
     if (cv := given["cv"]) is not None and not isinstance(cv, Mapping | pd.Series):
+        if pd.api.types.is_list_like(cv):
+            raise AdaSamplingError("cv must be a number of folds, or map each positive's id to its fold.")
         options["cv"] = whole_number(argument("cv"), cv, minimum=2) if cv else 0
     return cast(Options, options)
 

@@ -31,7 +31,10 @@ def _coded(sets: Mapping[Any, Iterable[Hashable]], name: str) -> CodedSets:
     members = [
         sorted(ids, key=str) if isinstance(ids, set | frozenset) else list(ids) for ids in sets.values()
     ]
-    codes, ids = pd.factorize(np.fromiter(chain.from_iterable(members), dtype=object))
+    try:
+        codes, ids = pd.factorize(np.fromiter(chain.from_iterable(members), dtype=object))
+    except TypeError:
+        raise AdaSamplingError(f"Each term of {name!r} needs a flat list of ids.") from None
     return CodedSets(list(sets), np.fromiter(map(len, members), np.intp), codes, ids)
 
 

@@ -188,7 +188,10 @@ def _from_matrix(
         raise AdaSamplingError(
             f"The network {name!r} has {counted(shape[0], 'row')}, but {len(names):,} ids."
         )
-    entries = sparse.coo_array(matrix if sparse.issparse(matrix) else np.asarray(matrix))
+    try:
+        entries = sparse.coo_array(matrix if sparse.issparse(matrix) else np.asarray(matrix))
+    except ValueError:
+        raise AdaSamplingError(f"The matrix of the network {name!r} must have a numeric type.") from None
     return names, np.array(entries.coords), entries.data.astype(float)
 
 

@@ -146,6 +146,6 @@ def test_a_disease_of_many_genes_is_not_named_after_one_subtype():
 
 
 def test_known_negatives_are_no_examples_and_void_the_record():
-    ranking = ada.prioritize_patient(IDS, negatives=["FBN2", "TTN"], evidence=[])
+    ranking = ada.prioritize_patient(IDS, negatives=iter(["FBN2", "TTN"]), evidence=[])
     assert ranking.table.loc["FBN2", "negative"]
     assert "measured with the default" in ranking.verdict

@@ -93,3 +93,27 @@ def test_part_of_a_compound_id_matches_nothing(study):
     sites = study.table.set_axis(pd.MultiIndex.from_product([range(100), ["a", "b"]]))
     with pytest.raises(AdaSamplingError, match="0 of the 2 ids"):
         ada.prioritize(sites, [0, 1])
+
+
+def test_a_positive_cannot_have_two_folds(module, quick):
+    folds = pd.Series(np.arange(400) % 2, module.table.index)
+    twice = pd.concat([folds, pd.Series({"g0": 1})])
+    with pytest.raises(AdaSamplingError, match="cv gives 'G0' two different folds"):
+        ada.prioritize(module.table, module.known, **quick | {"cv": twice})
+    harmless = pd.concat([folds, pd.Series({"g0": 0, "G399": 0})])
+    assert ada.prioritize(module.table, module.known, **quick | {"cv": harmless}).settings["n_folds"] == 2
+
+
+def test_an_argument_of_the_wrong_kind_is_named(module):
+    with pytest.raises(AdaSamplingError, match="cv must be a number of folds, or map"):
+        ada.prioritize(module.table, module.known, cv=np.arange(25) % 2)
+    with pytest.raises(AdaSamplingError, match="eligible must map"):
+        ada.screen(module.table, module.terms, eligible=np.ones(400, dtype=bool))
+    with pytest.raises(AdaSamplingError, match="words must be three"):
+        ada.pretrain(module.table, module.terms, words=None)
+    with pytest.raises(AdaSamplingError, match="weights must be those of an earlier model"):
+        ada.pretrain(module.table, module.terms, weights=pd.Series({("list", "table", "1"): "high"}))
+    with pytest.raises(AdaSamplingError, match="network 'network' must have a numeric type"):
+        ada.evidence.Network(np.array([["a", "b"], ["b", "c"]]))
+    with pytest.raises(AdaSamplingError, match="needs a flat list of ids"):
+        ada.evidence.Annotations({"term": [["a", "b"], ["c"]]})

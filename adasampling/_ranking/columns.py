@@ -120,10 +120,10 @@ class Columns:
 
     def n_members(self, positives: np.ndarray) -> int:
         """How many of these rows are in any set of a pretrained model."""
-        return 0 if self.predicted is None else np.count_nonzero(self.predicted.member[positives] >= 0)
+        return 0 if self.predicted is None else int(np.count_nonzero(self.predicted.member[positives] >= 0))
 
     def is_like_the_collection(self, positives: np.ndarray) -> bool:
-        return bool(self.n_members(positives) >= max(1, _LEAST_SHARE_OF_MEMBERS * len(positives)))
+        return self.n_members(positives) >= max(1, _LEAST_SHARE_OF_MEMBERS * len(positives))
 
     @cached_property
     def _unmixed_counts(self) -> np.ndarray:

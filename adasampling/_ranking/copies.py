@@ -1,6 +1,7 @@
 """The copies among the positives, in the table and in every source that is a table."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -15,9 +16,9 @@ from adasampling.evidence._protocol import Abilities, offers
 def with_copies(rows: Rows, columns: Columns, positives: np.ndarray) -> Rows:
     """Rows that are copies in one table leak through it, however they differ in other evidence."""
     known, found = np.unique(positives), []
-    others = [each.evidence for each in columns.sources if offers(each.evidence, Abilities.copies)]
-    for table in (columns.table, *others):
-        if have_copies(first := table.copies(known)).any():
+    tables: list[Any] = [columns.table, *(source.evidence for source in columns.sources)]
+    for table in tables:
+        if offers(table, Abilities.copies) and have_copies(first := table.copies(known)).any():
             found.append(np.arange(len(rows.ids)))
             found[-1][known] = known[first]
     return replace(rows, copies=tuple(found)) if found else rows

@@ -6,21 +6,28 @@ The source is the whole checkout, so that links to the README and the vignettes 
 import adasampling
 
 project, release, copyright = "adasampling", adasampling.__version__, "the adasampling authors"
-extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.autosummary", "sphinx.ext.napoleon"]
 root_doc = "docs/index"
-include_patterns = ["README.md", "CHANGELOG.md", "docs/*.md", "vignettes/**.md", "data/README.md"]
+include_patterns = ["README.md", "CHANGELOG.md", "docs/*.md", "docs/generated/*.rst"]
+include_patterns += ["vignettes/**.md", "data/README.md"]
 exclude_patterns = [".*", "build", "rendered"]
 myst_heading_anchors = 3
+myst_enable_extensions = ["dollarmath"]
 myst_fence_as_directive = ["math"]
 default_role = "code"
 
 _FROM_SCIKIT_LEARN = ", ".join(
     f"set_{method}_request" for method in ("fit", "score", "predict", "predict_proba", "decision_function")
 )
-autodoc_default_options = {"members": True, "imported-members": True, "exclude-members": _FROM_SCIKIT_LEARN}
+autodoc_default_options = {"exclude-members": _FROM_SCIKIT_LEARN}
 # The docstrings say in words what the long unions of types would.
 autodoc_typehints = "none"
 napoleon_use_ivar = True
+
+templates_path = ["_templates"]
+autosummary_ignore_module_all = False
+# Some file systems cannot tell this page from that of the function screen.
+autosummary_filename_map = {"adasampling.Screen": "adasampling.Screen-class"}
 
 html_theme = "furo"
 html_title = f"adasampling {release}"

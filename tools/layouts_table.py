@@ -3,31 +3,36 @@
 import re
 from pathlib import Path
 
-from adasampling._io.layouts import Layout, known
+from adasampling._io.layouts import known
 
 ROOT = Path(__file__).parents[1]
 MANUAL = ROOT / "docs" / "files.md"
-_TABLE = re.compile(r"(?m)^\| Kind \| Layout \|.*\n(?:\|.*\n)*")
+_HEADER = "| File of | Known layouts |\n|---|---|\n"
+_TABLE = re.compile(rf"{re.escape(_HEADER)}(?:\|.*\n)*")
 
 
-def _row(kind: str, layout: Layout) -> str:
-    sign = ", ".join(f"`{name}`" for name in layout.signature) or "The form of its lines"
-    taken = "; ".join(f"{role}: `{names[0]}`" for role, names in layout.roles.items() if names)
-    left_out = dict.fromkeys(rule["what"] for rule in layout.filters if "what" in rule)
-    parts = [
-        taken,
-        left_out and f"Left out: {', '.join(left_out)}",
-        "hits" in layout.details and f"Suggests `{layout.details['hits']}`",
-        layout.instead and f"Not read. Get {layout.instead} instead",
-    ]
-    return f"| {kind} | {layout.maker}: {layout.name} | {sign} | {'. '.join(filter(None, parts))} |\n"
+def _row(kind: str) -> str:
+    """A layout that is known only so that it can be refused with advice is not listed."""
+    by_maker: dict[str, list[str]] = {}
+    for layout in known(kind):
+        if not layout.instead:
+            by_maker.setdefault(layout.maker, []).append(layout.name)
+    # Variants of one file repeat its name.
+    cells = (
+        f"**{maker}** {', '.join(name for name in names if not _is_variant(name, names))}"
+        for maker, names in by_maker.items()
+    )
+    return f"| {kind.capitalize()} | {'; '.join(cells)} |\n"
+
+
+def _is_variant(name: str, names: list[str]) -> bool:
+    return any(name.startswith(f"{other} with") for other in names)
 
 
 def updated(manual: str) -> str:
     kinds = sorted(path.stem for path in (ROOT / "adasampling" / "_io" / "known").glob("*.toml"))
-    rows = "".join(_row(kind, layout) for kind in kinds for layout in known(kind))
     before, after = _TABLE.split(manual)
-    return f"{before}| Kind | Layout | Known by | What is taken |\n|---|---|---|---|\n{rows}{after}"
+    return f"{before}{_HEADER}{''.join(map(_row, kinds))}{after}"
 
 
 if __name__ == "__main__":

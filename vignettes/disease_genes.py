@@ -19,8 +19,8 @@ print(ranking.summary())
 print("\nRenamed since:", ranking.matched)
 
 # %% [markdown]
-# The validation hides a fifth of the known genes at a time, learns everything again, and looks where the
-# hidden ones land. "Fame alone" ranks genes by how many links and terms they have, whatever the disease; a
+# The validation holds out a fifth of the known genes at a time, learns everything again, and looks where the
+# held-out ones rank. "Fame alone" ranks genes by how many links and terms they have, whatever the disease; a
 # ranking that does not beat it only finds what is well studied. "Prior alone" ranks by likeness to any
 # disease gene, and "least studied" is what to expect of new genes. The second table shows what each
 # source achieves alone, and its weight in this ranking.
@@ -36,7 +36,7 @@ plt.show()
 #
 # `disease_gene` says whether HPO ties a gene to any disease. `added` marks those that it had tied to this
 # one by 2025. That is no fair test, since today's phenotypes hold those discoveries:
-# [the manual](../../docs/genes.md#how-far-to-trust-it) points to one.
+# [the manual](../../docs/accuracy.md#genes-found-later) has one.
 
 # %%
 candidates = ranking.table[~ranking.table["known"]].copy()
@@ -71,7 +71,7 @@ print(f"\nWhy {locus.index[0]}: {locus['why'].iloc[0]}")
 # %% [markdown]
 # ## Is it this disease, or just any disease?
 #
-# Disease genes in general are constrained and well studied. `background` compares the hidden genes with
+# Disease genes in general are constrained and well studied. `background` compares the held-out genes with
 # other disease genes only, which takes that part of the signal away.
 
 # %%

@@ -3,7 +3,7 @@
 #
 # A kinase's substrates share a sequence motif, and respond alike to a stimulus. **All data here is
 # simulated**, because published phosphoproteomes and substrate databases carry no licence that would let us
-# ship them. [The manual](../../docs/kinases.md) says where to get real ones.
+# ship them. [The manual](../../docs/site_files.md#known-substrates) says where to get real ones.
 #
 # We invent six kinases, and write two files. One imitates MaxQuant's `Phospho (STY)Sites.txt`: 3,000 sites
 # with raw intensities, zeros for missing values, decoys and poorly localised sites. The other lists known

@@ -163,7 +163,7 @@ def test_the_manual_names_every_key(path, tmp_path):
     ada.load_model(path).save(tmp_path / "m.h5")
     with h5py.File(tmp_path / "m.h5") as file:
         keys = set(keys_in(json.loads(file["record"][()].tobytes())))
-    manual = (KEPT.parents[2] / "docs" / "models.md").read_text(encoding="utf-8")
+    manual = (KEPT.parents[2] / "docs" / "formats.md").read_text(encoding="utf-8")
     assert "places" in keys
     assert not keys - set(re.findall(r"`(\w+)`", manual))
 

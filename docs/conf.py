@@ -3,6 +3,8 @@
 The source is the whole checkout, so that links to the README and the vignettes are the same as in Markdown.
 """
 
+from pathlib import Path
+
 import adasampling
 
 project, release, copyright = "adasampling", adasampling.__version__, "the adasampling authors"
@@ -24,7 +26,8 @@ autodoc_default_options = {"exclude-members": _FROM_SCIKIT_LEARN}
 autodoc_typehints = "none"
 napoleon_use_ivar = True
 
-templates_path = ["_templates"]
+templates_path = [str(Path(__file__).with_name("_templates"))]
+autosummary_imported_members = True
 autosummary_ignore_module_all = False
 # Some file systems cannot tell this page from that of the function screen.
 autosummary_filename_map = {"adasampling.Screen": "adasampling.Screen-class"}

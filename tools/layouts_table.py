@@ -15,7 +15,7 @@ def _row(kind: str) -> str:
     """A layout that is known only so that it can be refused with advice is not listed."""
     by_maker: dict[str, list[str]] = {}
     for layout in known(kind):
-        if not layout.instead:
+        if not layout.instead and (layout.roles or not layout.note):
             by_maker.setdefault(layout.maker, []).append(layout.name)
     # Variants of one file repeat its name.
     cells = (

@@ -37,7 +37,7 @@ def brca():
 def work(options):
     """Yield a name, the data, the classifier, C, the target ratio and how often R repeats it."""
     if "genome" in options.only:
-        for classifier, target in zip(CLASSIFIERS, (30, 20, 4, 8), strict=True):
+        for classifier, target in zip(CLASSIFIERS, (30, 20, 8, 8), strict=True):
             yield "20,000 × 200", genome_sized(), classifier, 5, target, 1
     if "insulin" in options.only and options.kinase:
         for classifier in CLASSIFIERS:

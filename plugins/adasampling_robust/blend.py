@@ -88,9 +88,8 @@ class Blend(TwoClassPlugin):
         # With 15 members there are about as many centres as one blend has, and with 120 twice as many.
         chosen = self._choose_centres(view, y, int(70 * min(len(samples), 120) ** 0.3), generator)
         penalty = self._kernel(view[chosen]) + _RIDGE * np.eye(len(chosen))
-        kernel = pooled_ridge(lambda rows: self._kernel(view[rows]), 2 * y - 1, weights, penalty).astype(
-            np.float32
-        )
+        kernel = pooled_ridge(lambda rows: self._kernel(view[rows]), 2 * y - 1, weights, penalty)
+        kernel = kernel.astype(np.float32)
         self.linear_, self.member_linear_ = linear[:, 0].copy(), linear[:, 1:]
         self.kernel_, self.member_kernel_ = kernel[:, 0].copy(), kernel[:, 1:]
         growing = samples[: min(round(2 * len(samples) ** 0.5), MOST_MEMBERS)]

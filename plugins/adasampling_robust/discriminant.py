@@ -5,10 +5,10 @@ from typing import Self
 import numpy as np
 from scipy import linalg
 from scipy.special import softmax
-from sklearn.base import BaseEstimator, ClassifierMixin
 
 from adasampling import AdaSamplingError
-from adasampling.numerics import SavedAsArrays, column_scaling, rbf_expansion, rbf_kernel
+from adasampling.numerics import column_scaling, rbf_expansion, rbf_kernel
+from adasampling_classic.base import BundledClassifier
 
 # A column that shows no difference between class means may still matter in combination with others.
 _LEAST_RELEVANCE = 0.02
@@ -17,7 +17,7 @@ _SHRINKAGE = 0.01
 _FEW_LANDMARKS = 100
 
 
-class KernelLDA(SavedAsArrays, ClassifierMixin, BaseEstimator):
+class KernelLDA(BundledClassifier):
     """Flexible discriminant analysis with a linear plus an RBF kernel.
 
     Columns are standardised, then weighted by how well they separate the classes. Ridge regression with the
@@ -70,9 +70,6 @@ class KernelLDA(SavedAsArrays, ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         return softmax(self._discriminants(X), axis=1)
-
-    def predict(self, X: np.ndarray) -> np.ndarray:
-        return self.classes_[self._discriminants(X).argmax(axis=1)]
 
     def _discriminants(self, X: np.ndarray) -> np.ndarray:
         scaled = (X - self.mean_) / self.scale_

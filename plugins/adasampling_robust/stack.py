@@ -28,8 +28,8 @@ class Stack(TwoClassPlugin):
 
     Sources are judged as wholes: one whose positives do not stand out keeps little of its usual weight, and
     little room to move. Both classes carry the same total weight. ``C`` scales that room, and ``prior``
-    replaces the usual weights with those that ``shared_params`` learnt from many sets, but where it is NaN.
-    There, the unlabeled rows weigh ``rarity`` times the positives, which stresses the head of a ranking.
+    replaces the usual weights, except where it is NaN, with those that ``shared_params`` learnt from many
+    sets. In that fit the unlabeled rows weigh ``rarity`` times the positives, to stress a ranking's head.
     """
 
     # It balances the classes itself, so more unlabeled rows only steady it.
@@ -118,10 +118,9 @@ def _usual(
     sources = groups[:, None] == np.unique(groups[groups >= 0])
     scores = X @ (sources * usual[:, None])
     others = scores[y == 0]
-    error = np.where(np.ptp(others, axis=0) > 0, others.std(axis=0), scores.std(axis=0)) / np.sqrt(
-        n_positives
-    )
-    standing = (scores[y == 1].mean(axis=0) - others.mean(axis=0)) / (error + 1e-12)
+    deviation = np.where(np.ptp(others, axis=0) > 0, others.std(axis=0), scores.std(axis=0))
+    lead = scores[y == 1].mean(axis=0) - others.mean(axis=0)
+    standing = lead / (deviation / np.sqrt(n_positives) + 1e-12)
     benefit_of_doubt = max(_LEAST_TRUST, 1 - n_positives / _FEWEST_POSITIVES_TO_DOUBT)
     trust = np.clip((standing - _DOUBTED) / (_TRUSTED - _DOUBTED), benefit_of_doubt, 1)
     # A source that goes against the positives is rare, and is believed only when that is plain.

@@ -30,9 +30,8 @@ def completed(
     evened = np.zeros_like(measured)
     for in_class in (labeled, ~labeled):
         evened[rng.permutation(np.flatnonzero(measured & in_class))[: round(share * in_class.sum())]] = True
-    return np.where(evened[:, None], privileged, predicted), np.where(
-        measured[:, None], privileged, predicted
-    )
+    for_neighbors = np.where(evened[:, None], privileged, predicted)
+    return for_neighbors, np.where(measured[:, None], privileged, predicted)
 
 
 def _predicted(

@@ -10,12 +10,13 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
+from adasampling import as_matrix, binary_labels
 from adasampling._types import Data, PerRow
 from adasampling.errors import AdaSamplingError, AdaSamplingWarning
 from adasampling.numerics import two_columns
 from adasampling_spupil._calibration import fit_log_odds
 from adasampling_spupil._completion import completed
-from adasampling_spupil._data import prediction_blocks, training_data
+from adasampling_spupil._data import prediction_blocks, privileged_rows, track_columns
 from adasampling_spupil._dual import require_small_dual, solve_dual
 from adasampling_spupil._features import KernelMap, Scaler, kernel_map
 from adasampling_spupil._pairs import Pairs, choose_pairs, pair_sets
@@ -168,17 +169,19 @@ class SPUPIL(ClassifierMixin, BaseEstimator):
         check_settings(self)
         if X_privileged is None and self.neighbor_space in ("joined", "privileged"):
             raise AdaSamplingError(f"neighbor_space={self.neighbor_space!r} needs privileged features.")
-        data = training_data(self, X, y, X_privileged, self.pos_label)
+        matrix = as_matrix(X).require_finite()
+        classes, positive_index, labeled = binary_labels(y, self.pos_label, data=matrix)
+        for_neighbors = privileged = privileged_rows(X_privileged, matrix)
+        track_columns(self, matrix, reset=True)
         rng = check_random_state(self.random_state)
-        scaler = Scaler.of(data.regular)
-        regular = scaler(data.regular)
-        for_neighbors = privileged = data.privileged
+        scaler = Scaler.of(unscaled := matrix.dense())
+        regular = scaler(unscaled)
         if privileged is not None:
             scaled = Scaler.of(privileged[~np.isnan(privileged[:, 0])])(privileged)
-            for_neighbors, privileged = completed(scaled, regular, data.labeled, self.bandwidth, rng)
+            for_neighbors, privileged = completed(scaled, regular, labeled, self.bandwidth, rng)
 
         spaces = candidate_spaces(regular, for_neighbors, self.neighbor_space)
-        similarity = weigh_rows(spaces, data.labeled, self.reliable_fraction, self.n_neighbors)
+        similarity = weigh_rows(spaces, labeled, self.reliable_fraction, self.n_neighbors)
         pairs = self._choose_pairs(similarity, rng)
 
         feature_map = kernel_map(regular, self.kernel, self.bandwidth, self.rank, rng)
@@ -201,11 +204,11 @@ class SPUPIL(ClassifierMixin, BaseEstimator):
         slope, intercept = fit_log_odds(features @ solution.w, similarity, self.calibration == "balanced")
 
         # scikit-learn's scores speak for the second class, whichever is the positive one.
-        sign = 1 if data.positive_index == 1 else -1
+        sign = 1 if positive_index == 1 else -1
         self._scaler = scaler
         self._log_odds = feature_map.along(sign * slope * solution.w)
         self._intercept = sign * intercept
-        self.classes_ = data.classes
+        self.classes_ = classes
         self._report(similarity, problem, solution)
         return self
 

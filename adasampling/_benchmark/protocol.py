@@ -51,7 +51,7 @@ class Protocol:
 
     def _labelled(self, truth: np.ndarray, scenario: str, number: int, seed: int) -> np.ndarray:
         positives = np.flatnonzero(truth)
-        # Rounding halves to even gives the counts of the paper's LabelledRows 1.
+        # Rounding halves to even gives the counts of the paper's Table 1.
         n_hidden = round(len(positives) * _HIDDEN_SHARE[scenario])
         if self.labelling == "random":
             order = np.argsort(Stream(seed).uniforms(len(positives)), kind="stable")

@@ -74,14 +74,11 @@ class RScheme(Scheme):
 
     def pools_for(self, positive: np.ndarray | None, negative: np.ndarray | None) -> list[Pool]:
         """Absent weights use the stream differently from equal ones, as in R."""
-        return [
-            Pool(rows, label, self._size, self._draws(len(rows), weights), distinct=True)
-            for label, rows, weights in ((1, self._positives, positive), (0, self._negatives, negative))
-        ]
+        return [self._pool(self._positives, 1, positive), self._pool(self._negatives, 0, negative)]
 
-    @staticmethod
-    def _draws(n: int, weights: np.ndarray | None) -> Callable[[Stream, int], np.ndarray]:
-        return partial(_uniform, n) if weights is None else WeightedDraws(weights).draw
+    def _pool(self, rows: np.ndarray, label: int, weights: np.ndarray | None) -> Pool:
+        draw = partial(_uniform, len(rows)) if weights is None else WeightedDraws(weights).draw
+        return Pool(rows, label, self._size, draw, distinct=True)
 
 
 class PUScheme(Scheme):
@@ -123,12 +120,9 @@ class PUScheme(Scheme):
 
     def pools(self, weights: np.ndarray) -> list[Pool]:
         chances = self.chances(weights)
-        return [
-            subsample(self._positives, 1, self._n_positives, chances[self._positives]),
-            Pool(
-                self._unlabeled, 0, self._n_unlabeled, _proportional(chances[self._unlabeled]), self._distinct
-            ),
-        ]
+        positives = subsample(self._positives, 1, self._n_positives, chances[self._positives])
+        draw = _proportional(chances[self._unlabeled])
+        return [positives, Pool(self._unlabeled, 0, self._n_unlabeled, draw, self._distinct)]
 
 
 class NoiseScheme(Scheme):

@@ -6,13 +6,7 @@ from typing import Literal
 import numpy as np
 from sklearn.utils import Tags
 
-from adasampling._engine import (
-    DEFAULT_MAX_SAMPLES,
-    Engine,
-    NoiseScheme,
-    PUScheme,
-    spawn_seeds,
-)
+from adasampling._engine import DEFAULT_MAX_SAMPLES, Engine, NoiseScheme, PUScheme, spawn_seeds
 from adasampling._estimators.base import PluginClassifier, Share
 from adasampling._estimators.rounds import warn_of_harmful_rounds
 from adasampling._estimators.target import Target

@@ -291,8 +291,8 @@ class PluginClassifier(ClassifierMixin, BaseEstimator):
         try:
             validate_data(self, named, reset=reset, skip_check_array=True)
         except (TypeError, ValueError) as error:
-            hint = "fit_labels makes a model that matches columns by name." * ("should match" in str(error))
-            raise AdaSamplingError(f"{error}{hint}") from None
+            hint = "fit_labels makes a model that matches columns by name."
+            raise AdaSamplingError(f"{error}{hint if 'should match' in str(error) else ''}") from None
         return matrix
 
     def _smallest_class(self, target: Target) -> str:

@@ -88,9 +88,8 @@ def _with_rows_of(matrix: LabelledMatrix, table: LabelledMatrix) -> LabelledMatr
         if not present.any():
             raise AdaSamplingError(absent)
         # Numbers from 0 were made up when the table was built, and do not say which rows it holds.
-        if table.rows.equals(pd.RangeIndex(table.n_rows)) and not matrix.rows.equals(
-            pd.RangeIndex(matrix.n_rows)
-        ):
+        made_up = table.rows.equals(pd.RangeIndex(table.n_rows))
+        if made_up and not matrix.rows.equals(pd.RangeIndex(matrix.n_rows)):
             raise AdaSamplingError(f"{absent} Give it the row names of {matrix.name}.")
         warn(f"{absent} Those rows are used without privileged features.")
     order = positions_of(matrix.rows[present], table.rows, matrix.name, table.name)

@@ -87,15 +87,12 @@ def _from_anndata(
         stored = adata.X if layer is None else stored_under(adata.layers, layer, f"{name}.layers")
         if stored is None:
             raise AdaSamplingError(f"{name}.X is empty. Choose a matrix with layer or use_rep.")
-        if axis == "var":
-            stored = loaded(stored)
-            values = (
-                _numeric_values(stored.T, name)
-                if sparse.issparse(stored)
-                else _numeric_values(stored, name).T
-            )
-        else:
+        if axis == "obs":
             values = _numeric_values(stored, name, options["stream"])
+        elif sparse.issparse(stored := loaded(stored)):
+            values = _numeric_values(stored.T, name)
+        else:
+            values = _numeric_values(stored, name).T
         columns = adata.var_names if axis == "obs" else adata.obs_names
         matrix = LabelledMatrix(values, annotations.index, columns, name)
     return replace(matrix, annotations=annotations, anndata=adata, axis=axis)
@@ -124,8 +121,8 @@ def _from_frame(frame: pd.DataFrame, name: str, exclude: Collection[Any], skip_t
     features = frame if (wanted & numeric).all() else frame.iloc[:, np.flatnonzero(wanted & numeric)]
     if not features.shape[1] and not skip_text:
         raise AdaSamplingError(f"{name} has no feature columns.")
-    if any(dtype == np.dtype(object) for dtype in features.dtypes):
-        features = features.where(features.notna(), np.nan) if features.isna().any(axis=None) else features
+    if (features.dtypes == np.dtype(object)).any() and features.isna().any(axis=None):
+        features = features.where(features.notna(), np.nan)
     values = features.to_numpy(dtype=np.float64)
     return LabelledMatrix(
         values, frame.index, features.columns, name, frame, text_columns=tuple(frame.columns[text])
@@ -170,13 +167,8 @@ def _numeric_values(data: Any, name: str, stream: bool = False) -> Any:
     if is_on_disk(data):
         # Rows cannot be read apart from a matrix that is stored by column.
         layout = getattr(getattr(data, "_meta", data), "format", None)
-        if (
-            stream
-            and layout != "csc"
-            and len(data.shape) == 2
-            and all(data.shape)
-            and data.dtype.kind in "biuf"
-        ):
+        is_table = len(data.shape) == 2 and all(data.shape) and data.dtype.kind in "biuf"
+        if stream and is_table and layout != "csc":
             return RowSource(anchored(data))
         data = loaded(data)
     if isinstance(data, str) or data is None or hasattr(data, "__fspath__"):

@@ -63,7 +63,16 @@ class LabelledMatrix:
 
     def require_finite(self, allow_missing: bool = False) -> Self:
         """Raise an error that names the row and column of the first missing or infinite value."""
-        rows, columns = self._cells(np.isinf if allow_missing else lambda values: ~np.isfinite(values))
+        stored = self.values.data if sparse.issparse(self.values) else self.values
+        with np.errstate(over="ignore", invalid="ignore"):
+            if np.isfinite(stored.sum()):
+                return self
+        unusable = np.isinf(stored) if allow_missing else ~np.isfinite(stored)
+        if sparse.issparse(self.values):
+            at = np.flatnonzero(unusable)
+            rows, columns = np.searchsorted(self.values.indptr, at, side="right") - 1, self.values.indices[at]
+        else:
+            rows, columns = np.nonzero(unusable)
         if len(rows):
             value = self.values[rows[0], columns[0]]
             kind = "a missing value (NaN)" if np.isnan(value) else f"an infinite value ({value})"
@@ -74,14 +83,3 @@ class LabelledMatrix:
                 + advice("", " 'adasampling rank' fills such gaps." if np.isnan(value) else "")
             )
         return self
-
-    def _cells(self, test: Any) -> tuple[np.ndarray, np.ndarray]:
-        stored = self.values.data if sparse.issparse(self.values) else self.values
-        with np.errstate(over="ignore", invalid="ignore"):
-            if np.isfinite(stored.sum()):
-                return np.empty(0, dtype=int), np.empty(0, dtype=int)
-        if sparse.issparse(self.values):
-            at = np.flatnonzero(test(stored))
-            return np.searchsorted(self.values.indptr, at, side="right") - 1, self.values.indices[at]
-        rows, columns = np.nonzero(test(stored))
-        return rows, columns

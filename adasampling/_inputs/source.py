@@ -34,9 +34,9 @@ def is_on_disk(stored: object) -> bool:
 def loaded(stored: Any) -> Any:
     if hasattr(stored, "compute"):
         return stored.compute(scheduler="synchronous")
-    return (
-        stored.to_memory() if hasattr(stored, "to_memory") else stored[...] if is_on_disk(stored) else stored
-    )
+    if hasattr(stored, "to_memory"):
+        return stored.to_memory()
+    return stored[...] if is_on_disk(stored) else stored
 
 
 class RowSource:

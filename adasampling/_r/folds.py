@@ -7,9 +7,9 @@ from adasampling._random import RRandom
 
 def caret_folds(labels: np.ndarray, k: int, rng: RRandom) -> np.ndarray:
     """Return each row's fold, from 1."""
-    folds = np.empty(len(labels), dtype=np.intp)
     if len(labels) <= k:
         return np.arange(1, len(labels) + 1)
+    folds = np.empty(len(labels), dtype=np.intp)
     # caret stratifies numbers by quantile ranges. Zeros and ones fall into the same range,
     # unless a quantile lies between them.
     quantiles = np.quantile(labels, np.linspace(0, 1, np.clip(len(labels) // k, 2, 5)))

@@ -38,16 +38,10 @@ def adaSvmBenchmark(
     labels), AdaSingle and AdaEnsemble (``adaSample`` with 1 and ``C`` members).
     """
     matrix = as_matrix(data_mat, name="data_mat").require_finite()
-    noisy, truth = (
-        _zero_one(matrix, data_cls, "data_cls"),
-        _zero_one(matrix, data_cls_truth, "data_cls_truth"),
-    )
+    noisy = _zero_one(matrix, data_cls, "data_cls")
+    truth = _zero_one(matrix, data_cls_truth, "data_cls_truth")
     folds = caret_folds(truth, _FOLDS, RRandom(check_seed("cvSeed", cvSeed)))
-    settings = (
-        Plugin("adasampling:svm"),
-        whole_number("C", C),
-        positive_number("sampleFactor", sampleFactor),
-    )
+    settings = Plugin("adasampling:svm"), whole_number("C", C), positive_number("sampleFactor", sampleFactor)
     tested = [folds == fold for fold in np.unique(folds)]
     scores = run_tasks(_score_fold, tested, matrix.dense(), noisy, truth, settings, n_jobs=None)
     return pd.DataFrame(

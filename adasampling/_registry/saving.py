@@ -12,7 +12,7 @@ import numpy as np
 
 from adasampling._registry.contract import Fitted, blamed
 from adasampling._registry.decisions import DecisionProbabilities
-from adasampling._registry.discovery import Factory, find_factory, offers
+from adasampling._registry.discovery import REGISTERED, Factory, find_factory, offers
 from adasampling.errors import PluginError
 
 
@@ -35,7 +35,7 @@ def restored(record: Mapping[str, Any]) -> Fitted:
         # A classifier that was registered in a notebook may have become a distribution since.
         full_name = name
         if not any(offer.name == name for offer in offers()):
-            remedy = "Call register_classifier" if distribution == "registered" else f"Install {distribution}"
+            remedy = "Call register_classifier" if distribution == REGISTERED else f"Install {distribution}"
             raise PluginError(f"This model needs the classifier {name!r}, which is missing. {remedy} first.")
     with blamed(name, "could not be created"):
         kind = _class_from(find_factory(full_name))

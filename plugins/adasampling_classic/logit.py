@@ -59,10 +59,10 @@ def _coefficients(X: np.ndarray, positive: np.ndarray, try_cholesky: bool) -> np
         slope[saturated] = _EPSILON
         system[:, -1] = link + (y - mean) / slope
         weighted = system * np.sqrt(slope**2 / (mean * (1 - mean)))[:, None]
-        solution = _by_cholesky(weighted) if cholesky_is_safe else None
-        if solution is None:
-            # The condition tends to worsen from step to step, so one refusal ends the attempts.
-            cholesky_is_safe, solution = False, _by_qr(weighted)
+        # The condition tends to worsen from step to step, so one refusal ends the attempts.
+        quick = _by_cholesky(weighted) if cholesky_is_safe else None
+        cholesky_is_safe = quick is not None
+        solution = _by_qr(weighted) if quick is None else quick
         link = design @ solution
         odds, saturated = _odds(link)
         mean = odds / (1 + odds)

@@ -1,20 +1,19 @@
 """``adasampling activity``."""
 
-import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
 import adasampling as ada
-from adasampling._cli import ranking_outputs, site_inputs
+from adasampling._cli import options
 from adasampling._cli.options import FILE
 
 _SHOWN_OF_A_CONTRAST = 10
 
 
 @click.command(short_help="Find the kinases that changed in an experiment.")
-@site_inputs.substrate_options
+@options.substrate_options
 @click.option(
     "--compare",
     type=(str, str),
@@ -25,24 +24,15 @@ _SHOWN_OF_A_CONTRAST = 10
 @click.option(
     "--predicted/--no-predicted", default=True, help="Let a sharp motif stand in for curated sites."
 )
-@ranking_outputs.report_option
-@click.option("-o", "--output", type=FILE, help="Write to a .tsv, .csv, .xlsx or .parquet.")
-@site_inputs.site_options
-def activity(
-    sites: Path,
-    compare: tuple[tuple[str, str], ...],
-    predicted: bool,
-    report: Path | None,
-    output: Path | None,
-    **flags: Any,
-) -> None:
+@options.report_option
+@options.kept_option("outputs", "-o", "--output", type=FILE, help="Write to a .tsv, .csv, .xlsx or .parquet.")
+@options.site_options
+def activity(sites: Path, compare: tuple[tuple[str, str], ...], predicted: bool, **flags: Any) -> None:
     """Estimate each kinase's activity in SITES, a table of log fold changes or of samples."""
-    from adasampling import _io
-    from adasampling._cli import files
+    from adasampling._cli import outputs, site_inputs
     from adasampling._report.activities import verdict_of
 
-    files.check_outputs(output, _io.TABLE_SUFFIXES)
-    ranking_outputs.check_extra_outputs(report)
+    outputs.check()
     table, pairs = site_inputs.read(sites, flags)
 
     def group(text: str) -> list[str]:
@@ -51,9 +41,8 @@ def activity(
     groups = {f"{treated} vs {control}": (group(treated), group(control)) for treated, control in compare}
     result = ada.kinase_activity(table, pairs, compare=groups or None, predicted=predicted)
     click.echo(verdict_of(result).text, err=True)
-    if report:
-        ada.write_report(result, report, title=f"Kinase activities in {sites.name}")
-    if output is None and sys.stdout.isatty():
+    outputs.write_report(result, f"Kinase activities in {sites.name}")
+    if outputs.is_terminal():
         click.echo("The largest changes follow. For all, with their sites, add -o FILE.", err=True)
         result = result.groupby("contrast").head(_SHOWN_OF_A_CONTRAST).drop(columns="sites")
-    _io.write_table(result.set_index("contrast"), output)
+    outputs.write(result.set_index("contrast"))

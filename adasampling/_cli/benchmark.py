@@ -41,9 +41,7 @@ from adasampling._cli.running import running
 @options.seed_option
 @options.running_options
 @options.table_options
-def benchmark(
-    table: Path | None, labels: str | None, positive: str | None, output: Path | None, **arguments: Any
-) -> None:
+def benchmark(table: Path | None, labels: str | None, positive: str | None, **arguments: Any) -> None:
     """Hide some positives' labels, and score each method by Se, Sp, F1 and GM, with standard errors.
 
     Without TABLE, the paper's five data sets are used. --dataset, --classifier, --scenario and --method may
@@ -51,17 +49,16 @@ def benchmark(
     """
     if (table is None) != (labels is None):
         raise click.UsageError("TABLE and --labels go together.")
-    from adasampling import _io
-    from adasampling._cli import files
+    from adasampling._cli import files, outputs
 
-    files.check_outputs(output, _io.TABLE_SUFFIXES)
+    outputs.check()
     if table is not None:
         data = files.features(files.table(table, labels))
         pos_label = _positive_class(data, labels, positive)
         arguments |= {"data": data, "labels": labels, "pos_label": pos_label, "name": table.name}
     with running() as where:
         result = ada.run_benchmark(**given(**arguments) | where)
-    _io.write_table(result.set_index("classifier"), output)
+    outputs.write(result.set_index("classifier"))
 
 
 def _positive_class(data: Any, labels: str | None, positive: str | None) -> Any:

@@ -19,10 +19,6 @@ from adasampling.errors import AdaSamplingError
 _INTERRUPTED, _TERMINATED = 130, 143
 
 
-class _Terminated(KeyboardInterrupt):
-    """SIGTERM, as a batch system sends at a job's time limit. It unwinds as Ctrl-C does, removing drafts."""
-
-
 class Commands(click.Group):
     """Turns warnings and expected failures into one line each."""
 
@@ -51,17 +47,19 @@ class Commands(click.Group):
             with suppress(OSError, ValueError):
                 os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             raise click.ClickException(f"Cannot write the output: {error.strerror}.") from None
-        except _Terminated:
+        except KeyboardInterrupt as stop:
+            if signal.SIGTERM not in stop.args:
+                ctx.exit(_INTERRUPTED)
             click.echo("Error: Stopped by SIGTERM.", err=True)
             ctx.exit(_TERMINATED)
-        except KeyboardInterrupt:
-            ctx.exit(_INTERRUPTED)
 
 
 @contextmanager
 def _unwinding_on_sigterm() -> Iterator[None]:
+    """A batch system sends SIGTERM at a job's time limit. It unwinds as Ctrl-C does, removing drafts."""
+
     def stop(*_: object) -> None:
-        raise _Terminated
+        raise KeyboardInterrupt(signal.SIGTERM)
 
     if threading.current_thread() is not threading.main_thread():
         yield

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 import adasampling as ada
+from adasampling._display import telling_decimals
 
 _SHOWN_OF_A_LIST = 10
 _DISEASES_NAMED = 2
@@ -14,10 +15,8 @@ _NARROWEST = 20
 _INDENT = " " * 7
 
 
-def show_lists(ranking: "ada.Ranking", table: Any, is_whole: bool) -> None:
+def show_lists(ranking: ada.Ranking, table: Any, is_whole: bool) -> None:
     """Show the rows of ``table``, or if it ``is_whole`` the best candidates of each list."""
-    from adasampling._display import telling_decimals
-
     is_negative = table.get("negative", False) & ~table["known"]
     candidates = table[~(table["known"] | is_negative)]
     most = _SHOWN_OF_A_LIST if is_whole else None
@@ -38,7 +37,7 @@ def show_lists(ranking: "ada.Ranking", table: Any, is_whole: bool) -> None:
     click.echo("\nFor the whole table, add -o genes.xlsx or -o genes.tsv.", err=True)
 
 
-def _reasons(ranking: "ada.Ranking", genes: Any) -> list[str]:
+def _reasons(ranking: ada.Ranking, genes: Any) -> list[str]:
     """The table explains only its best rows, and the best genes with no disease may lie below those."""
     reasons, explainer = genes["why"].copy(), ranking._explainer
     if explainer is not None and (is_blank := reasons == "").any():

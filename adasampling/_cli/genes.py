@@ -1,14 +1,12 @@
 """``adasampling genes``."""
 
-import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
 import adasampling as ada
-from adasampling._cli import options, ranking_inputs, ranking_outputs
-from adasampling._cli.gene_lists import show_lists
+from adasampling._cli import options
 from adasampling._cli.options import FILE
 from adasampling._cli.running import pause_collector, running
 
@@ -21,7 +19,7 @@ from adasampling._cli.running import pause_collector, running
     multiple=True,
     help="An HPO term, by id or name, whose genes are the known ones. May be repeated.",
 )
-@ranking_inputs.region_options
+@options.region_options
 @click.option(
     "--species",
     type=click.Choice(["human", "mouse", "rat", "zebrafish"], case_sensitive=False),
@@ -36,23 +34,15 @@ from adasampling._cli.running import pause_collector, running
 @click.option(
     "--pretrained", type=FILE, help="A model from 'adasampling pretrain', in place of the bundled one."
 )
-@ranking_inputs.role_options
-@ranking_inputs.evidence_options
+@options.role_options
+@options.evidence_options
 @click.option("--aliases", type=FILE, help="A newer table of HGNC's, in place of the bundled one.")
-@ranking_outputs.ranking_output_options
+@options.ranking_output_options
 @options.ensemble_options
 @options.seed_option
 @options.running_options
 @options.list_options
-def genes(
-    file: Path | None,
-    report: Path | None,
-    top: int | None,
-    recall: float | None,
-    save_model: Path | None,
-    output: Path | None,
-    **flags: Any,
-) -> None:
+def genes(file: Path | None, top: int | None, recall: float | None, **flags: Any) -> None:
     """Rank all human genes by their likeness to the known genes in FILE, or to those of a phenotype.
 
     FILE may mix symbols, old or new, with Entrez, Ensembl, UniProt and HGNC ids. A terminal shows the best
@@ -63,13 +53,11 @@ def genes(
     flags["region"] += flags.pop("regions")
     if flags["candidates"] and flags["region"]:
         raise click.UsageError("Give either --candidates or --region and --regions.")
-    ranking_outputs.check_length(top, recall, flags["cv"])
     pause_collector()
-    from adasampling import _io
-    from adasampling._cli import files
+    from adasampling._cli import files, gene_lists, outputs, ranking_inputs, ranking_outputs
 
-    files.check_outputs(output, _io.TABLE_SUFFIXES)
-    ranking_outputs.check_extra_outputs(report, save_model=save_model)
+    ranking_outputs.check_length(top, recall, flags["cv"])
+    outputs.check()
     known = None if file is None else files.ids(file)
     arguments = ranking_inputs.ranking_arguments(flags)
     if "evidence" in arguments:
@@ -82,10 +70,10 @@ def genes(
     where_listed = f" in {ranking.settings['region']} (GRCh38)" if flags["region"] else ""
     title = f"Candidate genes{where_listed} for {subject}"
     click.echo(title, err=True)
-    ranking_outputs.show_rankings({None: ranking}, title, report, save_model)
+    ranking_outputs.show_rankings({None: ranking}, title)
     is_short_list = bool(flags["candidates"] or flags["region"])
     table = ranking_outputs.long_table({None: ranking}, {None: top}, with_known=is_short_list)
-    if output is None and sys.stdout.isatty():
-        show_lists(ranking, table, is_whole=not (top or is_short_list))
+    if outputs.is_terminal():
+        gene_lists.show_lists(ranking, table, is_whole=not (top or is_short_list))
     else:
-        _io.write_table(table, output)
+        outputs.write(table)

@@ -1,13 +1,11 @@
 """``adasampling patient``."""
 
-import sys
 from pathlib import Path
 
 import click
 
 import adasampling as ada
-from adasampling._cli import options, ranking_inputs, ranking_outputs
-from adasampling._cli.gene_lists import show_lists
+from adasampling._cli import options
 from adasampling._cli.options import COUNT, FILE
 from adasampling._cli.running import pause_collector, running
 
@@ -29,8 +27,8 @@ _SHOWN_IN_FULL = 50
 )
 @click.option("--candidates-column", metavar="NAME", help="Its column of genes, where it has several.")
 @click.option("--sample", metavar="NAME", help="Whose genes to take from a VCF, by name or by number from 1.")
-@ranking_inputs.region_options
-@ranking_outputs.report_option
+@options.region_options
+@options.report_option
 @click.option("--top", type=COUNT, help="List only this many genes with a disease, and as many without.")
 @options.running_options
 def patient(
@@ -42,9 +40,7 @@ def patient(
     sample: str | None,
     region: tuple[str, ...],
     regions: tuple[Path, ...],
-    report: Path | None,
     top: int | None,
-    output: Path | None,
 ) -> None:
     """Rank all human genes for the patient in PHENOPACKET, which may also be a list of terms.
 
@@ -58,15 +54,12 @@ def patient(
     if not candidates and (sample or candidates_column):
         raise click.UsageError("--sample and --candidates-column need --candidates.")
     pause_collector()
-    from adasampling import _io
-    from adasampling._cli import files
+    from adasampling._cli import files, gene_lists, outputs, ranking_outputs
     from adasampling._patient_files import read_candidates, read_terms
-    from adasampling._spelling import spelt_as
 
-    files.check_outputs(output, _io.TABLE_SUFFIXES)
-    ranking_outputs.check_extra_outputs(report)
+    outputs.check()
     genes, notes = None, list[str]()
-    with files.unflagged(), spelt_as({"column": "--candidates-column", "sample": "--sample"}):
+    with files.reading(column="--candidates-column"):
         if phenopacket:
             found = read_terms(phenopacket)
             term, excluded = (*found.observed, *term), (*found.excluded, *excluded)
@@ -84,9 +77,9 @@ def patient(
         words = "" if how.startswith(("id", "name")) else f"{given}: "
         click.echo(f"{role:<9} {words}{understood or ''} [{how}]", err=True)
     # A file's name may identify the patient, so the title does without.
-    ranking_outputs.show_rankings({None: ranking}, "Candidate genes for a patient", report, None, notes)
+    ranking_outputs.show_rankings({None: ranking}, "Candidate genes for a patient", notes)
     table = ranking.table.groupby("disease_gene").head(top) if top else ranking.table
-    if output is None and sys.stdout.isatty():
-        show_lists(ranking, table, is_whole=not top and len(table) > _SHOWN_IN_FULL)
+    if outputs.is_terminal():
+        gene_lists.show_lists(ranking, table, is_whole=not top and len(table) > _SHOWN_IN_FULL)
     else:
-        _io.write_table(table, output)
+        outputs.write(table)

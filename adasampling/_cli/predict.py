@@ -11,6 +11,7 @@ from adasampling._cli.options import COUNT, FILE
 from adasampling._cli.running import running
 from adasampling._spelling import spelt_as
 
+_SETTINGS = {"classifier": "classifier", "seed": "s", "ensemble": "C", "sample_factor": "sampleFactor"}
 _R_ARGUMENTS = {
     "Ps": "--positives",
     "Ns": "--negatives",
@@ -40,48 +41,36 @@ def predict(
     positives: Path,
     negatives: Path | None,
     test: Path | None,
-    classifier: str,
-    seed: int,
-    ensemble: int,
-    sample_factor: float,
     privileged: str | None,
-    output: Path | None,
     key_added: str,
+    **flags: Any,
 ) -> None:
     """Give each row its probabilities P and N, as R's adaSample does for the same seed.
 
     Ids must match exactly, and every column must be numeric and complete. To rank candidates from a table
     with gaps or loosely spelt ids, use 'adasampling rank'.
     """
-    from adasampling import _io
     from adasampling._annotations.store import store
-    from adasampling._cli import files
-    from adasampling._inputs import is_anndata
+    from adasampling._cli import files, outputs
 
-    files.check_outputs(output)
+    outputs.check(may_annotate=True)
     known = files.ids(positives)
     whole = files.table(train)
     trained = tested = _measurements(files.features(whole))
     if test is not None:
         whole = files.other_table(test)
         tested = _measurements(files.features(whole))
-    rows = trained.obs_names if is_anndata(trained) else trained.index
-    others = ~rows.isin(known) if negatives is None else files.ids(negatives)
-    target = files.annotation_target(output, whole, [key_added])
-    settings: dict[str, Any] = {
-        "classifier": classifier,
-        "s": seed,
-        "C": ensemble,
-        "sampleFactor": sample_factor,
-    }
+    others = ~files.names_along(trained, "obs").isin(known) if negatives is None else files.ids(negatives)
+    target = outputs.annotation_target(whole, [key_added])
+    settings = {argument: flags[name] for name, argument in _SETTINGS.items()}
     extra = files.privileged(privileged, trained)
     with running() as where, spelt_as(_R_ARGUMENTS):
         result = ada.adaSample(known, others, trained, tested, privileged=extra, **settings | where)
-    if output is None or target is None:
-        _io.write_table(result, output)
+    if target is None:
+        outputs.write(result)
     else:
         store(target, key_added, "obs", result, "predict", {"params": settings})
-        _io.write_anndata(target, output)
+        outputs.write(target)
 
 
 def _measurements(data: Any) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import adasampling as ada
-from adasampling._cli import options, ranking_inputs, ranking_outputs
+from adasampling._cli import options
 from adasampling._cli.options import FILE
 from adasampling._cli.running import running
 
@@ -15,11 +15,11 @@ from adasampling._cli.running import running
 @click.argument("table", type=FILE)
 @click.option("--positives", type=FILE, help="The known ids, or a GMT file of several sets.")
 @click.option("--positives-column", metavar="NAME", help="Instead, a column that marks them.")
-@ranking_inputs.evidence_options
-@ranking_inputs.pretrained_options
-@ranking_inputs.role_options
-@ranking_inputs.row_options
-@ranking_outputs.ranking_output_options
+@options.evidence_options
+@options.pretrained_options
+@options.role_options
+@options.row_options
+@options.ranking_output_options
 @click.option("--keep-column", "shown", multiple=True, help="A column to copy to the result; not a feature.")
 @options.axis_option
 @options.matrix_options
@@ -34,12 +34,9 @@ def rank(
     table: Path,
     positives: Path | None,
     positives_column: str | None,
-    report: Path | None,
     top: int | None,
     recall: float | None,
-    save_model: Path | None,
     shown: tuple[str, ...],
-    output: Path | None,
     key_added: str,
     **flags: Any,
 ) -> None:
@@ -49,27 +46,24 @@ def rank(
     """
     if (positives is None) == (positives_column is None):
         raise click.UsageError("Give either --positives or --positives-column.")
-    ranking_outputs.check_length(top, recall, flags["cv"])
-    from adasampling import _io
     from adasampling._annotations.ranking import set_keys, store_ranking
-    from adasampling._cli import files
+    from adasampling._cli import files, outputs, ranking_inputs, ranking_outputs
     from adasampling._inputs import is_anndata
 
-    files.check_outputs(output)
-    ranking_outputs.check_extra_outputs(report, save_model=save_model)
-    is_h5ad = output is not None and output.suffix.lower() == ".h5ad"
-    if (top or recall) and is_h5ad:
+    ranking_outputs.check_length(top, recall, flags["cv"])
+    outputs.check(may_annotate=True)
+    if (top or recall) and outputs.annotates():
         raise click.UsageError("--top and --recall shorten a table, and an .h5ad file holds every row.")
     sets = positives and files.gene_sets(positives)
-    if sets and save_model:
+    if sets and options.kept("outputs")["save_model"]:
         raise click.UsageError("--save-model saves one model. Choose one set with --list-column.")
     known = sets or (files.ids(positives) if positives else positives_column)
     whole = files.table(table, flags["groups"], *shown, lazy=flags["axis"] == "obs")
     if not is_anndata(whole):
         _point_to_kinases(table, whole)
     data, copied = files.features(whole), _columns_to_copy(whole, shown, flags["axis"])
-    keys = set_keys(key_added, sets) if sets and is_h5ad else {None: key_added}
-    target = files.annotation_target(output, whole, keys.values(), positives_column)
+    keys = set_keys(key_added, sets) if sets and outputs.annotates() else {None: key_added}
+    target = outputs.annotation_target(whole, keys.values(), positives_column)
     if target is not None and flags["axis"] == "var" and is_anndata(data) and data.n_vars < target.n_vars:
         raise click.UsageError("--drop-column would leave columns of the .h5ad file without a rank.")
     arguments = ranking_inputs.ranking_arguments(flags, data)
@@ -81,14 +75,15 @@ def rank(
 
     tops = ranking_outputs.lengths(rankings, top, recall)
     lost = [f"The set {name} could not be ranked." for name in sets or () if name not in rankings]
-    ranking_outputs.show_rankings(rankings, f"Ranking of {table.name}", report, save_model, lost)
-    if output is None or target is None:
-        listed = ranking_outputs.long_table(rankings, tops, copied, with_known=bool(flags["candidates"]))
-        _io.write_table(listed, output)
+    ranking_outputs.show_rankings(rankings, f"Ranking of {table.name}", lost)
+    if target is None:
+        outputs.write(
+            ranking_outputs.long_table(rankings, tops, copied, with_known=bool(flags["candidates"]))
+        )
     else:
         for name, ranking in rankings.items():
             store_ranking(target, keys[name], ranking)
-        _io.write_anndata(target, output)
+        outputs.write(target)
 
 
 def _point_to_kinases(table: Path, data: Any) -> None:

@@ -1,41 +1,18 @@
 """What the commands that rank write, besides or as their table."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import click
+import numpy as np
+import pandas as pd
 
 import adasampling as ada
-from adasampling._cli.options import COUNT, FILE, _together
+from adasampling._cli import outputs
+from adasampling._cli.options import kept
 
-report_option = click.option("--report", type=FILE, help="Also write an HTML report.")
-ranking_output_options = _together(
-    report_option,
-    click.option("--top", type=COUNT, help="List only this many candidates of each ranking."),
-    click.option(
-        "--recall",
-        metavar="SHARE",
-        type=click.FloatRange(0, 1, min_open=True, max_open=True),
-        help="Instead, list as many as should hold this share of the positives still to be found.",
-    ),
-    click.option("--save-model", type=FILE, help="Also save the model, for 'adasampling apply'."),
-)
-screen_output_options = _together(
-    report_option,
-    click.option("--matrix", type=FILE, help="Also write every score, as a table of rows × sets."),
-    click.option("--validation", type=FILE, help="Also write the validation, a row for each set."),
-)
-
-
-def check_extra_outputs(report: Path | None, *tables: Path | None, save_model: Path | None = None) -> None:
-    from adasampling import _io
-    from adasampling._cli import files
-
-    files.check_outputs(report, (".html", ".htm"))
-    files.check_outputs(save_model, ("",))
-    for path in tables:
-        files.check_outputs(path, _io.TABLE_SUFFIXES)
+Rankings = Mapping[Any, ada.Ranking]
+"""A single ranking has the name None."""
 
 
 def check_length(top: int | None, recall: float | None, cv: int) -> None:
@@ -45,9 +22,7 @@ def check_length(top: int | None, recall: float | None, cv: int) -> None:
         raise click.UsageError("--recall goes by the validation, which --cv 0 turns off.")
 
 
-def lengths(
-    rankings: Mapping[Any, "ada.Ranking"], top: int | None, recall: float | None
-) -> dict[Any, int | None]:
+def lengths(rankings: Rankings, top: int | None, recall: float | None) -> dict[Any, int | None]:
     """Return how many candidates of each ranking to list. None stands for the whole table."""
     found: dict[Any, int | None] = dict.fromkeys(rankings, top)
     for name, ranking in rankings.items() if recall else ():
@@ -58,36 +33,22 @@ def lengths(
     return found
 
 
-def show_rankings(
-    rankings: Mapping[Any, "ada.Ranking"],
-    title: str,
-    report: Path | None,
-    save_model: Path | None,
-    notes: Sequence[str] = (),
-) -> None:
-    """Print the summaries, and write the model and the report. A single ranking has the name None."""
+def show_rankings(rankings: Rankings, title: str, notes: Sequence[str] = ()) -> None:
+    """Print the summaries, and write the model and the report."""
     for name, ranking in rankings.items():
         click.echo(ranking.summary() if name is None else f"\n{name}\n{ranking.summary()}", err=True)
-    if save_model:
-        next(iter(rankings.values())).model.save(save_model)
-    if report:
-        ada.write_report(rankings, report, title=title, notes=notes)
+    if path := kept("outputs").get("save_model"):
+        next(iter(rankings.values())).model.save(path)
+    outputs.write_report(rankings, title, notes)
 
 
 def long_table(
-    rankings: Mapping[Any, "ada.Ranking"],
-    tops: Mapping[Any, int | None],
-    copied: Sequence[Any] = (),
-    *,
-    with_known: bool = False,
-) -> Any:
+    rankings: Rankings, tops: Mapping[Any, int | None], copied: Sequence[Any] = (), *, with_known: bool
+) -> pd.DataFrame:
     """Stack the tables, with a column ``set`` if they have names. ``copied`` are columns of the input.
 
     ``with_known`` keeps the known rows beside the top candidates, as a user's own short list needs.
     """
-    import numpy as np
-    import pandas as pd
-
     parts = []
     for name, ranking in rankings.items():
         part, top = ranking.table.copy(deep=False), tops[name]
@@ -105,13 +66,10 @@ def long_table(
     return pd.concat(parts)
 
 
-def show_screen(
-    screen: "ada.Screen", title: str, report: Path | None, matrix: Path | None, validation: Path | None
-) -> None:
+def show_screen(screen: ada.Screen, title: str) -> None:
     """Print the summary, and write the extra outputs."""
     click.echo(screen.summary(), err=True)
-    for table, path in ((screen.scores, matrix), (screen.validation, validation)):
-        if path:
+    for table, name in ((screen.scores, "matrix"), (screen.validation, "validation")):
+        if path := kept("outputs")[name]:
             ada.write_table(table, path)
-    if report:
-        ada.write_report(screen, report, title=title)
+    outputs.write_report(screen, title)

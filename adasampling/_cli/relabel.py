@@ -7,10 +7,8 @@ import click
 
 import adasampling as ada
 from adasampling._cli import options
-from adasampling._cli.options import COUNT, FILE, given
+from adasampling._cli.options import COUNT, FILE, SHARE, given
 from adasampling._cli.running import running
-
-SHARE = click.FloatRange(0, 1)
 
 
 @click.command(short_help="Find and correct wrong labels.")
@@ -25,8 +23,8 @@ SHARE = click.FloatRange(0, 1)
 @click.option("--min-confidence", type=SHARE, help="Leave rows with less confidence unassigned.")
 @click.option("--max-novelty", type=SHARE, help="Leave rows with more novelty unassigned; try 0.5.")
 @click.option("--components", "n_components", type=COUNT, help="Principal components for a wide table.")
-@click.option("--save-model", type=FILE, help="Save the model, for 'adasampling apply'.")
-@click.option("--report", type=FILE, help="Write a report to this .html file.")
+@options.model_option
+@options.report_option
 @options.axis_option
 @options.matrix_options
 @click.option("--use-raw", is_flag=True, help="For .h5ad: use .raw instead of X.")
@@ -35,42 +33,30 @@ SHARE = click.FloatRange(0, 1)
 @options.running_options
 @options.key_option
 @options.table_options
-def relabel(
-    table: Path,
-    labels: str,
-    probabilities: str | None,
-    output: Path | None,
-    save_model: Path | None,
-    report: Path | None,
-    key_added: str,
-    **arguments: Any,
-) -> None:
+def relabel(table: Path, labels: str, probabilities: str | None, key_added: str, **arguments: Any) -> None:
     """Give each row of TABLE a suggested label, a confidence, and a flag if its label looks wrong.
 
     Rows without a label get a suggestion too.
     """
-    from adasampling import _io
     from adasampling._annotations.labels import check_label_key, store_relabelling
-    from adasampling._cli import files
+    from adasampling._cli import files, outputs
 
-    files.check_outputs(output)
-    files.check_outputs(save_model, ("",))
-    files.check_outputs(report, (".html",))
-    annotates = output is not None and output.suffix.lower() == ".h5ad"
-    data = files.table(table, labels, arguments["batch"], lazy=not annotates and not arguments["use_raw"])
-    target = files.annotation_target(output, data, [key_added])
+    outputs.check(may_annotate=True)
+    data = files.table(
+        table, labels, arguments["batch"], lazy=not (outputs.annotates() or arguments["use_raw"])
+    )
+    target = outputs.annotation_target(data, [key_added])
     if target is not None:
         check_label_key(labels, key_added)
     arguments["probabilities"] = files.privileged(probabilities, data)
     with running() as where:
         model = ada.fit_labels(files.features(data), labels, **given(**arguments) | where)
     click.echo(model.verdict, err=True)
-    if save_model is not None:
-        model.save(save_model)
-    if report is not None:
-        ada.write_report(model, report, title=f"{labels} in {table.name}")
-    if output is None or target is None:
-        _io.write_table(model.table, output)
+    if path := options.kept("outputs")["save_model"]:
+        model.save(path)
+    outputs.write_report(model, f"{labels} in {table.name}")
+    if target is None:
+        outputs.write(model.table)
     else:
         store_relabelling(target, key_added, model, labels)
-        _io.write_anndata(target, output)
+        outputs.write(target)

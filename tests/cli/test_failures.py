@@ -155,5 +155,5 @@ def test_a_file_behind_an_hdf5_link_is_an_input_too(run, study):
 
 def test_the_bundled_data_is_an_input_of_every_command(run, monkeypatch):
     Path("data").mkdir()
-    monkeypatch.setattr("adasampling._cli.files.DATA", Path("data").absolute())
+    monkeypatch.setattr("adasampling._cli.outputs.DATA", Path("data").absolute())
     assert "one of the inputs" in run("benchmark --dataset Sonar -o data/sonar.csv", status=1).stderr

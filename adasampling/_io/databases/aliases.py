@@ -4,12 +4,13 @@ import re
 
 import pandas as pd
 
+from adasampling._io.account import announce
 from adasampling._io.databases.records import first_of_each_name, text_records
 from adasampling._io.source import opened
 from adasampling._io.tables.options import Options
 from adasampling._io.tables.values import TEXT, unquoted
 from adasampling._io.vocabulary import names_ids
-from adasampling._messages import first_few
+from adasampling._messages import counted, first_few
 from adasampling._types import FilePath
 from adasampling.errors import AdaSamplingError
 
@@ -43,19 +44,24 @@ def read_aliases(path: FilePath) -> pd.DataFrame:
     with opened(path) as source:
         table = text_records(source, Options(), _is_header)
         kinds = {kind: name for kind, names in _HGNC_KINDS.items() for name in names if name in table}
-        if "current symbol" in kinds and len(kinds) > 2:
-            return _hgnc_names(first_of_each_name(table), kinds)
-        table = table.loc[:, table.columns != ""] if table.shape[1] > 2 else table
-        aliases_at, id_at = _alias_columns(list(table.columns))
-        pairs = []
-        for line, *cells in table.itertuples(name=None):
-            aliases = [alias for at in aliases_at for alias in _several(cells[at])]
-            if aliases and not cells[id_at]:
-                raise AdaSamplingError(f"{table.index.name} {line} gives no id for {first_few(aliases)}.")
-            pairs += [(alias, unquoted(cells[id_at])) for alias in aliases]
-        if not pairs:
-            raise AdaSamplingError("it holds no aliases.")
-        return pd.DataFrame(pairs, columns=["alias", "id"], dtype=TEXT)
+        is_hgnc = "current symbol" in kinds and len(kinds) > 2
+        pairs = _hgnc_names(first_of_each_name(table), kinds) if is_hgnc else _pairs(table)
+    announce(path, counted(len(pairs), "alias pair"))
+    return pairs
+
+
+def _pairs(table: pd.DataFrame) -> pd.DataFrame:
+    table = table.loc[:, table.columns != ""] if table.shape[1] > 2 else table
+    aliases_at, id_at = _alias_columns(list(table.columns))
+    pairs = []
+    for line, *cells in table.itertuples(name=None):
+        aliases = [alias for at in aliases_at for alias in _several(cells[at])]
+        if aliases and not cells[id_at]:
+            raise AdaSamplingError(f"{table.index.name} {line} gives no id for {first_few(aliases)}.")
+        pairs += [(alias, unquoted(cells[id_at])) for alias in aliases]
+    if not pairs:
+        raise AdaSamplingError("it holds no aliases.")
+    return pd.DataFrame(pairs, columns=["alias", "id"], dtype=TEXT)
 
 
 def _several(cell: str) -> list[str]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
+from adasampling._io.account import announce
 from adasampling._io.databases.annotations import NamedSets
 from adasampling._io.databases.gmt import gmt_sets
 from adasampling._io.databases.ontology import read_ontology
@@ -91,6 +92,7 @@ def read_gene_sets(
             f"The terms of {source.path.name} lack the ids of the terms below them. For those, put "
             f"{found.ontologies[0].rstrip('*')} in the same folder, or name it with {argument('ontology')}."
         )
+    announce(path, counted(len(found.sets), "set"))
     return under_names(found.sets, found.names) if names else found.sets
 
 

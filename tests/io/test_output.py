@@ -9,6 +9,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from adasampling._io import TABLE_SUFFIXES, atomic_output, check_output, read_table, write_table
+from adasampling._io.tables.h5ad_output import _Patient
 from adasampling.errors import AdaSamplingError, AdaSamplingWarning
 
 RESULT = pd.DataFrame(
@@ -115,3 +116,10 @@ def test_a_terminal_gets_aligned_and_rounded_columns(capsys, monkeypatch):
         "TP53    0.988     1  up   TRUE",
         "7157  2.0e-07    12       FALSE",
     ]
+
+
+def test_what_a_full_disk_did_not_take_reads_back_as_zeros(saved):
+    """HDF5 reads the addresses of strings back, and now and then crashed on what its buffer held."""
+    buffer = bytearray(b"stale")
+    with _Patient(saved("ab"), "r+") as file:
+        assert (file.readinto(buffer), buffer) == (5, b"ab\0\0\0")

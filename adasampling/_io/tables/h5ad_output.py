@@ -90,6 +90,12 @@ class _Patient(io.FileIO):
             self.failure = error
         return len(whole)
 
+    def readinto(self, buffer: Any) -> int:
+        """What was not written reads as zeros. HDF5 would take leftovers in the buffer for addresses."""
+        whole = memoryview(buffer).cast("B")
+        whole[:] = (self.read(len(whole)) or b"").ljust(len(whole), b"\0")
+        return len(whole)
+
     def truncate(self, size: int | None = None) -> int:
         try:
             return super().truncate(size)

@@ -4,8 +4,6 @@ import logging
 import os
 from collections.abc import Sequence
 
-from adasampling._io.tables.columns import Grid
-from adasampling._messages import quote
 from adasampling._types import FilePath
 
 LOGGER = logging.getLogger("adasampling.files")
@@ -15,9 +13,3 @@ def announce(path: FilePath, content: str, skipped: Sequence[str] = ()) -> None:
     LOGGER.info(
         "Read %s: %s%s.", os.fspath(path), content, "; skipped " + ", ".join(skipped) if skipped else ""
     )
-
-
-def id_origin(grid: Grid) -> str:
-    if grid.ids is None:
-        return "the row numbers"
-    return f"column {quote(grid.ids.name)}" if grid.ids.name else "the row names"

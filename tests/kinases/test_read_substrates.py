@@ -1,5 +1,8 @@
+import os
 import re
 import shlex
+import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -215,3 +218,21 @@ def test_the_advice_works_as_a_flag_and_reaches_only_its_file(write):
     result = CliRunner().invoke(kinases, command + shlex.split(advice))
     known = [line.split("\t")[-2] for line in result.stdout.splitlines()[1:]]
     assert known == ["AKT1", "MAPK1", "SGK1", ""]
+
+
+def test_an_r_file_is_read_as_for_any_table():
+    folder = Path(__file__).parents[1] / "io" / "r"
+    with pytest.raises(ada.AdaSamplingError, match="values in a range"):
+        ada.read_substrates(folder / "range.rds")
+    with pytest.raises(ada.AdaSamplingError, match=r"several objects\. Set object_name"):
+        ada.read_substrates(folder / "workspace.RData")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="pipes with a path")
+@pytest.mark.parametrize("text", ["AKT1\tTSC2_S939\n", "TSC2_S939\n"])
+def test_a_pipe_is_read_once(text):
+    reading, writing = os.pipe()
+    with open(writing, "w") as pipe:
+        pipe.write(text)
+    with open(reading):
+        assert list(ada.read_substrates(f"/dev/fd/{reading}")["site"]) == ["TSC2;S939;"]

@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from adasampling._io.account import announce, id_origin
+from adasampling._io.account import announce
 from adasampling._io.cells import missing_ids, several_ids, warn_of_missing, warn_of_several
 from adasampling._io.databases.gene_sets import is_named_gmt
 from adasampling._io.databases.gmt import gmt_sets
@@ -56,21 +56,21 @@ def read_ids(
     """
     options = Options(sep, None, column, False, sheet, object_name, None, encoding, (), where, is_list=True)
     options.header_row, options.has_header = 0 if header is False else None, bool(header)
-    with opened(path) as source, respelt(id_column="column", header_row="header"):
-        if is_named_gmt(source):
-            if where:
-                raise AdaSamplingError(f"GMT has no columns for {argument('where')} to test.")
-            return _one_set(path, gmt_sets(source, encoding, None).sets, column)
-        file = source.path.name
-        grid, layout = _rows(source, options)
-        take_ids(grid, options)
-        leave_out_summaries(grid, options)
-        keep_where(grid, options)
-        ids = _names_in(grid, layout, split, file)
-        _warn_of_other_rows(grid, layout, options, file)
-        origin = f" from {id_origin(grid)}" if grid.columns or grid.has_header else ""
-        announce(path, counted(len(ids), "id") + origin, grid.skipped)
-        return ids
+    with opened(path) as source:
+        return _one_set(source, options) if is_named_gmt(source) else ids_in(source, options, split)
+
+
+@respelt(id_column="column", header_row="header")
+def ids_in(source: Source, options: Options, split: bool | None = None) -> list[str]:
+    grid, layout = _rows(source, options)
+    take_ids(grid, options)
+    leave_out_summaries(grid, options)
+    keep_where(grid, options)
+    ids = _names_in(grid, layout, split, source.path.name)
+    _warn_of_other_rows(grid, layout, options, source.path.name)
+    origin = f" from {grid.id_origin}" if grid.columns or grid.has_header else ""
+    announce(source.path, counted(len(ids), "id") + origin, grid.skipped)
+    return ids
 
 
 def _rows(source: Source, options: Options) -> tuple[Grid, Layout | None]:
@@ -121,9 +121,10 @@ def _names_in(grid: Grid, layout: Layout | None, split: bool | None, file: str) 
     return [name for cell in ids for name in joined.get(cell, [cell])] if split else ids
 
 
-def _one_set(path: FilePath, sets: dict[str, list[str]], column: str | int | None) -> list[str]:
-    if not sets:
-        raise AdaSamplingError("it holds no ids.")
+def _one_set(source: Source, options: Options) -> list[str]:
+    if options.where:
+        raise AdaSamplingError(f"GMT has no columns for {argument('where')} to test.")
+    sets, column = gmt_sets(source, options.encoding, None).sets, options.id_column
     if column is None and len(sets) > 1:
         raise AdaSamplingError(
             f"it holds several sets: {first_few(sets, 12)}. Choose one with {argument('column')}."
@@ -131,7 +132,7 @@ def _one_set(path: FilePath, sets: dict[str, list[str]], column: str | int | Non
     name = list(sets)[0 if column is None else locate(column, list(sets), "set")]
     if not sets[name]:
         raise AdaSamplingError("it holds no ids.")
-    announce(path, f"{counted(len(sets[name]), 'id')} from the set {quote(name)}")
+    announce(source.path, f"{counted(len(sets[name]), 'id')} from the set {quote(name)}")
     return sets[name]
 
 

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
 
 from adasampling._io.cells import missing_ids, warn_of_missing
 from adasampling._io.layouts import Layout, headed, layout_of, layout_of_line
@@ -45,12 +47,6 @@ def database_columns(source: Source, names: Sequence[str], sep: str = "\t") -> p
 
     This is for downloads of millions of lines, as their database wrote them. The index counts the lines.
     """
-    first_line = re.match(rb"[^\r\n]*", source.data[:OPENING_BYTES])
-    if not first_line or not set(names) <= set(first_line[0].decode("ascii", "replace").split(sep)):
-        return None
-    import pyarrow as pa
-    from pyarrow import csv
-
     types = dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string()))
     try:
         table = csv.read_csv(
@@ -61,8 +57,8 @@ def database_columns(source: Source, names: Sequence[str], sep: str = "\t") -> p
             # Arrow's own allocator first clears far more memory than one file needs.
             memory_pool=pa.system_memory_pool(),
         )
-    except pa.ArrowInvalid:
-        return None  # The general reader says which line is at fault.
+    except (pa.ArrowInvalid, pa.ArrowKeyError):
+        return None  # The general reader finds the header, or says which line is at fault.
     source.take_bytes()
     frame = table.to_pandas(pa.system_memory_pool(), use_threads=False).set_axis(
         pd.RangeIndex(2, len(table) + 2, name="line")

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
+from dataclasses import replace
 from itertools import chain, repeat
 from os import PathLike
 from typing import Any
@@ -11,14 +13,17 @@ import pandas as pd
 
 from adasampling._io.account import announce
 from adasampling._io.cells import several_ids, warn_of_several
-from adasampling._io.databases.gene_sets import read_gene_sets
-from adasampling._io.databases.lists import read_ids
+from adasampling._io.databases.gene_sets import is_named_gmt
+from adasampling._io.databases.gmt import gmt_sets
+from adasampling._io.databases.lists import ids_in
+from adasampling._io.databases.records import first_of_each_name, line_layout
 from adasampling._io.layouts import fitting, layout_of_line
 from adasampling._io.sites import names
 from adasampling._io.sites.names import PHOSPHORYLATED, Site, middle, parse_site, parse_window
 from adasampling._io.sites.roles import RESIDUE_OR_PLACE, Roles
-from adasampling._io.source import Source, naming, opened, parsing
-from adasampling._io.tables.readers import read_columns
+from adasampling._io.source import Source, opened
+from adasampling._io.tables.options import Options
+from adasampling._io.tables.readers import columns_in
 from adasampling._io.tables.values import unquoted
 from adasampling._io.vocabulary import is_word
 from adasampling._messages import counted, first_few, quote, warn
@@ -82,22 +87,11 @@ def read_substrates(
         "residue": residue_column,
         "window": window_column,
     }
+    options = Options(sep, sheet=sheet, object_name=object_name, header_row=header_row, encoding=encoding)
     with opened(path) as source:
-        name, sets = source.path.name, None
-        if source.format in ("rds", "rdata"):
-            sets = _named_list(source, object_name)
-        elif ".gmt" in name.lower():
-            sets = read_gene_sets(path, encoding=encoding)
-        elif source.format == "text" and sep is None and header_row is None:
-            lines = source.take_lines(encoding)
-            if _is_list(lines):
-                sets = {name.partition(".")[0]: read_ids(path, encoding=encoding)}
-            elif lines and layout_of_line(_KIND, lines[0]):
-                header_row = 0
-    with naming(path):
-        if sets is None:
-            options = {"sep": sep, "sheet": sheet, "object_name": object_name, "encoding": encoding}
-            table = Roles(_KIND, _cells(path, header_row, options), name, chosen)
+        name = source.path.name
+        if (sets := _sets(source, options)) is None:
+            table = Roles(_KIND, _cells(source, options), name, chosen)
             pairs = tidy_pairs(_pairs_in_table(table, organism), name)
         elif organism is None:
             pairs = tidy_pairs(pairs_in_sets(sets), name)
@@ -282,35 +276,30 @@ def _is_list(lines: list[str]) -> bool:
     )
 
 
-def _cells(path: FilePath, header_row: int | None, options: dict[str, Any]) -> pd.DataFrame:
+def _sets(source: Source, options: Options) -> dict[str, list[str]] | None:
+    """Read an R list, GMT or one kinase's list. A table gives None, and is left to be read."""
+    if source.format in ("rds", "rdata"):
+        from adasampling._io.tables.rfiles import r_sets  # rdata is slow to import.
+
+        return r_sets(copy(source), options.object_name)
+    if is_named_gmt(source):
+        return gmt_sets(source, options.encoding, None).sets
+    is_open = source.format == "text" and options.sep is None and options.header_row is None
+    if is_open and _is_list(copy(source).take_lines(options.encoding)):
+        return {source.path.name.partition(".")[0]: ids_in(source, replace(options, is_list=True))}
+    return None
+
+
+def _cells(source: Source, options: Options) -> pd.DataFrame:
     """Read a table, and head the columns of one that has no header."""
-    if header_row != 0:
-        cells = read_columns(path, header_row=header_row, **options)
+    if options.header_row or (options.header_row is None and not line_layout(source, _KIND)):
+        cells = columns_in(copy(source), options)
         is_data = any(_is_substrate(name) or re.fullmatch(r"[STY]\d+", name) for name in cells)
-        if header_row or not is_data or any(fitting(_KIND, "kinase", list(cells.columns))):
-            return cells.loc[:, ~cells.columns.duplicated()]
-    cells = read_columns(path, header_row=0, **options)
+        if options.header_row or not is_data or any(fitting(_KIND, "kinase", list(cells.columns))):
+            return first_of_each_name(cells)
+    cells = columns_in(source, replace(options, header_row=0))
     line = "\t".join(cells.iloc[0])
     if (layout := layout_of_line(_KIND, line)) and (found := re.match(layout.line, line)):
         headings = {cells.columns[line.count("\t", 0, found.start(name))]: name for name in found.groupdict()}
         return cells.rename(columns=headings)
     return cells
-
-
-def _named_list(source: Source, object_name: str | None) -> dict[str, list[str]] | None:
-    """Return a named list of character vectors, or None if the object is something else, like a table."""
-    import rdata
-
-    with parsing("R data file"):
-        parsed = rdata.parser.parse_data(source.take_bytes(), extension=f".{source.format}")
-        content = rdata.conversion.convert(parsed, default_encoding="utf_8")
-    objects = content if source.format == "rdata" else {"": content}
-    lists = {name: value for name, value in objects.items() if isinstance(value, dict)}
-    if not lists or (object_name in objects and object_name not in lists):
-        return None
-    if len(lists) > 1 and object_name not in lists:
-        raise AdaSamplingError(
-            f"it holds several lists. Set {argument('object_name')} to one of {first_few(lists, 12)}."
-        )
-    chosen = lists.get(object_name) or next(iter(lists.values()))
-    return {str(kinase): [str(site) for site in np.ravel(sites)] for kinase, sites in chosen.items()}

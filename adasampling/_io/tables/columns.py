@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from adasampling._messages import quote
+
 _BLOCK_CELLS = 200_000
 
 
@@ -56,6 +58,12 @@ class Grid:
     @property
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
+
+    @property
+    def id_origin(self) -> str:
+        if self.ids is None:
+            return "the row numbers"
+        return f"column {quote(self.ids.name)}" if self.ids.name else "the row names"
 
     def place(self, row: int) -> str:
         return f"{self.unit} {self.lines[row]}"

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from adasampling._io.account import announce, id_origin
+from adasampling._io.account import announce
 from adasampling._io.source import Source, opened
 from adasampling._io.tables.columns import Grid
 from adasampling._io.tables.delimited import find_separator, split_rows, unwrap
@@ -102,16 +102,8 @@ def read_data(
         return _table(source, checked)
 
 
-def read_columns(path: FilePath, **options: Any) -> pd.DataFrame:
-    """Read any table as text, with "" for an empty cell. The index says where each row is in the file.
-
-    No column is taken as the ids. The options are those of `read_table`.
-    """
-    with opened(path) as source:
-        return columns_in(source, Options(**options))
-
-
 def columns_in(source: Source, options: Options) -> pd.DataFrame:
+    """Read any table as text, with "" for an empty cell and no ids. The index says where each row is."""
     grid = grid_of(source, options)
     keep_where(grid, options)
     grid.columns = [column for column in grid.columns if not (column.counts_rows and column.name)]
@@ -153,7 +145,7 @@ def _text_grid(lines: list[str], options: Options) -> Grid:
 def _table(source: Source, options: Options) -> pd.DataFrame:
     grid = grid_of(source, options)
     frame = to_frame(grid, options)
-    origin = "the header" if options.transpose else id_origin(grid)
+    origin = "the header" if options.transpose else grid.id_origin
     size = f"{counted(len(frame), 'row')} × {counted(frame.shape[1], 'column')}"
     announce(source.path, f"{size}, ids from {origin}", grid.skipped)
     return frame

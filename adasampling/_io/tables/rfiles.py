@@ -1,4 +1,4 @@
-"""Reading a data frame, matrix or vector from R's .rds and .RData files.
+"""Reading a data frame, matrix, vector or named list of vectors from R's .rds and .RData files.
 
 rdata parses the file. Its conversion is not used: that merges columns of the same name, and fails on a
 workspace that holds any object it does not know.
@@ -24,19 +24,57 @@ _VECTOR_TYPES = ("LGL", "INT", "REAL", "STR")
 
 def r_grid(source: Source, object_name: str | None, *, vectors: bool = False) -> Grid:
     """Read the chosen object. Its row names, if it has any, come first, in a column without a name."""
-    ranges = {kind: partial(_expanded_range, kind) for kind in (b"compact_intseq", b"compact_realseq")}
-    constructors: Any = {**DEFAULT_ALTREP_MAP, **ranges, b"deferred_string": _deferred_strings}
     with parsing("R data file"):
-        with quietly():
-            root = parse_data(source.take_bytes(), altrep_constructor_dict=constructors).object
-        objects = _pairs(root) if source.format == "rdata" else {"": root}
-        chosen = _choose(objects, object_name, vectors)
+        chosen = _choose(_objects(source), object_name, vectors)
         attributes = _pairs(chosen.attributes)
         if "data.frame" in _classes(chosen):
             return _data_frame(chosen, attributes)
         if _is_table(chosen):
             return _matrix(chosen, attributes)
         return Grid([_column("id", chosen)], range(1, len(chosen.value) + 1))
+
+
+def r_sets(source: Source, object_name: str | None) -> dict[str, list[str]] | None:
+    """Read a named list of vectors, or return None if the object is something else, like a table."""
+    with parsing("R data file"):
+        objects = _objects(source)
+        lists = {
+            name: items
+            for name, value in objects.items()
+            if (items := _items(value)) and not any(_is_table(item) for _, item in items)
+        }
+        if not lists or (object_name and object_name.partition("$")[0] in objects.keys() - lists):
+            return None
+        if len(lists) > 1 and object_name not in lists:
+            raise AdaSamplingError(
+                f"it holds several lists. Set {argument('object_name')} to one of {first_few(lists, 12)}."
+            )
+        sets: dict[str, list[str]] = {}
+        for name, item in lists.get(object_name or "") or next(iter(lists.values())):
+            sets.setdefault(name, []).extend(_cells(item))
+        return sets
+
+
+def _objects(source: Source) -> dict[str, Any]:
+    ranges = {kind: partial(_expanded_range, kind) for kind in (b"compact_intseq", b"compact_realseq")}
+    constructors: Any = {**DEFAULT_ALTREP_MAP, **ranges, b"deferred_string": _deferred_strings}
+    with quietly():
+        root = parse_data(source.take_bytes(), altrep_constructor_dict=constructors).object
+    return _pairs(root) if source.format == "rdata" else {"": root}
+
+
+def _items(value: Any) -> list[tuple[str, Any]]:
+    """Return the names and items of a named list. Any other object has none."""
+    if value.info.type.name != "VEC" or "data.frame" in _classes(value):
+        return []
+    return list(zip(_strings(_pairs(value.attributes).get("names")), map(_target, value.value), strict=False))
+
+
+def _cells(value: Any) -> list[str]:
+    """Flatten a vector, or a list of them, as unlist() does."""
+    if value.info.type.name == "VEC":
+        return [cell for item in value.value for cell in _cells(_target(item))]
+    return _column("", value).cells() if value.info.type.name in _VECTOR_TYPES else []
 
 
 def _expanded_range(kind: bytes, state: Any) -> tuple[Any, np.ndarray]:
@@ -61,12 +99,8 @@ def _deferred_strings(state: Any) -> tuple[Any, list[Any]]:
 
 def _choose(objects: dict[str, Any], name: str | None, vectors: bool) -> Any:
     for outer, value in list(objects.items()):
-        if value.info.type.name == "VEC" and not _classes(value):
-            names = _strings(_pairs(value.attributes).get("names"))
-            prefix = f"{outer}$" if outer else ""
-            objects |= {
-                prefix + inner: _target(item) for inner, item in zip(names, value.value, strict=False)
-            }
+        if not _classes(value):
+            objects |= {f"{outer}${inner}" if outer else inner: item for inner, item in _items(value)}
     usable = {
         key: value
         for key, value in objects.items()
@@ -104,7 +138,7 @@ def _data_frame(frame: Any, attributes: dict[str, Any]) -> Grid:
             items = [_target(item) for item in vector.value]
             if all(item.info.type.name in _VECTOR_TYPES and len(item.value) == 1 for item in items):
                 # A list of single values, as lapply() leaves. The AdaSampling package's brca has one.
-                columns.append(Column.of(name, (_column(name, item).cells()[0] for item in items)))
+                columns.append(Column.of(name, _cells(vector)))
                 continue
         if vector.info.type.name not in _VECTOR_TYPES or len(vector.value) != length:
             raise AdaSamplingError(f"column {quote(name)} is a list or a matrix. Flatten or remove it in R.")

@@ -23,7 +23,7 @@ _NO_NAME = ("", ".", "-", "NONE", "NA", "N/A", "#N/A", "NULL")
 def annotated_rows(source: Source, column: str | int | None) -> Iterator[Verdict] | None:
     """Return each row's genes, or None if the file is not one of these tables."""
     if source.format == "workbook":
-        readings = [iter(sheet_rows(source.take_bytes(), Options()))]
+        readings = [sheet_rows(source.take_bytes(), Options())]
     elif source.format == "text":
         lines = ["" if line.startswith("##") else line for line in source.take_lines(None)]
         top = list(islice(filter(str.strip, lines), _TITLE_ROWS))

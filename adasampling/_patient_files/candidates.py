@@ -13,7 +13,7 @@ from adasampling._io.output import protect_input
 from adasampling._io.source import naming, opened, parsing
 from adasampling._messages import counted, listed
 from adasampling._patient_files.annotators import annotated_rows
-from adasampling._patient_files.vcf import Vcf, Verdict
+from adasampling._patient_files.vcf import Verdict, vcf_verdicts
 from adasampling._spelling import argument
 from adasampling._types import FilePath
 from adasampling.errors import AdaSamplingError
@@ -52,19 +52,13 @@ def read_candidates(
         if start.startswith(b"BCF\x02"):
             raise AdaSamplingError("it is a BCF file. Make it a VCF with bcftools view.")
         if _VCF.match(start):
+            if column is not None:
+                raise AdaSamplingError(
+                    f"it is a VCF, which has no column of genes. Leave out {argument('column')}."
+                )
             with parsing("VCF"), opener(file, "rt", encoding="utf-8-sig", errors="replace") as lines:
-                return _from_vcf(lines, sample, column)
-    return _from_table(path, sample, column)
-
-
-def _from_vcf(lines: Iterable[str], sample: str | int | None, column: str | int | None) -> Candidates:
-    if column is not None:
-        raise AdaSamplingError(f"it is a VCF, which has no column of genes. Leave out {argument('column')}.")
-    vcf = Vcf(lines, sample)
-    return _tally(vcf.verdicts(), "VCF record", vcf.note)
-
-
-def _from_table(path: FilePath, sample: str | int | None, column: str | int | None) -> Candidates:
+                verdicts, note = vcf_verdicts(lines, sample)
+                return _tally(verdicts, "VCF record", note)
     with opened(path) as source:
         if _VCF.match(source.data[:_OPENING_BYTES].translate(None, b"\0\xff\xfe")):
             raise AdaSamplingError("a VCF must be UTF-8 text that is plain, or packed by gzip or bgzip.")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 
 from adasampling._messages import counted
@@ -14,92 +13,74 @@ Verdict = list[str] | str
 """A record's genes, or the reason why it gives none."""
 
 _DECLARATION = re.compile(r'##INFO=<ID=(CSQ|ANN|vep),.*?Description="[^"]*?:([^":]*\|[^"]*)"')
+_GENE_FIELDS = ("SYMBOL", "Gene", "Gene_Name", "Gene_ID")
 _FIXED_COLUMNS = 9
 # A deletion that has a record of its own, a gVCF's "any other allele", and no allele
 _NO_VARIANT = ("*", "<*>", "<NON_REF>", ".")
 
 
-@dataclass(frozen=True)
-class _Annotation:
-    """An INFO key, and the places of the fields in each of its entries."""
+def vcf_verdicts(lines: Iterable[str], sample: str | int | None) -> tuple[Iterator[Verdict], str]:
+    """Read the header at once, and the records as they are asked for. The text is a note on the samples."""
+    numbered = enumerate(lines, 1)
+    key, fields, columns = "", dict[str, int](), list[str]()
+    for _, line in numbered:
+        if found := _DECLARATION.match(line):
+            declared = {name.strip(" '"): place for place, name in enumerate(found[2].split("|"))}
+            if declared.keys() & _GENE_FIELDS:
+                key, fields = found[1], declared
+        elif line.strip() and not line.startswith("##"):
+            columns = line.rstrip().split("\t")
+            break
+    if columns[:1] != ["#CHROM"] or len(columns) < _FIXED_COLUMNS - 1:
+        raise AdaSamplingError("it starts as a VCF, but lacks the #CHROM line with tabs between columns.")
+    if not key:
+        raise AdaSamplingError(
+            "its header declares no genes in CSQ or ANN. Annotate it with VEP (vep --vcf --symbol) or "
+            "SnpEff, or give ANNOVAR's multianno table or a list of genes."
+        )
+    samples, note = _chosen(columns[_FIXED_COLUMNS:], sample)
 
-    key: str
-    is_vep: bool
-    genes: list[int]
-    effect: int | None
-    allele: int | None
-    allele_number: int | None
-
-    @classmethod
-    def declared(cls, key: str, fields: str) -> "_Annotation":
-        at = {name.strip(" '"): place for place, name in enumerate(fields.split("|"))}
-        genes = [at[name] for name in ("SYMBOL", "Gene", "Gene_Name", "Gene_ID") if name in at]
-        effect = at.get("Consequence", at.get("Annotation"))
-        return cls(key, "Annotation" not in at, genes, effect, at.get("Allele"), at.get("ALLELE_NUM"))
-
-
-class Vcf:
-    """Reads the header at once, and the records as they are asked for."""
-
-    def __init__(self, lines: Iterable[str], sample: str | int | None) -> None:
-        self._lines = enumerate(lines, 1)
-        declared, columns = [], []
-        for _, line in self._lines:
-            if found := _DECLARATION.match(line):
-                declared.append(_Annotation.declared(*found.groups()))
-            elif line.strip() and not line.startswith("##"):
-                columns = line.rstrip().split("\t")
-                break
-        if columns[:1] != ["#CHROM"] or len(columns) < _FIXED_COLUMNS - 1:
-            raise AdaSamplingError("it starts as a VCF, but lacks the #CHROM line with tabs between columns.")
-        if not (usable := [annotation for annotation in declared if annotation.genes]):
+    def judged(number: int, cells: list[str]) -> Verdict:
+        if len(cells) != len(columns):
             raise AdaSamplingError(
-                "its header declares no genes in CSQ or ANN. Annotate it with VEP (vep --vcf --symbol) or "
-                "SnpEff, or give ANNOVAR's multianno table or a list of genes."
+                f"line {number} has {counted(len(cells), 'column')}, but the header has {len(columns):,}."
             )
-        self._annotation, self._width = usable[-1], len(columns)
-        self._samples, self.note = _chosen(columns[_FIXED_COLUMNS:], sample)
+        try:
+            return _verdict(cells, samples, key, fields)
+        except (ValueError, IndexError):
+            raise AdaSamplingError(
+                f"line {number} has a genotype or annotation that does not fit ALT or the header."
+            ) from None
 
-    def verdicts(self) -> Iterator[Verdict]:
-        for number, line in self._lines:
-            cells = line.rstrip().split("\t")
-            if cells == [""]:
-                continue
-            if len(cells) != self._width:
-                raise AdaSamplingError(
-                    f"line {number} has {counted(len(cells), 'column')}, but the header has {self._width:,}."
-                )
-            try:
-                yield self._verdict(cells)
-            except (ValueError, IndexError):
-                raise AdaSamplingError(
-                    f"line {number} has a genotype or annotation that does not fit ALT or the header."
-                ) from None
+    return (judged(number, text.split("\t")) for number, line in numbered if (text := line.rstrip())), note
 
-    def _verdict(self, cells: list[str]) -> Verdict:
-        if cells[6] not in ("PASS", "."):
-            return "with a failed filter"
-        alleles = [cells[3], *cells[4].split(",")]
-        called: set[int | None] = set(range(len(alleles)))
-        if self._samples:
-            if cells[8].partition(":")[0] != "GT":  # It comes first, if it is there.
-                return "without a genotype"
-            called = {n for at in self._samples for n in _called(cells[at].partition(":")[0])}
-        if not (carried := {n for n in called if n and alleles[n] not in _NO_VARIANT}):
-            return "without a genotype" if None in called else "not carried"
-        annotation = self._annotation
-        value = f";{cells[7]}".partition(f";{annotation.key}=")[2].partition(";")[0]
-        if value in ("", "."):
-            return "without annotation"
-        entries = [entry.split("|") for entry in value.split(",")]
-        if not (entries := _of_alleles(entries, annotation, alleles, carried)):
-            return "annotated only for another allele"
-        genes: list[str] = []
-        for entry in entries:
-            if annotation.effect is None or "intergenic" not in entry[annotation.effect]:
-                names = next((entry[at] for at in annotation.genes if entry[at]), "")
-                genes += filter(None, names.split("&"))  # SnpEff joins the genes of a fusion.
-        return genes or NO_GENE
+
+def _verdict(cells: list[str], samples: range, key: str, fields: dict[str, int]) -> Verdict:
+    """``key`` is the annotation's in INFO, and ``fields`` are the places in each of its entries."""
+    if cells[6] not in ("PASS", "."):
+        return "with a failed filter"
+    alleles = [cells[3], *cells[4].split(",")]
+    called: set[int | None] = set(range(len(alleles)))
+    if samples:
+        if cells[8].partition(":")[0] != "GT":  # It comes first, if it is there.
+            return "without a genotype"
+        called = {n for at in samples for n in _called(cells[at].partition(":")[0])}
+    if not (carried := {n for n in called if n and alleles[n] not in _NO_VARIANT}):
+        return "without a genotype" if None in called else "not carried"
+    value = f";{cells[7]}".partition(f";{key}=")[2].partition(";")[0]
+    if value in ("", "."):
+        return "without annotation"
+    if not (
+        entries := _of_alleles([entry.split("|") for entry in value.split(",")], fields, alleles, carried)
+    ):
+        return "annotated only for another allele"
+    effect = fields.get("Consequence", fields.get("Annotation"))
+    places, genes = [fields[name] for name in _GENE_FIELDS if name in fields], list[str]()
+    for entry in entries:
+        if effect is None or "intergenic" not in entry[effect]:
+            names = next((entry[at] for at in places if entry[at]), "")
+            genes += filter(None, names.split("&"))  # SnpEff joins the genes of a fusion.
+    return genes or NO_GENE
 
 
 def _chosen(names: list[str], sample: str | int | None) -> tuple[range, str]:
@@ -131,19 +112,18 @@ def _called(genotype: str) -> list[int | None]:
 
 
 def _of_alleles(
-    entries: list[list[str]], annotation: _Annotation, alleles: list[str], carried: set[int]
+    entries: list[list[str]], fields: dict[str, int], alleles: list[str], carried: set[int]
 ) -> list[list[str]]:
     """Keep the entries of the carried alleles."""
     # A record that was split after annotation keeps its old numbers, so they count only among several.
-    if (at := annotation.allele_number) is not None and alleles[2:] and all(entry[at] for entry in entries):
+    if (at := fields.get("ALLELE_NUM")) is not None and alleles[2:] and all(entry[at] for entry in entries):
         return [entry for entry in entries if int(entry[at]) in carried]
-    if (at := annotation.allele) is None:
+    if (at := fields.get("Allele")) is None:
         return entries
     bases = [allele for allele in alleles if allele != "*"]
-    if annotation.is_vep and len({allele[0] for allele in bases}) == 1 < len(set(map(len, bases))):
-        alleles = [
-            allele if allele == "*" else allele[1:] or "-" for allele in alleles
-        ]  # as VEP writes indels
+    is_vep = "Annotation" not in fields  # VEP writes indels without the base that they share.
+    if is_vep and len({allele[0] for allele in bases}) == 1 < len(set(map(len, bases))):
+        alleles = [allele if allele == "*" else allele[1:] or "-" for allele in alleles]
     wanted = {alleles[number] for number in carried}
     if wanted <= {entry[at] for entry in entries}:
         return [entry for entry in entries if entry[at] in wanted]

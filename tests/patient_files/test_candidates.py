@@ -9,7 +9,7 @@ from openpyxl import Workbook
 
 import adasampling as ada
 from adasampling._patient_files import Candidates, read_candidates
-from adasampling._patient_files.vcf import Vcf
+from adasampling._patient_files.vcf import vcf_verdicts
 
 CSQ = '##INFO=<ID=CSQ,Number=.,Type=String,Description="From VEP. Format: Allele|Consequence|SYMBOL|Gene">'
 ANN = "##INFO=<ID=ANN,Number=.,Description=\"Annotations: 'Allele | Annotation | Gene_Name | Gene_ID' \">"
@@ -81,7 +81,7 @@ def test_entries_belong_to_their_allele(read, header, record, genes):
 @given(st.lists(st.sampled_from(".01234"), min_size=1, max_size=3), st.sampled_from("/|"))
 def test_any_genotype_gives_the_genes_of_its_alleles(calls, joint):
     text = vcf(f"C A,G,T,* . CSQ=A|x|1|,G|x|2|,T|x|3| {joint.join(calls)}")
-    (verdict,) = Vcf(text.splitlines(), None).verdicts()
+    (verdict,) = vcf_verdicts(text.splitlines(), None)[0]
     reason = "without a genotype" if "." in calls else "not carried"
     assert verdict == (sorted(set(calls) & set("123")) or reason)
 

@@ -13,7 +13,7 @@ from adasampling._io.layouts import heading
 from adasampling._io.sites.fasta import read_proteins, with_windows
 from adasampling._io.sites.names import overlap_agrees
 from adasampling._io.sites.rows import SiteRows
-from adasampling._io.sites.values import MULTIPLICITY, SiteValues
+from adasampling._io.sites.values import MULTIPLICITY, site_values
 from adasampling._io.source import opened
 from adasampling._io.tables.columns import Column
 from adasampling._io.tables.options import Options
@@ -122,29 +122,20 @@ def read_sites(
         if measurements is None:
             names = [name for name in main if name not in rows.used] or _samples(rows)
         else:
-            names = list(
-                dict.fromkeys(
-                    map(rows.named, [measurements] if isinstance(measurements, str) else measurements)
-                )
-            )
+            wanted = [measurements] if isinstance(measurements, str) else measurements
+            names = list(dict.fromkeys(map(rows.named, wanted)))
         if others := [name for name in cells if name not in names and name not in rows.used]:
             rows.steps.append(
                 f"took {counted(len(names), 'column')} as measurements, and not {first_few(others, 3)}"
             )
-        values = _numbers(rows.cells[names], decimal).loc[sites.index]
-        measured = SiteValues(values.set_axis(pd.Index(sites["id"], name="site")), rows.layout, rows.steps)
-        measured.mask_zeros(zeros_missing)
-        measured.merge_rows(runs, sites["multiplicity"].to_numpy())
-        if merge_multiplicities:
-            measured.merge_columns()
-        measured.take_logarithms(log)
-        table = measured.by_site()
+        index = pd.MultiIndex.from_arrays(
+            [sites["id"], runs, sites["multiplicity"]], names=["site", None, None]
+        )
+        values = _numbers(rows.cells[names], decimal).loc[sites.index].set_axis(index)
+        table = site_values(values, rows, zeros_missing, log, merge_multiplicities)
         if proteins is not None:
             sites["window"] = with_windows(sites, proteins, rows.steps)
-    windows = (
-        sites["window"].mask(sites["window"] == "").astype(object).groupby(sites["id"].to_numpy()).first()
-    )
-    table.insert(0, "window", windows.where(windows.notna(), np.nan))
+    table.insert(0, "window", _first_windows(sites, sites["id"]).where(pd.notna, np.nan))
     renamed = sites[(sites["accession"] != "") & (sites["accession"] != sites["protein"])]
     table.attrs = {
         "layout": "Perseus" if main else rows.layout.maker,
@@ -194,14 +185,17 @@ def _samples(rows: SiteRows) -> list[str]:
 def _ids(sites: pd.DataFrame, merge_multiplicities: bool) -> np.ndarray:
     ids = sites["protein"] + ";" + sites["residue"] + sites["position"].astype(str) + ";"
     # Two isoforms of a gene may have different sites at one position. The later is told by its window.
-    windows = sites["window"].mask(sites["window"] == "").to_numpy()
-    first = pd.Series(windows).groupby(ids.to_numpy()).transform("first")
+    first = _first_windows(sites, ids).loc[ids]
     is_other = [
         bool(window) and not overlap_agrees(window, other)
         for window, other in zip(sites["window"], first, strict=True)
     ]
     ids = ids.to_numpy(dtype=object) + np.where(is_other, sites["window"] + ";", "")
     return ids if merge_multiplicities else ids + sites["multiplicity"].to_numpy()
+
+
+def _first_windows(sites: pd.DataFrame, ids: pd.Series) -> pd.Series:
+    return sites["window"].mask(sites["window"] == "").astype(object).groupby(ids.to_numpy()).first()
 
 
 def _numbers(cells: pd.DataFrame, decimal: str | None) -> pd.DataFrame:

@@ -103,20 +103,16 @@ def typed(column: Column, decimal: str, place: Callable[[int], str]) -> Any:
         return _text(column.cells())
     if column.is_numeric:
         return column.content
-    with suppress(ValueError):
-        return _clean_numbers(column.content, decimal)
+    numbers, rows = _numbers(column, decimal)
+    if not rows:
+        return numbers
     cells = column.cells()
-    numbers = {cell: number(cell, decimal) for cell in set(cells)}
-    strays = {cell for cell, value in numbers.items() if value is None}
-    if not strays:
-        return np.array([numbers[cell] for cell in cells], dtype=np.float64)
-    present = {cell for cell in numbers if not is_missing(cell)}
+    present, strays = {cell for cell in set(cells) if not is_missing(cell)}, {cells[row] for row in rows}
     if all(cell.strip().lower() in _TRUTH for cell in present):
         truths = [_TRUTH.get(cell.strip().lower()) for cell in cells]
         return pd.array(truths, dtype="boolean") if None in truths else np.array(truths)
     if not is_mostly_numbers(cells) or _holds_places(column.name, present, strays):
         return _text(cells)
-    rows = [row for row, cell in enumerate(cells) if cell in strays]
     stray = cells[rows[0]]
     advice = f"name the column in {argument('text_columns')} if it is not a measurement"
     if is_number(stray):
@@ -133,19 +129,24 @@ def typed(column: Column, decimal: str, place: Callable[[int], str]) -> Any:
 
 
 def as_numbers(cells: pd.Series, decimal: str | None = None) -> np.ndarray:
-    """Turn a column of `read_columns` into float64, or name the line of a cell that is no number."""
+    """Turn a column of `columns_in` into float64, or name the line of a cell that is no number."""
     column = Column.of(str(cells.name), cells.tolist())
-    decimal = decimal or find_decimal([column], None)
-    with suppress(ValueError):
-        return _clean_numbers(column.content, decimal)
-    numbers = [number(cell, decimal) for cell in column.cells()]
-    if None in numbers:
-        row = numbers.index(None)
+    numbers, rows = _numbers(column, decimal or find_decimal([column], None))
+    if rows:
         raise AdaSamplingError(
-            f"{cells.index.name} {cells.index[row]} has {quote(cells.iloc[row][:80])} among the numbers of "
-            f"column {quote(column.name)}."
+            f"{cells.index.name} {cells.index[rows[0]]} has {quote(cells.iloc[rows[0]][:80])} among the "
+            f"numbers of column {quote(column.name)}."
         )
-    return np.array(numbers, dtype=np.float64)
+    return numbers
+
+
+def _numbers(column: Column, decimal: str) -> tuple[np.ndarray, list[int]]:
+    """Return a column's values, and the rows that hold words."""
+    with suppress(ValueError):
+        return _clean_numbers(column.content, decimal), []
+    cells = column.cells()
+    numbers = list(map({cell: number(cell, decimal) for cell in set(cells)}.get, cells))
+    return np.array(numbers, np.float64), [row for row, value in enumerate(numbers) if value is None]
 
 
 def is_mostly_numbers(cells: list[str]) -> bool:

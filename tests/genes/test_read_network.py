@@ -116,3 +116,10 @@ def test_each_edge_comes_once_with_its_largest_weight(write, lines):
     found = edges(write("".join(f"{a}\t{b}\t{weight}\n" for (a, b, *_), weight in lines)))
     assert len(found) == len(expected)
     assert {frozenset((a, b)): weight for a, b, weight in found} == expected
+
+
+@pytest.mark.parametrize(("weak", "decimal"), [("0,25", None), ("1,250", ",")])
+def test_a_condition_reads_decimal_commas(tmp_path, weak, decimal):
+    (path := tmp_path / "edges.csv").write_text(f"from;to;weight\nA;B;{weak}\nB;C;2,75\n")
+    edges = ada.read_network(path, where="weight>2", decimal=decimal)
+    assert edges.to_numpy().tolist() == [["B", "C", 2.75]]

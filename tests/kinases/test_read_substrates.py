@@ -232,7 +232,7 @@ def test_an_r_file_is_read_as_for_any_table():
 @pytest.mark.parametrize("text", ["AKT1\tTSC2_S939\n", "TSC2_S939\n"])
 def test_a_pipe_is_read_once(text):
     reading, writing = os.pipe()
-    with open(writing, "w") as pipe:
+    with os.fdopen(writing, "w") as pipe:
         pipe.write(text)
-    with open(reading):
+    with os.fdopen(reading):
         assert list(ada.read_substrates(f"/dev/fd/{reading}")["site"]) == ["TSC2;S939;"]

@@ -16,7 +16,8 @@ from pyarrow import csv
 from adasampling._io.cells import missing_ids, warn_of_missing
 from adasampling._io.layouts import Layout, headed, layout_of, layout_of_line
 from adasampling._io.source import Source
-from adasampling._io.tables.filters import Where, failing_rows
+from adasampling._io.tables.columns import Column
+from adasampling._io.tables.filters import failing_rows
 from adasampling._io.tables.options import Options, key_of, locate
 from adasampling._io.tables.readers import columns_in
 from adasampling._io.tables.values import TEXT, is_mostly_numbers
@@ -88,7 +89,7 @@ def records(
         table, layout = text_records(source, replace(options, where=None), is_header), None
     layout = layout or layout_of(kind, table.columns)
     if options.where:
-        table = _meeting(table, options.where)
+        table = _meeting(table, options)
     if layout is None:
         return table, None
     if columns is None:
@@ -97,10 +98,11 @@ def records(
     return layout.kept(table, source.path.name, options.columns_named()), layout
 
 
-def _meeting(table: pd.DataFrame, where: Where) -> pd.DataFrame:
-    names = list(table.columns)
-    failing = failing_rows(where, lambda name: table.iloc[:, locate(name, names, "column")].tolist())
-    return table.drop(table.index[failing])
+def _meeting(table: pd.DataFrame, options: Options) -> pd.DataFrame:
+    def column_of(name: str) -> Column:
+        return Column.of(name, table.iloc[:, locate(name, list(table.columns), "column")].tolist())
+
+    return table.drop(table.index[failing_rows(options.where, column_of, options.decimal)])
 
 
 def line_layout(source: Source, kind: str) -> Layout | None:

@@ -7,7 +7,8 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from adasampling._io.tables.values import number, tidy
+from adasampling._io.tables.columns import Column
+from adasampling._io.tables.values import find_decimal, number, tidy
 from adasampling._messages import first_few, quote
 from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
@@ -63,12 +64,15 @@ def _parsed(text: str) -> Condition:
     )
 
 
-def failing_rows(where: Where, cells_of: Callable[[str], list[str]], decimal: str = ".") -> np.ndarray:
+def failing_rows(
+    where: Where, column_of: Callable[[str], Column], decimal: str | None, sep: str | None = None
+) -> np.ndarray:
     """Return the positions of the rows that fail a condition. It is an error if all do."""
-    kept = np.ones(0, dtype=bool)
-    for condition in conditions(where):
-        cells = cells_of(condition.column)
-        kept = kept if len(kept) else np.ones(len(cells), dtype=bool)
+    tested = [(condition, column_of(condition.column)) for condition in conditions(where)]
+    decimal = decimal or find_decimal((column for _, column in tested), sep)
+    kept = np.ones(len(tested[0][1].content) if tested else 0, dtype=bool)
+    for condition, column in tested:
+        cells = column.cells()
         left = dict.fromkeys(cells[row] for row in np.flatnonzero(kept))
         meeting = {cell for cell in left if condition.meets(cell, decimal)}
         if not meeting:

@@ -62,14 +62,12 @@ def keep_where(grid: Grid, options: Options) -> np.ndarray:
     columns = [*filter(None, [grid.ids]), *grid.columns]
     names = [column.name for column in columns]
 
-    def cells_of(name: str) -> list[str]:
+    def column_of(name: str) -> Column:
         if not named(name, names):
             raise AdaSamplingError(f"there is no column {quote(name)}, only {first_few(names, 40)}.")
-        return columns[locate(name, names, "column")].cells()
+        return columns[locate(name, names, "column")]
 
-    tested = [columns[at] for name in options.columns_named() for at in named(name, names)]
-    decimal = options.decimal or (find_decimal(tested, grid.sep) if options.where else ".")
-    failing = failing_rows(options.where, cells_of, decimal)
+    failing = failing_rows(options.where, column_of, options.decimal, grid.sep)
     grid.leave_out(failing, f"{counted(len(failing), 'row')} by {argument('where')}")
     return failing
 

@@ -13,6 +13,7 @@ from adasampling._io import limits
 from adasampling._io.account import announce
 from adasampling._io.output import protect_input
 from adasampling._io.source import parsing
+from adasampling._io.tables.columns import Column
 from adasampling._io.tables.filters import failing_rows
 from adasampling._io.tables.h5ad_output import COMPRESSION, annotation_tables
 from adasampling._io.tables.options import Options, locate
@@ -45,7 +46,9 @@ def read_anndata(
         if options.transpose:
             adata = _transposed(adata)
         table = getattr(adata, axis)
-        failing = failing_rows(options.where, lambda name: _annotation(table, name).fillna("").tolist())
+        failing = failing_rows(
+            options.where, lambda name: Column.of(name, _annotation(table, name).fillna("").tolist()), "."
+        )
         if len(failing):
             kept = np.delete(np.arange(len(table)), failing)
             adata = (adata[kept] if axis == "obs" else adata[:, kept]).copy()

@@ -8,12 +8,12 @@ import pandas as pd
 
 from adasampling._io.account import announce
 from adasampling._io.source import Source, opened
+from adasampling._io.tables.arranging import arrange
 from adasampling._io.tables.columns import Grid
 from adasampling._io.tables.delimited import find_separator, split_rows, unwrap
 from adasampling._io.tables.filters import Where
 from adasampling._io.tables.frames import keep_where, to_frame
 from adasampling._io.tables.h5ad import read_anndata, read_anndata_table
-from adasampling._io.tables.layout import arrange
 from adasampling._io.tables.options import Options
 from adasampling._io.tables.parquet import parquet_grid
 from adasampling._io.tables.pasted import split_list

@@ -121,5 +121,5 @@ def test_each_edge_comes_once_with_its_largest_weight(write, lines):
 @pytest.mark.parametrize(("weak", "decimal"), [("0,25", None), ("1,250", ",")])
 def test_a_condition_reads_decimal_commas(tmp_path, weak, decimal):
     (path := tmp_path / "edges.csv").write_text(f"from;to;weight\nA;B;{weak}\nB;C;2,75\n")
-    edges = ada.read_network(path, where="weight>2", decimal=decimal)
+    edges = read_network(path, where="weight>2", decimal=decimal)
     assert edges.to_numpy().tolist() == [["B", "C", 2.75]]

@@ -58,6 +58,7 @@ FILES = {
     ),
     "flanking.gmt": ([f"KINASE-PSP_AKT1|x|{FIRST}-p;u", f"KINASE-PSP_ERK2/MAPK1|x|{SECOND}-p;u"], WINDOWS),
     "pairs.csv": (["Kinase,Substrate", "AKT1,TSC2_S939", "MAPK1,ELK1_T368", "MAPK1,Elk1;T368;"], SITES),
+    "semicolons.csv": (["kinase;gene;site", "AKT1;TSC2;S939", "MAPK1;ELK1;T368"], SITES),
     "bare_pairs.txt": (["AKT1|TSC2;S939;", "MAPK1|ELK1;T368;"], SITES),
     "spaced_pairs.txt": (["AKT1 TSC2_S939", "MAPK1 ELK1_T368"], SITES),
     "bare_windows.txt": ([f"AKT1|{FIRST}", f"MAPK1|{SECOND}"], WINDOWS),

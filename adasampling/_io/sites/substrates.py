@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
-from itertools import chain, repeat
+from itertools import chain, repeat, takewhile
 from os import PathLike
 from typing import Any
 
@@ -267,13 +267,15 @@ def _is_substrate(text: str) -> bool:
 
 def _is_list(lines: list[str]) -> bool:
     entries = [unquoted(line) for line in lines if line.strip() and not line.startswith("#")]
+    # Under a header such as kinase;gene;site, AKT1;TSC2;S939 is a row, and not PhosR's id.
+    top = takewhile(lambda text: not _is_substrate(text), entries)
+    if not entries or any(re.search(r"(?i)[a-z];[a-z]{2}.*;[a-z]{2}", text) for text in top):
+        return False
     # A pair has a word, a tab or a comma before its site.
     alone = [
         _is_substrate(text) and not _is_substrate(re.sub(r"^[^\s,]*[\s,]*", "", text)) for text in entries
     ]
-    return 2 * sum(alone) >= len(entries) > 0 and not any(
-        "\t" in text or "," in text for text in entries[-3:]
-    )
+    return 2 * sum(alone) >= len(entries) and not re.search("[\t,]", "".join(entries[-3:]))
 
 
 def _sets(source: Source, options: Options) -> dict[str, list[str]] | None:

@@ -24,7 +24,8 @@ def read(sites: Path, flags: dict[str, Any]) -> tuple[pd.DataFrame, pd.DataFrame
 
 
 def _read_pairs(path: Path, columns: tuple[tuple[str, str, str], ...]) -> pd.DataFrame:
-    chosen = {f"{role}_column": name for file, role, name in columns if Path(file) == path}
+    arguments = kept("substrates")
+    arguments |= {f"{role}_column": name for file, role, name in columns if Path(file) == path}
     flag = f"--substrates-column {shlex.quote(str(path))}"
     with files.reading("substrates", **{f"{role}_column": f"{flag} {role}" for role in SUBSTRATE_ROLES}):
-        return ada.read_substrates(path, **kept("substrates") | chosen)
+        return ada.read_substrates(path, **arguments)

@@ -234,6 +234,6 @@ def test_an_r_file_is_read_as_for_any_table():
 def test_a_pipe_is_read_once(text):
     reading, writing = os.pipe()
     with os.fdopen(writing, "w") as pipe:
-        pipe.write(text)
+        pipe.write(text * 2)
     with os.fdopen(reading):
         assert list(ada.read_substrates(f"/dev/fd/{reading}")["site"]) == ["TSC2;S939;"]

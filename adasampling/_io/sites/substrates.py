@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
-from itertools import chain, repeat, takewhile
+from itertools import chain, repeat
 from os import PathLike
 from typing import Any
 
@@ -268,7 +268,7 @@ def _is_substrate(text: str) -> bool:
 def _is_list(lines: list[str]) -> bool:
     entries = [unquoted(line) for line in lines if line.strip() and not line.startswith("#")]
     # Under a header such as kinase;gene;site, AKT1;TSC2;S939 is a row, and not PhosR's id.
-    top = takewhile(lambda text: not _is_substrate(text), entries)
+    top = (text for text in entries[:3] if not _is_substrate(text))
     if not entries or any(re.search(r"(?i)[a-z];[a-z]{2}.*;[a-z]{2}", text) for text in top):
         return False
     # A pair has a word, a tab or a comma before its site.

@@ -58,6 +58,8 @@ class Explainer:
     own_shifts: np.ndarray | None = None
 
     def row_of(self, given: Hashable) -> np.ndarray:
+        if not isinstance(given, Hashable):
+            raise AdaSamplingError(f"explain takes one id, not a {type(given).__name__}.")
         known = given
         if given not in self.ids:
             matches = IdMatcher(self.ids, self.aliases).match([given])

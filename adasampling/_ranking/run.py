@@ -139,8 +139,9 @@ class Run:
             members, own, shifts = fit.ensembles[0].members, sets[at], None
             if self.columns.own_sets:
                 shifts = own_shifts(self.columns, own.rows, score(self.columns, own, [fit], 1)[0])
+            columns = self.columns.beside(each.rows for each in sets if each is not own)
             yield Explainer(
-                self.columns, fit.learnt, members, own.rows, self.rows.ids, self.options["aliases"], shifts
+                columns, fit.learnt, members, own.rows, self.rows.ids, self.options["aliases"], shifts
             )
 
     def motif(self, name: Any) -> pd.DataFrame | None:

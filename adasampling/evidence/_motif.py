@@ -10,16 +10,19 @@ import pandas as pd
 from scipy import sparse
 
 from adasampling._io.sites.substrates import as_pairs
-from adasampling._messages import counted
+from adasampling._messages import counted, listed
 from adasampling._spelling import argument
 from adasampling._types import Substrates
 from adasampling.errors import AdaSamplingError
-from adasampling.evidence._motif_model import MotifModel, indicators
+from adasampling.evidence._motif_model import MotifModel, indicators, is_tyrosine
 from adasampling.evidence._protocol import Query
 from adasampling.evidence._windows import CORE, MISSING, RESIDUES, Relatives, checked_windows, encoded
 
 _FOLDS, _FOLDS_OF_MANY_SETS, _FEW_SETS = 20, 5, 10
 _SETS_AT_ONCE = 64
+_RESIDUES_NAMED = 3
+# Both are log-odds.
+_WORTH_NAMING, _DEMANDED = 0.15, 1.0
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,8 @@ class Motif:
             width = min(width, CORE)
         windows += outside["window"].tolist()
         self._weights = np.ones(len(windows))
-        self._model = MotifModel(encoded(windows, width))
+        self._codes = encoded(windows, width)
+        self._model = MotifModel(self._codes)
         self.relatives = Relatives([*ids, *outside["site"]], windows)
         self._near_outside = self.relatives.of(np.arange(self._n_rows, len(windows)))
 
@@ -105,6 +109,30 @@ class Motif:
         heights = self._model.contributions(self.freeze(positives).log_odds, positives)
         positions = pd.Index(np.arange(len(heights)) - len(heights) // 2, name="position")
         return pd.DataFrame(heights, positions, list(RESIDUES))
+
+    def reasons(self, positives: np.ndarray, rows: np.ndarray) -> list[str]:
+        """Name the residues that fit best, and the one that the motif demands most if it is lacking."""
+        log_odds, codes = self.freeze(positives).log_odds, self._codes[rows]
+        centre, positions = codes.shape[1] // 2, np.arange(codes.shape[1])
+        log_odds = np.pad(log_odds, [(0, 0), (0, 0), (0, 1)])  # for a missing residue
+        log_odds[:, centre] = 0
+        gains = log_odds[is_tyrosine(codes).astype(int)[:, None], positions, codes]
+        heights = self._model.contributions(log_odds[:, :, :MISSING], positives)
+        key, demanded = np.unravel_index(heights.argmax(), heights.shape)
+
+        def named(code: int, position: int) -> str:
+            return f"{RESIDUES[code]} at {position - centre:+}".replace("-", "−")
+
+        texts = []
+        for own, gain in zip(codes, gains, strict=True):
+            best = [
+                at for at in np.argsort(-gain, kind="stable")[:_RESIDUES_NAMED] if gain[at] > _WORTH_NAMING
+            ]
+            parts = [f"has {listed([named(own[at], at) for at in best])}"] if best else []
+            if heights.max() > _DEMANDED and own[key] != MISSING and gain[key] <= 0:
+                parts.append(f"lacks {named(int(demanded), int(key))}")
+            texts.append("; ".join(parts))
+        return texts
 
     def _outside(self) -> tuple[pd.DataFrame, list[np.ndarray]]:
         """Return the outside windows, which follow the table's rows, and each kinase's places among them."""

@@ -102,12 +102,15 @@ class MotifModel:
         return lent + kept[:, None] * own + _SHARED_BY_ALL * common
 
 
+def is_tyrosine(codes: np.ndarray) -> np.ndarray:
+    return codes[:, codes.shape[1] // 2] == RESIDUES.index("Y")
+
+
 def indicators(codes: np.ndarray) -> sparse.csr_array:
     """Return a row for each window, with a column for each class, position and residue."""
     width = codes.shape[1]
-    is_tyrosine = codes[:, width // 2] == RESIDUES.index("Y")
     rows, positions = np.nonzero(codes != MISSING)
-    columns = (is_tyrosine[rows] * width + positions) * MISSING + codes[rows, positions]
+    columns = (is_tyrosine(codes)[rows] * width + positions) * MISSING + codes[rows, positions]
     return sparse.csr_array((np.ones(len(rows)), (rows, columns)), (len(codes), 2 * width * MISSING))
 
 

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -31,6 +33,20 @@ def test_look_alikes_are_all_the_pairs_that_share_eleven_residues(changes):
     same = letters == letters[0]
     expected = ((same & (letters != "_")).sum(axis=1) >= 11) | same.all(axis=1)
     assert relatives.of(np.array([0])).tolist() == expected.tolist()
+
+
+def test_a_reason_names_the_residues_that_fit_and_the_one_that_is_lacking(kinome):
+    known = kinome.windows(30, {-3: "R", 1: "P"})
+    asked = ["AAAARAASPAAAAAA", "AAAARAASAAAAAAA", "AAAAAAASAAAAAAA", "AAAARAAS_______", ""]
+    windows = pd.Series([*known, *kinome.windows(300, {}), *asked])
+    both, *others = prepared(windows).reasons(np.arange(30), np.arange(330, 335))
+    assert both.startswith(("has R at −3", "has P at +1"))
+    assert "lacks" not in both
+    assert {"R at −3", "P at +1"} <= set(re.findall(r". at .\d", both))
+    assert others[0].startswith("has R at −3")
+    assert re.search(r"lacks (R at −3|P at \+1)$", others[1])
+    assert "P at" not in others[2]
+    assert others[3] == ""
 
 
 def test_groups_join_proteins_and_look_alikes(kinome):

@@ -64,7 +64,8 @@ def kinase_activity(
     pandas.DataFrame
         A row for each ``contrast`` and ``kinase`` with a site, the largest change first: ``activity``,
         ``p_value``, ``q_value``, ``n_sites``, the ``sites``, whether the ``evidence`` is curated or
-        predicted, and the kinases that it ``resembles`` by nearly the same sites or motif.
+        predicted, and the kinases that it ``resembles`` by nearly the same sites or motif. The kinases
+        without a site are in ``attrs["skipped"]``.
     """
     sites = sites_of(changes, sequences)
     contrasts, notes = contrasts_of(sites.measurements, compare)
@@ -80,7 +81,13 @@ def kinase_activity(
         warn(text)
     found = [part.assign(contrast=[contrast] * len(part)) for contrast, part in parts.items() if len(part)]
     result = pd.concat(found, ignore_index=True)[COLUMNS]
-    result.attrs = {"n_sites": len(names), "compared": compare is not None, "notes": notes}
+    skipped = network.kinases.difference(result["kinase"].unique()).tolist()
+    result.attrs = {
+        "n_sites": len(names),
+        "compared": compare is not None,
+        "notes": notes,
+        "skipped": skipped,
+    }
     return result
 
 

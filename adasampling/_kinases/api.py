@@ -193,10 +193,8 @@ def _without_evidence(run: Run, windows: list[str]) -> np.ndarray:
 def _wanted(run: Run, kinases: Iterable[str]) -> list[str]:
     names = {kinase.upper(): kinase for kinase in run.outcomes}
     wanted = dict.fromkeys(str(name).upper() for name in ([kinases] if isinstance(kinases, str) else kinases))
-    kept, lost = (
-        [names[name] for name in wanted if name in names],
-        [name for name in wanted if name not in names],
-    )
+    kept = [names[name] for name in wanted if name in names]
+    lost = [name for name in wanted if name not in names]
     message = f"There are no scores for {first_few(lost)}, which were skipped or have no substrates."
     if not kept:
         raise AdaSamplingError(message)

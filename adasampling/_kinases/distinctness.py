@@ -1,5 +1,6 @@
 """Whether a kinase's scores are its own: against all other kinases' substrates, and against each kinase's."""
 
+from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
@@ -13,7 +14,7 @@ from adasampling._ranking.run import Run
 from adasampling._ranking.validation import figures, ranks_among
 from adasampling.evidence._motif import Motif
 
-_FEWEST_OTHERS = 20
+FEWEST_OTHERS = 20
 SIMILAR_SCORES, _USEFUL_AUROC = 0.8, 0.7
 _MOST_NAMED = 5
 
@@ -27,7 +28,7 @@ def distinctness(
     aurocs, n_good = pd.Series(np.nan, names), 0
     for kinase in (kinase for kinase in names if run.sets[kinase].validated) if any(windows) else ():
         own, others = known.members[kinase], kinases.eligible[kinase][known.rows] & ~known.members[kinase]
-        if others.sum() >= _FEWEST_OTHERS:
+        if others.sum() >= FEWEST_OTHERS:
             ranks = ranks_among(known.scores[kinase][own], known.scores[kinase][others])
             aurocs[kinase], low, *_ = figures(ranks, groups[known.rows][own], others.sum())
             n_good += low > 0.5
@@ -64,21 +65,24 @@ def auroc_among(scores: np.ndarray, rivals: np.ndarray) -> float:
     return float(1 - (ranks_among(scores, rivals).mean() - 1) / len(rivals))
 
 
-class _KnownSites:
+def motif_scores(windows: pd.Series, kinases: Kinases, wanted: list[str]) -> Iterator[tuple[str, np.ndarray]]:
     """The motif scores every known site without its protein and look-alikes, so one pass holds all out."""
+    if wanted and any(windows):
+        motif = Motif(windows)
+        motif.prepare(windows.index)
+        places = pd.Index(list(kinases.sets)).get_indexer(wanted).tolist()
+        learnt = motif.learn_many([np.flatnonzero(members) for members in kinases.sets.values()], places)
+        yield from zip(wanted, (scores[:, 0] for scores in learnt), strict=True)
 
+
+class _KnownSites:
     def __init__(self, windows: pd.Series, kinases: Kinases, wanted: list[str]) -> None:
-        self.rows, sets = kinases.known, kinases.sets
-        self.members = {kinase: sets[kinase][self.rows] for kinase in wanted}
+        self.rows = kinases.known
+        self.members = {kinase: kinases.sets[kinase][self.rows] for kinase in wanted}
         self.scores = dict.fromkeys(wanted, np.zeros(len(self.rows)))
-        if any(windows):
-            motif = Motif(windows)
-            motif.prepare(windows.index)
-            places = pd.Index(list(sets)).get_indexer(wanted).tolist()
-            learnt = motif.learn_many([np.flatnonzero(members) for members in sets.values()], places)
-            self.scores = {
-                kinase: scores[self.rows, 0] for kinase, scores in zip(wanted, learnt, strict=True)
-            }
+        self.scores |= {
+            kinase: scores[self.rows] for kinase, scores in motif_scores(windows, kinases, wanted)
+        }
 
     def tells_apart(self, one: str, other: str) -> bool:
         """Whether the sites that only one of the two is known to take score clearly higher for it."""

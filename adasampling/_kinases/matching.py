@@ -11,6 +11,7 @@ from adasampling._io.sites.names import PADDING, Site, middle
 from adasampling._messages import counted, first_few
 from adasampling.evidence._windows import CORE, middle_part
 
+_DISAGREES = "sequence disagrees"
 _KEY_WIDTH = 9
 _FEWEST_IN_KEY = 7
 # Shares of the residues around a site. Orthologues differ in a few; other sites in nearly all.
@@ -28,9 +29,22 @@ class Matched:
     """Each kinase's substrates, as positions in these lists."""
     tyrosine_shares: dict[str, float] = field(default_factory=dict)
     """Among all of a kinase's known sites, used or not. NaN if none names its residue."""
-    notes: list[str] = field(default_factory=list)
+    notes_on_unused: list[str] = field(default_factory=list)
     ways: list[tuple[str, Hashable, str]] = field(default_factory=list)
     """For each known site: how it was given, the measured site that it is or None, and how that was found."""
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self.notes_on_disagreement, *self.notes_on_unused]
+
+    @property
+    def notes_on_disagreement(self) -> list[str]:
+        sites = [given for given, _, how in self.ways if how.startswith(_DISAGREES)]
+        text = (
+            f"For {counted(len(sites), 'known site')}, the table's row with the same id has another "
+            f"residue or sequence, and was not taken as a substrate: {first_few(sites)}."
+        )
+        return [text] * bool(sites)
 
     def cores(self) -> pd.Series:
         """Return by id the part of each window that a motif is learnt from."""
@@ -56,8 +70,8 @@ class _MeasuredSites:
             if len((key := middle_part(window, key_width)).strip(PADDING)) >= _FEWEST_IN_KEY:
                 self._with_key[key].append(row)
 
-    def find(self, site: Site | None, window: str) -> tuple[list[int], str, bool]:
-        """Return the rows that are this site, how they were found, and whether its id names another."""
+    def find(self, site: Site | None, window: str) -> tuple[list[int], str]:
+        """Return the rows that are this site, and how they were found."""
         if site and site.id in self._genes:
             site = site_of(self._genes[site.id])
         neighbours = self._on_protein.get(self._genes.get(site.protein, site.protein), []) if site else []
@@ -76,7 +90,9 @@ class _MeasuredSites:
             needed = max(_ENOUGH_ON_THE_SAME_PROTEIN, *alike.values(), 0)
             rows = [row for row in alike if alike[row] >= needed and self.residues[row] == middle(window)]
             how = "similar window on the protein"
-        return rows, how if rows else "sequence disagrees" if disagrees else "not measured", disagrees
+        if disagrees:
+            return rows, f"{_DISAGREES}, so by {how}" if rows else _DISAGREES
+        return rows, how if rows else "not measured"
 
 
 def match_substrates(
@@ -92,12 +108,10 @@ def match_substrates(
     has_windows = any(windows)
     outside: dict[str, int] = {}
     rows_of: dict[tuple[str, str], list[int]] = {}
-    disagreeing, unusable = [], []
+    unusable = []
     for given, window in dict.fromkeys(zip(pairs["site"], pairs["window"], strict=True)):
-        rows, how, disagrees = measured.find(site_of(given), window)
+        rows, how = measured.find(site_of(given), window)
         matched.ways.append((given or window, ids[rows[0]] if rows else None, how))
-        if disagrees:
-            disagreeing.append(given)
         if not rows and window and has_windows:
             # One site in several species or isoforms counts once.
             rows = [outside.setdefault(middle_part(window, _KEY_WIDTH), len(matched.ids))]
@@ -105,20 +119,15 @@ def match_substrates(
                 matched.ids.append(f"{given}{window};" if given else f"known {window}")
                 matched.windows.append(window)
                 matched.residues.append(middle(window))
-        elif not rows and not disagrees:
+        elif not rows and how != _DISAGREES:
             unusable.append(given or window)
         rows_of[given, window] = rows
     for kinase, given, window in pairs[["kinase", "site", "window"]].itertuples(index=False):
         matched.sets.setdefault(kinase, []).extend(rows_of[given, window])
     matched.sets = {kinase: sorted(set(rows)) for kinase, rows in matched.sets.items()}
     matched.tyrosine_shares = _tyrosine_shares(pairs, matched, rows_of)
-    if disagreeing:
-        matched.notes.append(
-            f"For {counted(len(disagreeing), 'known site')}, the table's row with the same id has another "
-            f"residue or sequence, and was not taken as a substrate: {first_few(disagreeing)}."
-        )
     if unusable:
-        matched.notes.append(
+        matched.notes_on_unused.append(
             f"Nothing is learnt from {len(unusable):,} of the {counted(len(rows_of), 'known site')}, which "
             f"match no row {'and have no window' if has_windows else 'of a table without windows'}: "
             f"{first_few(unusable, 3)}."

@@ -9,20 +9,18 @@ import pandas as pd
 from scipy import sparse
 
 from adasampling._io.sites.substrates import as_pairs
-from adasampling._kinases.distinctness import SIMILAR_SCORES, auroc_among
+from adasampling._kinases.distinctness import FEWEST_OTHERS, SIMILAR_SCORES, auroc_among, motif_scores
 from adasampling._kinases.matching import Matched, match_substrates
 from adasampling._kinases.residues import by_residue
 from adasampling._kinases.sites import Sites, measured_sites
-from adasampling._messages import counted, first_few, warn
+from adasampling._messages import first_few, warn
 from adasampling._runtime import one_call
 from adasampling._types import Substrates
 from adasampling.errors import AdaSamplingError
-from adasampling.evidence._motif import Motif
 
 WEIGHT_OF_A_PREDICTION = 0.3
 LEAST_AUROC = 0.85
-_ENOUGH_CURATED = 1
-_FEWEST_FOR_A_MOTIF, _FEWEST_OTHERS = 10, 20
+_FEWEST_FOR_A_MOTIF = 10
 _SHARE_PREDICTED, _FEWEST_PREDICTED = 0.005, 10
 
 
@@ -38,10 +36,8 @@ class KinaseSites:
 
     @classmethod
     def of(cls, sites: Sites, substrates: Substrates, with_predicted: bool) -> Self:
-        matched, n_sites = (
-            match_substrates(sites.ids, sites.windows, as_pairs(substrates), sites.genes),
-            len(sites.ids),
-        )
+        matched = match_substrates(sites.ids, sites.windows, as_pairs(substrates), sites.genes)
+        n_sites = len(sites.ids)
         kinases = pd.Index(sorted(matched.sets), name="kinase", dtype=object)
         curated = {kinase: [row for row in rows if row < n_sites] for kinase, rows in matched.sets.items()}
         has_motifs = with_predicted and any(sites.windows) and any(matched.sets.values())
@@ -55,24 +51,18 @@ class KinaseSites:
                 f"No known substrate is among the sites, whose ids begin {first_few(sites.ids, 3)}. "
                 f"The substrates begin {first_few((given for given, _, _ in matched.ways), 3)}."
             )
-        notes = []
-        if others := [given for given, _, how in matched.ways if how == "sequence disagrees"]:
-            notes.append(
-                f"For {counted(len(others), 'known site')}, the row with the same id has another residue or "
-                f"sequence, and was not taken as a substrate: {first_few(others)}."
-            )
 
         def matrix(rows_of: dict[str, list[int]]) -> sparse.csr_array:
             rows = [rows_of.get(kinase, []) for kinase in kinases]
             starts, places = np.cumsum([0, *map(len, rows)]), np.concatenate(rows).astype(np.intp)
             return sparse.csr_array((np.ones(len(places)), places, starts), (len(kinases), n_sites))
 
-        return cls(kinases, matrix(curated), matrix(predicted), share_a_motif, notes)
+        return cls(kinases, matrix(curated), matrix(predicted), share_a_motif, matched.notes_on_disagreement)
 
     def among(self, rows: np.ndarray) -> tuple[sparse.csr_array, sparse.csr_array]:
         """Return both for some sites. Predictions only stand in for curated sites that are lacking."""
         curated = self.curated[:, rows]
-        is_thin = sparse.diags_array((curated.sum(axis=1) < _ENOUGH_CURATED) * 1.0)
+        is_thin = sparse.diags_array((curated.sum(axis=1) == 0) * 1.0)
         return curated, (is_thin @ self.predicted[:, rows]).tocsr()
 
 
@@ -105,37 +95,19 @@ def sites_of(table: pd.DataFrame, sequences: str | None) -> Sites:
 
 
 def _predicted(matched: Matched, n_sites: int) -> Iterator[tuple[str, list[int], np.ndarray]]:
-    """Yield each trusted kinase with its predicted sites, and its scores for all that have a window.
-
-    The motif scores each known site without its protein, so one pass tests it and predicts.
-    """
+    """Yield each trusted kinase with its predicted sites, and its scores for all that have a window."""
     is_measured = np.arange(len(matched.ids)) < n_sites
     windows, found = matched.cores(), by_residue(matched, is_measured)
     has_window, is_known = (windows != "").to_numpy(), np.isin(np.arange(len(windows)), found.known)
-    names, sets = list(found.sets), [np.flatnonzero(members) for members in found.sets.values()]
-    wanted = [at for at, rows in enumerate(sets) if has_window[rows].sum() >= _FEWEST_FOR_A_MOTIF]
-    if not wanted:
-        return
-    motif = Motif(windows)
-    motif.prepare(windows.index)
-    for at, learnt in zip(wanted, motif.learn_many(sets, wanted), strict=True):
-        kinase, scores = names[at], learnt[:, 0]
-        own, others = (
-            found.sets[kinase] & has_window,
-            found.eligible[kinase] & has_window & ~found.sets[kinase],
-        )
+    wanted = [kinase for kinase, own in found.sets.items() if has_window[own].sum() >= _FEWEST_FOR_A_MOTIF]
+    for kinase, scores in motif_scores(windows, found, wanted):
+        own = found.sets[kinase] & has_window
+        others = found.eligible[kinase] & has_window & ~own
         # Curated sites differ from measured ones whatever their kinase, so a motif must beat both kinds.
-        rivals = [mask for mask in (others & is_known, others & ~is_known) if mask.sum() >= _FEWEST_OTHERS]
-        aurocs = [auroc_among(scores[own], scores[mask]) for mask in rivals]
-        if min(aurocs, default=0) >= LEAST_AUROC:
+        rivals = [mask for mask in (others & is_known, others & ~is_known) if mask.sum() >= FEWEST_OTHERS]
+        if min((auroc_among(scores[own], scores[mask]) for mask in rivals), default=0) >= LEAST_AUROC:
             rows = np.flatnonzero(others & is_measured)
-            best = rows[
-                np.argsort(-scores[rows], kind="stable")[
-                    : max(_FEWEST_PREDICTED, int(_SHARE_PREDICTED * len(rows)))
-                ]
-            ]
-            yield (
-                kinase,
-                np.sort(best[scores[best] >= np.quantile(scores[own], 0.25)]).tolist(),
-                scores[has_window],
-            )
+            count = max(_FEWEST_PREDICTED, int(_SHARE_PREDICTED * len(rows)))
+            best = rows[np.argsort(-scores[rows], kind="stable")[:count]]
+            best = best[scores[best] >= np.quantile(scores[own], 0.25)]
+            yield kinase, np.sort(best).tolist(), scores[has_window]

@@ -142,7 +142,8 @@ def test_matching(site, window, rows, disagrees):
     assert any("another residue or sequence" in note for note in matched.notes) == disagrees
     [(given, found, how)] = matched.ways
     assert (given, found) == (pairs["site"][0], {(0,): "TSC2;S939;", (1,): "B;S2;"}.get(tuple(rows)))
-    assert (how in ("id", "window", "similar window on the protein")) == (found is not None)
+    assert how.endswith(("id", "window", "on the protein")) == (found is not None)
+    assert how.startswith("sequence disagrees") == disagrees
 
 
 @pytest.mark.parametrize(

@@ -94,15 +94,15 @@ def main() -> None:
     warnings.simplefilter("ignore", ada.AdaSamplingWarning)
     print("| Result | MB | CPU s to write | CPU ms a key: median | slowest |\n|---|--:|--:|--:|--:|")
     too_large = []
-    with tempfile.TemporaryDirectory() as folder, browser.start() as chromium:
-        browser.resize(chromium, 1360, 900)
+    with tempfile.TemporaryDirectory() as folder, browser.Chromium() as chromium:
+        chromium.resize(1360, 900)
         for name in names:
             make, table, text = cases[name]
             result, path = make(), (arguments.keep or Path(folder)) / f"{name}.html"
             start = time.process_time()
             ada.write_report(result, path)
             writing, size = time.process_time() - start, path.stat().st_size / 1e6
-            browser.show(chromium, path)
+            chromium.show(path)
             keys = key_times(chromium, table, text)
             print(
                 f"| {name} | {size:.1f} | {writing:.1f} | {np.median(keys):.0f} | {keys.max():.0f} |",

@@ -15,14 +15,14 @@ WIDTH, SCALE = 1360, 1.25
 
 def main() -> None:
     ranking = ada.prioritize_genes(phenotype="Dilated cardiomyopathy")
-    with tempfile.TemporaryDirectory() as folder, browser.start() as chromium:
+    with tempfile.TemporaryDirectory() as folder, browser.Chromium() as chromium:
         report = Path(folder) / "report.html"
         ada.write_report(ranking, report, title=f"Candidate genes for {ranking.settings['phenotype']}")
-        browser.resize(chromium, WIDTH, 900, SCALE)
-        browser.show(chromium, report)
+        chromium.resize(WIDTH, 900, SCALE)
+        chromium.show(report)
         chromium.find_element("xpath", "//*[@id='lists']//tbody//button").click()
         height = chromium.execute_script("return document.getElementById('trust').offsetTop")
-        browser.resize(chromium, WIDTH, height - 16, SCALE)
+        chromium.resize(WIDTH, height - 16, SCALE)
         chromium.execute_script("scrollTo(0, 0)")
         picture = Image.open(io.BytesIO(chromium.get_screenshot_as_png()))
     picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(PICTURE, optimize=True)

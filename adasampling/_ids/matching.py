@@ -1,7 +1,7 @@
 """Match a list of ids to the rows of a table: exactly, then despite spelling, and never by guessing."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ import pandas as pd
 
 from adasampling._ids.sites import residue_of, site_key
 from adasampling._ids.spelling import as_text, bare, folded
-from adasampling._ids.synonyms import CURRENT, KINDS, Meaning, Synonyms, as_synonyms, hgnc
+from adasampling._ids.synonyms import ALIAS, CURRENT, KINDS, Meaning, as_synonyms, hgnc
 from adasampling._types import Aliases
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
@@ -43,6 +43,7 @@ class IdMatcher:
     def __init__(self, ids: pd.Index, aliases: Aliases | None = None) -> None:
         self._ids = {known: known for known in ids.to_flat_index().unique().dropna().tolist()}
         self._synonyms = None if aliases is None else as_synonyms(aliases)
+        self._register = self._synonyms if self._synonyms and self._synonyms.is_register else None
         self._lookups: dict[Callable[[Any], Hashable], dict[Hashable, list[Any]]] = {}
         # Sources of evidence ask for the same thousands of ids, one after another.
         self._outcomes: dict[Any, _Outcome] = {}
@@ -64,24 +65,18 @@ class IdMatcher:
                 matches.ambiguous[given] = list(candidates)
         return matches
 
-    def other_ids(self, rows: Iterable[Any]) -> list[list[str]]:
-        """Return each row's other names under the aliases, in lower case, for searching."""
-        if self._synonyms is None:
-            return [[] for _ in rows]
-        names, meanings = self._synonyms.names(), self._meanings
-        return [
-            [name for name in names[meanings[row].genes[0]] if name != bare(row)]
-            if row in meanings and len(meanings[row].genes) == 1
-            else []
-            for row in rows
-        ]
+    def by_all_aliases(self) -> Iterator[tuple[list[str], list[Any], bool]]:
+        """Yield names of one meaning in lower case, the rows that they may mean, and if that is a match."""
+        for genes, names in self._synonyms.names_by_meaning().items() if self._synonyms else ():
+            rows, rule = self._by_alias(Meaning(ALIAS, genes))
+            yield names, rows, bool(rule)
 
     def _look_up(self, given: Any) -> _Outcome:
         if pd.isna(given) is True:
             return _Outcome([])
         if rows := self._by_spelling(given):
             return _Outcome(rows, "spelling" if len(rows) == 1 else "")
-        return _Outcome([]) if self._synonyms is None else self._by_alias(given, self._synonyms)
+        return _Outcome([]) if self._synonyms is None else self._by_alias(self._synonyms.meaning(given))
 
     def _by_spelling(self, given: Any) -> list[Any]:
         if given in self._ids:
@@ -91,7 +86,7 @@ class IdMatcher:
                 if closer := [known for known in alike if key(known) == key(given)]:
                     return closer
             return alike
-        if self._synonyms and self._synonyms.is_register and self._synonyms.meaning(given).genes:
+        if self._register and self._register.meaning(given).genes:
             return []  # A gene such as MT-TS1 only looks like a site.
         # S318 and T318 are different claims, but a bare 318 agrees with either.
         return [
@@ -100,11 +95,11 @@ class IdMatcher:
             if len({residue_of(given), residue_of(candidate)} - {""}) < 2
         ]
 
-    def _by_alias(self, given: Any, synonyms: Synonyms) -> _Outcome:
-        kind, genes = synonyms.meaning(given)
-        rows_by_gene = [self._rows_of(gene, synonyms) for gene in genes]
+    def _by_alias(self, meaning: Meaning) -> _Outcome:
+        kind, genes = meaning
+        rows_by_gene = [self._rows_of(gene) for gene in genes]
         rows = list(dict.fromkeys(row for rows in rows_by_gene for row in rows))
-        if rows and len(genes) > 1 and synonyms.is_register:
+        if rows and len(genes) > 1 and self._register:
             # That the table lacks one of the genes does not show that the other was meant.
             return _Outcome([(rows or [gene])[0] for gene, rows in zip(genes, rows_by_gene, strict=True)])
         if len(rows) != 1:
@@ -114,8 +109,8 @@ class IdMatcher:
             return _Outcome(rows, kind)
         return _Outcome(rows, f"{kind} to {row.kind}" if len(row.genes) == 1 else "")
 
-    def _rows_of(self, gene: Any, synonyms: Synonyms) -> list[Any]:
-        own = [] if synonyms.is_register else self._by_spelling(gene)
+    def _rows_of(self, gene: Any) -> list[Any]:
+        own = [] if self._register else self._by_spelling(gene)
         return own or self._best_rows.get(gene, [])
 
     @cached_property

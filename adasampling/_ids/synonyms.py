@@ -70,12 +70,15 @@ class Synonyms:
         pairs = self._pairs.values() if wanted else ()
         return {name for names, genes in pairs for name in compress(names, map(wanted.__contains__, genes))}
 
-    def names(self) -> dict[Any, list[str]]:
-        """Return every name of each gene, in its ``bare`` form."""
-        names: dict[Any, list[str]] = {}
-        for pairs in self._pairs.values():
-            for name, gene in zip(*pairs, strict=True):
-                names.setdefault(gene, []).extend([name] if name else [])
+    def names_by_meaning(self) -> dict[tuple[Any, ...], list[str]]:
+        """Return every name, in its ``bare`` form, under the genes that it stands for."""
+        names: dict[tuple[Any, ...], list[str]] = {}
+        taken = {""}
+        for kind, last in self._claims.items():
+            for name, gene in last.items():
+                if name not in taken:
+                    names.setdefault((*self._shared.get((kind, name), ()), gene), []).append(name)
+            taken.update(last)
         return names
 
 

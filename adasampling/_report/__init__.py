@@ -23,6 +23,7 @@ from adasampling._runtime import one_call
 from adasampling.errors import AdaSamplingError
 
 _DEFAULT_TITLE = "Ranking report"
+_TITLES = {"labels": "Label report", "activities": "Kinase activities"}
 
 
 @one_call
@@ -41,7 +42,7 @@ def write_report(
     ----------
     rankings
         A `Ranking`, a dictionary of them, a `Screen`, a `LabelModel`, or the table that `relabel` or
-        `kinase_activity` returns.
+        `kinase_activity` returns. A column that you added to a ranking's ``table`` is shown and exported.
     path
         The file to write.
     title
@@ -52,7 +53,9 @@ def write_report(
     check_output(path, (".html", ".htm"))
     page = _page_of(rankings)
     if title == _DEFAULT_TITLE:
-        title = {"labels": "Label report", "activities": "Kinase activities"}.get(page.kind, title)
+        title = (
+            "Candidate genes for a patient" if page.data.get("isPatient") else _TITLES.get(page.kind, title)
+        )
     text = page.html(title, [notes] if isinstance(notes, str) else list(notes))
     with atomic_output(path) as draft:
         draft.write_text(text, encoding="utf-8", errors="replace")

@@ -1,5 +1,6 @@
 """The page of kinase activities."""
 
+import numpy as np
 import pandas as pd
 
 from adasampling import __version__
@@ -7,14 +8,14 @@ from adasampling._kinases.activity import COLUMNS, PRIOR_SITES, SIGNIFICANT, str
 from adasampling._kinases.network import LEAST_AUROC, WEIGHT_OF_A_PREDICTION
 from adasampling._messages import counted
 from adasampling._report.page import Page, Verdict
-from adasampling._report.tables import Table
+from adasampling._report.tables import Matrix, Table, skipped_table
 
 CAUTION = (
     "A p-value compares a kinase's sites with random sites. It knows nothing of replicates, of changes in a "
     "protein's amount, or of phosphatases."
 )
-_MOST_ROWS, _KINASES_IN_THE_MATRIX, _N_IN_SUMMARY = 30_000, 25, 25
-_LABELS = {"resembles": "Cannot be told from"}
+_MOST_ROWS, _KINASES_IN_THE_MATRIX = 30_000, 25
+_LABELS = {"resembles": "Cannot be told from", "status": "Change"}
 
 
 def verdict_of(table: pd.DataFrame) -> Verdict:
@@ -29,7 +30,7 @@ def verdict_of(table: pd.DataFrame) -> Verdict:
         n_predicted, n_single = (changed["evidence"] == "predicted").sum(), (changed["n_sites"] == 1).sum()
         text += (
             f" Of {counted(len(changed), 'such finding')}, {n_alike:,} cannot be told from another kinase's, "
-            f"{n_predicted:,} rest on predicted sites, and {n_single:,} on a single site."
+            f"{n_predicted:,} came from predicted sites, and {n_single:,} from a single site."
         )
     headline = (
         f"The substrates of {counted(n_changed, 'kinase')} changed"
@@ -49,10 +50,17 @@ def verdict_of(table: pd.DataFrame) -> Verdict:
 def activities_page(table: pd.DataFrame) -> Page:
     listed = table.sort_values("activity", key=abs, ascending=False, kind="stable")[:_MOST_ROWS]
     listed = listed[["kinase", *(name for name in COLUMNS if name != "kinase")]]
-    rows = Table.of(listed, set(COLUMNS) - {"p_value"}, _LABELS, {"p_value": 12, "q_value": 4})
-    values = strongest(table, _KINASES_IN_THE_MATRIX)
+    direction = np.where(listed["activity"] > 0, "up", "down")
+    listed.insert(3, "status", np.where(listed["q_value"] < SIGNIFICANT, direction, "unclear"))
+    values = strongest(table, _KINASES_IN_THE_MATRIX).rename_axis(index="Kinase", columns="Contrast")
     is_significant = strongest(table, _KINASES_IN_THE_MATRIX, "q_value").to_numpy() < SIGNIFICANT
-    shown = {"rows": rows, "n_rows_shown": _N_IN_SUMMARY, "values": values, "is_significant": is_significant}
+    shades = values.to_numpy() / (values.abs().max(axis=None) or 1)
+    reason = "None of its sites was measured."
+    shown = {
+        "rows": Table.of(listed, set(listed) - {"p_value", "sites"}, _LABELS),
+        "overview": Matrix(values, "{:z,.1f}", shades, is_significant),
+        "skipped": skipped_table(dict.fromkeys(table.attrs.get("skipped", ()), reason), "kinase"),
+    }
     return Page(
         kind="activities",
         noun="kinase",
@@ -61,9 +69,9 @@ def activities_page(table: pd.DataFrame) -> Page:
         * (len(listed) < len(table)),
         methods=_methods(table),
         releases={},
-        settings={str(name): value for name, value in table.attrs.items() if name != "notes"},
-        shown=shown | {"largest": values.abs().max(axis=None) or 1},
-        data={"rows": rows, "significant": SIGNIFICANT},
+        settings={str(name): value for name, value in table.attrs.items() if not isinstance(value, list)},
+        shown=shown,
+        data=shown,
     )
 
 

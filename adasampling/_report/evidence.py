@@ -1,5 +1,6 @@
 """What answers "why this row?": each source's part in its score, and its links in the networks."""
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -18,15 +19,20 @@ from adasampling.evidence import Network
 MOST_EDGES, MOST_EDGES_BESIDE_SETS = 500_000, 250_000
 # For a whole page. Each keeps the work to a few seconds, whatever the classifier and the table's width.
 MOST_EXPLAINED, MOST_EXPLAINED_OF_SETS = 21_000, 10_000
+_MOST_REASONS = 200_000
+"""Rows × sources, of the rows under their best sets."""
 _MOST_PREDICTIONS = 1_500_000
 _MOST_VALUES_READ = 30_000_000
 _ROWS_AT_ONCE = 3000
+_NOTHING_FOR_IT = "little speaks for it"
 
 
 @dataclass(frozen=True)
 class Explained:
     places: np.ndarray
     """Among the listed rows."""
+    n_leading: int
+    """How many of them were chosen for their rank."""
     lifts: pd.DataFrame
     reasons: pd.DataFrame
 
@@ -39,26 +45,40 @@ class Explained:
 
 
 def explain(
-    explainer: Explainer | None, rows: np.ndarray, is_known: np.ndarray, n_sets: int
+    explainer: Explainer | None,
+    rows: np.ndarray,
+    is_known: np.ndarray,
+    own_places: np.ndarray,
+    n_sets: int,
+    n_on_page: int,
 ) -> tuple[np.ndarray, Explained]:
-    """Explain the best of these rows of the data, and return a line for each, which is empty for the rest."""
+    """Explain the best of these rows of the data, and those at ``own_places``, whose best set this is.
+
+    Return a line for each row too, which is empty for the rest.
+    """
     why, found = np.full(len(rows), "", dtype=object), []
     if explainer is not None:
-        chosen = np.flatnonzero(most_wanted(is_known, _affordable(explainer, n_sets)))
+        n_leading = (
+            _affordable(explainer, MOST_EXPLAINED if n_sets == 1 else MOST_EXPLAINED_OF_SETS) // n_sets
+        )
+        share = _affordable(explainer, _MOST_REASONS // (len(explainer.columns.sources) + 1)) / n_on_page
+        chosen = np.union1d(
+            np.flatnonzero(most_wanted(is_known, n_leading)), own_places[: math.ceil(share * len(own_places))]
+        )
         blocks = [rows[chosen[at : at + _ROWS_AT_ONCE]] for at in range(0, len(chosen), _ROWS_AT_ONCE)]
         # The rows of a large table are read from its file, which the user may have closed by now.
         # h5py then raises one of these.
         with suppress(OSError, RuntimeError):
             found = [explainer.explain(block) for block in blocks]
     if not found:
-        return why, Explained(rows[:0], pd.DataFrame(), pd.DataFrame())
-    why[chosen] = [line for each in found for line in each.why]
+        return why, Explained(rows[:0], 0, pd.DataFrame(), pd.DataFrame())
+    why[chosen] = [line or _NOTHING_FOR_IT for each in found for line in each.why]
     lifts, reasons = pd.concat(each.lifts for each in found), pd.concat(each.reasons for each in found)
-    return why, Explained(chosen, lifts, reasons)
+    return why, Explained(chosen, n_leading, lifts, reasons)
 
 
 def explanation_cuts(counts: list[tuple[int, int]], noun: str, set_noun: str = "set") -> list[str]:
-    """``counts`` holds, for each set, how many rows are explained and how many listed."""
+    """``counts`` holds, for each set, how many leading rows are explained and how many rows are listed."""
     short = [n_explained for n_explained, n_listed in counts if 0 < n_explained < n_listed]
     n_sets = sum(n_explained > 0 for n_explained, _ in counts)
     if not n_sets:
@@ -72,12 +92,10 @@ def explanation_cuts(counts: list[tuple[int, int]], noun: str, set_noun: str = "
     return [f"It weighs the evidence for {rows}{sets}."]
 
 
-def _affordable(explainer: Explainer, n_sets: int) -> int:
+def _affordable(explainer: Explainer, most: int) -> int:
     columns = explainer.columns
     predictions = len(explainer.members) * (1 + columns.n_direct + len(columns.sources))
-    width = max(len(columns.table.names), 1)
-    most = MOST_EXPLAINED if n_sets == 1 else MOST_EXPLAINED_OF_SETS
-    return min(most, _MOST_PREDICTIONS // predictions, _MOST_VALUES_READ // width) // n_sets
+    return min(most, _MOST_PREDICTIONS // predictions, _MOST_VALUES_READ // max(len(columns.table.names), 1))
 
 
 class Networks:

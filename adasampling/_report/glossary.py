@@ -2,7 +2,9 @@
 
 from typing import Literal, NamedTuple
 
-Kind = Literal["text", "prose", "sequence", "flag", "whole", "decimal", "score", "percent", "factor"]
+Kind = Literal[
+    "text", "prose", "sequence", "flag", "whole", "decimal", "score", "percent", "factor", "chance", "number"
+]
 
 
 class Term(NamedTuple):
@@ -27,10 +29,11 @@ GLOSSARY = {
     "rank_low": Term("Best likely rank", "whole", "One in ten members of the ensemble ranks it better"),
     "rank_high": Term("Worst likely rank", "whole", "One in ten members of the ensemble ranks it worse"),
     "held_out_rank": Term(
-        "Rank when hidden", "whole", "Its place among the candidates while it was held out"
+        "Rank when held out", "whole", "Its place among the candidates while it was held out"
     ),
     "overall_rank": Term("Rank among all", "whole", "Its place among all rows, listed or not"),
     "n_missing": Term("Values filled in", "whole", "Missing values that were replaced by the median"),
+    "id": Term("Id", "text"),
     "symbol": Term("Symbol", "text"),
     "name": Term("Name", "prose"),
     "window": Term("Sequence", "sequence"),
@@ -46,19 +49,22 @@ GLOSSARY = {
         "Conflicting terms", "prose", "Excluded in the patient, but usual in this disease"
     ),
     "similar_genes": Term("Resembles", "prose", "The genes of similar diseases that it is most like"),
-    "best": Term("Best set", "prose"),
-    "runner_up": Term("Runner-up", "prose"),
+    "best": Term("Best set", "text"),
+    "best_signal": Term("Signal of the best", "text"),
+    "runner_up": Term("Runner-up", "text"),
+    "runner_up_signal": Term("Signal of the runner-up", "text"),
     "runner_up_score": Term("Its score", "score"),
     # Validation
+    "set": Term("Set", "text"),
     "method": Term("Method", "text"),
     "n_positives": Term("Known", "whole", "The known positives that were learnt from"),
     "n_measured": Term("Measured", "whole", "The known substrates that are among the measured sites"),
-    "auroc": Term("AUROC", "decimal", "How often a hidden positive outranks a candidate. 0.5 is chance."),
+    "auroc": Term("AUROC", "decimal", "How often a held-out positive outranks a candidate. 0.5 is chance."),
     "auroc_low": Term("Lower bound", "decimal", "Of the 95% interval of the AUROC"),
     "auroc_high": Term("Upper bound", "decimal", "Of the 95% interval of the AUROC"),
-    "median_rank": Term("Median rank", "whole", "Half of the hidden positives rank this well or better"),
-    "recall_at_100": Term("In top 100", "percent", "The share of hidden positives among the best 100"),
-    "recall_at_500": Term("In top 500", "percent", "The share of hidden positives among the best 500"),
+    "median_rank": Term("Median rank", "whole", "Half of the held-out positives rank this well or better"),
+    "recall_at_100": Term("In top 100", "percent", "The share of held-out positives among the best 100"),
+    "recall_at_500": Term("In top 500", "percent", "The share of held-out positives among the best 500"),
     "least_studied_auroc": Term(
         "Expect for new", "decimal", "The AUROC of the least-studied third of the known ones"
     ),
@@ -89,10 +95,10 @@ GLOSSARY = {
     "kinase": Term("Kinase", "text"),
     "contrast": Term("Contrast", "text"),
     "activity": Term("Activity", "factor", "How far its substrates rose or fell, in about standard errors"),
-    "p_value": Term("p", "score", "Against as many random sites"),
-    "q_value": Term("q", "score", "The false discovery rate within the contrast"),
+    "p_value": Term("p", "chance", "Against as many random sites"),
+    "q_value": Term("q", "chance", "The false discovery rate within the contrast"),
     "n_sites": Term("Sites", "whole"),
-    "sites": Term("Which", "prose"),
+    "sites": Term("Which", "prose", "From the site that speaks most for the activity"),
     "evidence": Term("Evidence", "text", "Whether the sites are curated substrates, or predicted by a motif"),
     # Input ids
     "given": Term("Your id", "text"),
@@ -106,7 +112,10 @@ GLOSSARY = {
     "confidence": Term("Confidence", "decimal", "In the suggestion, with the given label counted in"),
     "label_quality": Term("Label quality", "decimal", "How well the features alone bear the label out"),
     "novelty": Term("Novelty", "decimal", "From 0 to 1. Above 0.5, the row is unlike every class."),
+    "class": Term("Class", "text"),
+    "chance": Term("Probability", "percent"),
     "n_rows": Term("Rows", "whole"),
+    "share_of_label": Term("Share of the given label", "percent"),
     "n_flagged": Term("Flagged", "whole"),
     "share_flagged": Term("Share flagged", "percent"),
     "changed_to": Term("Mostly changed to", "text"),

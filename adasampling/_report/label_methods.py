@@ -101,7 +101,7 @@ def _outcome(settings: Settings, n_flagged: int) -> Iterator[str]:
     else:
         yield f"Another class was likelier for {counted(n_flagged, 'row')}."
         if "noise_rate" in settings:
-            how = "set to" if "given_noise_rate" in settings else "estimated at"
+            how = "set to" if "given_noise_rate" in settings else "first estimated at"
             yield f"The share of wrong labels was {how} {settings['noise_rate']:.1%}."
     if "min_confidence" in settings:
         yield f"Rows with a confidence below {settings['min_confidence']:g} were left without a suggestion."

@@ -1,6 +1,5 @@
 """The page of checked labels."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,23 +10,12 @@ from adasampling._notes import texts_of
 from adasampling._relabel import NOVEL, LabelModel
 from adasampling._report.label_methods import label_methods
 from adasampling._report.page import Page, Verdict
-from adasampling._report.tables import Table, numbers, texts
+from adasampling._report.tables import Matrix, Table, numbers, texts
 
 MOST_DOUBTFUL, MOST_SAMPLED = 30_000, 25_000
 MOST_CLASSES_IN_A_MATRIX = 40
 _COLUMNS = ["label", "suggested", "confidence", "flagged", "label_quality", "novelty"]
 _N_LIKELIEST = 3
-_N_IN_SUMMARY = 25
-
-
-@dataclass(frozen=True)
-class Matrix:
-    """Given labels down, classes across."""
-
-    labels: list[str]
-    classes: list[str]
-    values: np.ndarray
-    shares: np.ndarray
 
 
 def is_label_table(table: pd.DataFrame) -> bool:
@@ -61,17 +49,24 @@ def labels_page(table: pd.DataFrame, model: LabelModel | None) -> Page:
     }
     rows = Table.of(columns, labels={"id": "Row"})
 
-    summary = _summary(table[labelled], given[labelled], suggested[labelled])
-    in_matrix = set(summary.nlargest(MOST_CLASSES_IN_A_MATRIX, "n_flagged")["label"])
-    if len(summary) > len(in_matrix):
-        cuts.append(f"The matrix shows the {len(in_matrix)} labels with most flags, of {len(summary):,}.")
-    named = [name for name in classes if name in in_matrix]
-    data: dict[str, Any] = {"rows": rows, "classes": classes, "summary": Table.of(summary)}
-    shown = {"rows": rows, "n_rows_shown": _N_IN_SUMMARY, "summary": data["summary"], "estimate": None}
-    shown |= {"counts": _counts(given[labelled], suggested[labelled], named), "has_map": False}
+    judged = (
+        table[labelled].assign(label=given[labelled], suggested=suggested[labelled]).reset_index(drop=True)
+    )
+    counts = judged.value_counts(["label", "suggested"])
+    confusions = _confusions(counts)
+    named = _most_confused(confusions, classes)
+    if len(named) < len(classes):
+        cuts.append(f"The matrices show the {len(named)} most confused of the {len(classes):,} labels.")
+    shown = {
+        "rows": rows,
+        "summary": Table.of(_summary(judged)),
+        "confusions": Table.of(confusions),
+        "counts": _counts(counts, named),
+    }
+    data = shown | {"classes": classes, "novel": numbers(novel[order])}
     if model is not None:
         data |= _of_model(model, order, sampled[order])
-        shown |= {"estimate": _estimate(model, named), "has_map": model.embedding is not None}
+    shown = shown | {"estimate": model and _estimate(model, named), "has_map": "map" in data}
     return Page(
         kind="labels",
         noun="row",
@@ -90,37 +85,61 @@ def _words(labels: pd.Series) -> np.ndarray:
     return np.array([*map(str, names), ""], dtype=object)[codes]
 
 
-def _summary(table: pd.DataFrame, given: np.ndarray, suggested: np.ndarray) -> pd.DataFrame:
-    summary = table.groupby(given, sort=False).agg(
+def _summary(judged: pd.DataFrame) -> pd.DataFrame:
+    summary = judged.groupby("label", sort=False).agg(
         n_rows=("flagged", "size"),
         n_flagged=("flagged", "sum"),
         share_flagged=("flagged", "mean"),
         label_quality=("label_quality", "mean"),
     )
-    changed = table["flagged"].to_numpy(bool) & (suggested != "")
-    summary["changed_to"] = pd.Series(suggested[changed]).groupby(given[changed]).agg(lambda to: to.mode()[0])
-    return summary.sort_values("share_flagged", ascending=False, kind="stable").reset_index(names="label")
+    changed = judged[judged["flagged"] & (judged["suggested"] != "")]
+    summary["changed_to"] = changed.groupby("label")["suggested"].agg(lambda to: to.mode()[0])
+    return summary.sort_values("share_flagged", ascending=False, kind="stable").reset_index()
 
 
-def _counts(given: np.ndarray, suggested: np.ndarray, names: list[str]) -> Matrix:
-    counts = pd.DataFrame({"given": given, "suggested": suggested}).value_counts().unstack(fill_value=0)
-    classes = names + [""] * ("" in counts.columns)
-    values = counts.reindex(index=names, columns=classes, fill_value=0).to_numpy()
-    return Matrix(names, classes, values, values / counts.sum(axis=1).reindex(names).to_numpy()[:, None])
+def _confusions(counts: pd.Series) -> pd.DataFrame:
+    """Return each change of one label to another, the commonest first."""
+    pairs = counts.reset_index(name="n_rows")
+    pairs["share_of_label"] = pairs["n_rows"] / pairs.groupby("label")["n_rows"].transform("sum")
+    return pairs[(pairs["label"] != pairs["suggested"]) & (pairs["suggested"] != "")]
+
+
+def _most_confused(confusions: pd.DataFrame, classes: list[str]) -> list[str]:
+    """A confusion is only seen if both of its labels are, so they are taken in pairs."""
+    chosen: set[str] = set()
+    for names in [*confusions[["label", "suggested"]].to_numpy(), *zip(classes)]:
+        if len(chosen.union(names)) <= MOST_CLASSES_IN_A_MATRIX:
+            chosen.update(names)
+    return [name for name in classes if name in chosen]
+
+
+def _counts(counts: pd.Series, names: list[str]) -> Matrix:
+    wide = counts.unstack()
+    values = wide.reindex(index=names, columns=names + [""] * ("" in wide.columns))
+    shares = values.div(wide.sum(axis=1).reindex(names), axis=0)
+    return Matrix(values.rename_axis(index="Given", columns="Suggested"), "{:,.0f}", _shades(shares))
 
 
 def _estimate(model: LabelModel, names: list[str]) -> Matrix:
-    places = [[*map(str, model.classes)].index(name) for name in names]
-    shares = model.confusion.to_numpy()[np.ix_(places, places)].T
-    return Matrix(names, names, shares, shares)
+    shares = model.confusion.rename(index=str, columns=str).T.reindex(index=names, columns=names)
+    shares = shares.rename_axis(index="Given", columns="True class")
+    return Matrix(shares.where(shares > 0.005), "{:.0%}", _shades(shares))
+
+
+def _shades(shares: pd.DataFrame) -> np.ndarray:
+    return np.sqrt(shares.to_numpy()) * (1 - 2 * np.eye(*shares.shape))
 
 
 def _of_model(model: LabelModel, rows: np.ndarray, sampled: np.ndarray) -> dict[str, Any]:
     probabilities = model.probabilities.to_numpy()[rows]
+    names = np.array([*map(str, model.classes)], dtype=object)
     likeliest = np.argsort(-probabilities, axis=1, kind="stable")[:, :_N_LIKELIEST]
     chances = np.take_along_axis(probabilities, likeliest, axis=1)
     data: dict[str, Any] = {
-        "likeliest": [[numbers(at), numbers(own, 3)] for at, own in zip(likeliest.T, chances.T, strict=True)]
+        "likeliest": [
+            Table.of({"class": names[at], "chance": own})
+            for at, own in zip(likeliest.T, chances.T, strict=True)
+        ]
     }
     if model.embedding is not None:
         points = model.embedding.to_numpy(float)

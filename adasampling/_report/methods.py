@@ -74,7 +74,7 @@ def _paragraph(opening: str, account: Account, settings: Mapping[str, Any], outc
     folds += " on given folds" * (not isinstance(settings["cv"], int))
     grouped = f", with related {noun}s held out together" * ("groups" in settings)
     sentences.append(
-        f"In {folds}{grouped}, known {noun}s were hidden among the unlabeled ones, and every step that "
+        f"In {folds}{grouped}, known {noun}s were held out among the unlabeled ones, and every step that "
         "learns from labels was repeated without them."
     )
     return " ".join([*sentences, outcome])

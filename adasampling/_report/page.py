@@ -16,21 +16,13 @@ import jinja2
 import pandas as pd
 
 from adasampling import __version__
+from adasampling._io.sites.names import SITE_SPELLINGS
 from adasampling._report.tables import Table
 
 # They share one scope, as one module.
 _SCRIPTS = (
-    "dom",
-    "data",
-    "search",
-    "export",
-    "explorer",
-    "charts",
-    "network",
-    "sets",
-    "map",
-    "labels",
-    "main",
+    *("dom", "data", "address", "matcher", "search", "export", "explorer", "matrix", "charts", "network"),
+    *("evidence", "heatmap", "sets", "map", "labels", "activities", "main"),
 )
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "pandas")
 _MOST_IDS_MATCHED = 30_000
@@ -76,6 +68,8 @@ class Page:
         if len(matching) > _MOST_IDS_MATCHED:
             cuts.append(f"It lists {_MOST_IDS_MATCHED:,} of the {len(matching):,} input ids.")
         ids = Table.of(matching[:_MOST_IDS_MATCHED])
+        shared = {"kind": self.kind, "noun": self.noun, "matching": ids}
+        shared["siteSpellings"] = [each.pattern.replace("(?P<", "(?<") for each in SITE_SPELLINGS]
         return (
             templates()
             .get_template(f"{self.kind}.html")
@@ -92,7 +86,7 @@ class Page:
                 style=_text("style.css"),
                 script=script,
                 script_hash=_base64(hashlib.sha256(script.encode()).digest()),
-                data=_packed(self.data | {"kind": self.kind, "noun": self.noun, "matching": ids}),
+                data=_packed(self.data | shared),
             )
         )
 

@@ -1,6 +1,7 @@
 """The page of one ``Ranking``, or of several."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,12 +11,15 @@ from adasampling._messages import counted
 from adasampling._ranking import Ranking
 from adasampling._ranking.validation import LEAST_STUDIED
 from adasampling._report import methods
+from adasampling._report.glossary import GLOSSARY
 from adasampling._report.page import Page, Verdict
 from adasampling._report.sets import SetsPage, Trust, clearest, judged
 from adasampling._report.tables import Table
 
 _OF_THE_ROW = ["symbol", "name", "position", "diseases", "disease_names"]
 _N_FEATURES = 8
+_SPREAD = ["rank_low", "rank_high"]
+_OURS = {*GLOSSARY, "known", "negative", "disease_gene", "top_features"}
 
 
 def rankings_page(named: Mapping[Any, Ranking]) -> Page:
@@ -30,23 +34,24 @@ def rankings_page(named: Mapping[Any, Ranking]) -> Page:
     for at, rows in enumerate(table_rows):
         merit[rows, at] = -np.arange(len(rows))
     page = SetsPage(ids, merit, known, first._account, len(rankings))
+    about = _about(ids, rankings, table_rows)
+    left_out = [*about, "top_features", *_SPREAD * (not is_single)]
+    about = {name: values[page.listing.kept] for name, values in about.items()}
     for name, ranking, places in zip(names, rankings, page.listing.places, strict=True):
         table, explainer, linked = ranking.table.iloc[places], ranking._explainer, None
-        left_out = [*_OF_THE_ROW, "top_features", *["rank_low", "rank_high"] * (not is_single)]
-        lines = {str(key): values.to_numpy() for key, values in table.items() if key not in left_out}
+        lines = {str(key): values.to_numpy() for key, values in table.items() if str(key) not in left_out}
         lines["why"] = table["why" if "why" in table else "top_features"].to_numpy(object)
         # A link between ids that repeat could belong to any of their rows.
         if explainer is not None and explainer.ids.is_unique:
             linked = explainer.columns, explainer.ids.to_flat_index().get_indexer(page.ids)
         page.add(trust := _trust(name, ranking), lines, explainer, _data_rows(ranking)[places], linked)
 
-    about = {name: values[page.listing.kept] for name, values in _about(ids, rankings, table_rows).items()}
     if is_single:
-        shown, verdict = page.of_one(trust), trust.verdict
+        shown, verdict = page.of_one(trust) | {"terms": _terms(first)}, trust.verdict
     else:
-        best, best_merit = page.best_sets(0)
-        about |= {"best": best, "rank": 1 - best_merit}
-        shown = page.of_many(validation.iloc[order], {}) | {"bestBy": "rank"}
+        best = page.best_sets(validation.iloc[order], 1)
+        best = {"best": best.pop("best"), "rank": 1 - best.pop("score")} | best
+        shown = page.of_many(validation.iloc[order], best, {})
         verdict = _verdict_of_all(validation.iloc[order], rankings)
     releases = {
         name: text for each in rankings for name, text in each.sources.get("release", {}).items() if text
@@ -55,6 +60,7 @@ def rankings_page(named: Mapping[Any, Ranking]) -> Page:
         shown,
         about,
         _OF_THE_ROW[1:],
+        ids.append(first._explainer.ids.to_flat_index()) if first._explainer else ids,
         first._explainer.aliases if first._explainer else None,
         cuts,
         verdict=verdict,
@@ -105,14 +111,38 @@ def _data_rows(ranking: Ranking) -> np.ndarray:
     return np.argsort(ranking.table_rows, kind="stable")[np.count_nonzero(ranking.table_rows < 0) :]
 
 
+def with_columns(ranking: Ranking, columns: Sequence[pd.Series]) -> Ranking:
+    """Add a user's columns, with a value for each row of the data, under names that mean nothing else."""
+    table = ranking.table.copy(deep=False)
+    places, data_rows = np.unique(ranking.table_rows, return_index=True)
+    for column in columns:
+        name = f"{column.name} (kept)" if column.name in _OURS else column.name
+        table[name] = column.to_numpy()[data_rows[places >= 0]]
+    return replace(ranking, table=table)
+
+
 def _about(ids: pd.Index, rankings: list[Ranking], table_rows: list[np.ndarray]) -> dict[str, np.ndarray]:
-    """Return the columns that describe a row, whatever the set."""
+    """Return the columns that describe a row whatever the set: ours, and users' on which the sets agree."""
     columns: dict[str, np.ndarray] = {}
-    for name in _OF_THE_ROW:
-        for ranking, rows in zip(rankings, table_rows, strict=True):
-            if name in ranking.table:
-                columns.setdefault(name, np.full(len(ids), None))[rows] = ranking.table[name].to_numpy()
-    return columns
+    disputed = set()
+    for ranking, rows in zip(rankings, table_rows, strict=True):
+        for key, given in ranking.table.items():
+            if key in _OF_THE_ROW or key not in _OURS:
+                values, filled = (
+                    columns.setdefault(str(key), np.full(len(ids), None)),
+                    given.notna().to_numpy(),
+                )
+                own, before = given.to_numpy(object)[filled], values[rows[filled]]
+                if (pd.notna(before) & (before != own)).any() and key not in _OF_THE_ROW:
+                    disputed.add(str(key))
+                values[rows[filled]] = own
+    return {key: values for key, values in columns.items() if key not in disputed}
+
+
+def _terms(ranking: Ranking) -> dict[str, str]:
+    """Of a patient."""
+    headings = {"terms": "Observed", "excluded": "Excluded"} if ranking._account.record else {}
+    return {heading: ranking.settings[key] for key, heading in headings.items() if key in ranking.settings}
 
 
 def _trust(name: Any, ranking: Ranking) -> Trust:
@@ -172,7 +202,7 @@ def _verdict_of_all(validation: pd.DataFrame, rankings: list[Ranking]) -> Verdic
     if tested.empty:
         headline, text = "These rankings were not tested", rankings[0].verdict
     else:
-        headline = f"{n_good:,} of {len(validation):,} rankings find known {noun}s that were hidden"
+        headline = f"{n_good:,} of {len(validation):,} rankings find known {noun}s that were held out"
         text = (
             f"The median AUROC of {counted(len(tested), 'validated set')} is {tested.median():.3f}. Up to "
             "one set in forty may pass by luck. Each set was learnt on its own, so compare "

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from adasampling._ids import current_names
 from adasampling._inputs import row_values
@@ -19,6 +20,7 @@ from adasampling._report.sets import SetsPage, Trust, clearest, judged
 from adasampling._report.tables import Table
 
 MOST_SETS_EXPLAINED = 400
+_NO_BEST = "too little is known of it to name one"
 
 
 def screen_page(screen: Screen) -> Page:
@@ -52,9 +54,10 @@ def screen_page(screen: Screen) -> Page:
         linked = run.columns, data_rows[page.listing.kept]
         page.add(trust, lines, next(explainers, None), data_rows[rows], linked)
     return page.page(
-        page.of_many(validation, screen.skipped) | {"bestBy": "score"},
+        page.of_many(validation, _best_sets(run, page, validation), screen.skipped),
         _about(run, page, data_rows[page.listing.kept]),
         ["name"],
+        run.rows.ids,
         run.options["aliases"],
         cuts,
         verdict=_verdict(screen, account.noun, account.set_noun),
@@ -74,13 +77,16 @@ def _about(run: Run, page: SetsPage, data_rows: np.ndarray) -> dict[str, Any]:
         columns["name"] = names["name"].to_numpy()
     if (sequences := run.options["sequences"]) is not None and run.rows.merged_into is None:
         columns["window"] = row_values(run.rows.given, sequences, "sequences").to_numpy()[data_rows]
-    for turn, (name, score) in enumerate(
-        [("best", "score"), ("runner_up", "runner_up_score")][: len(page.sets)]
-    ):
-        columns[name], columns[score] = page.best_sets(turn)
-        if run.recipe.without_best is not None:
-            blank = run.recipe.without_best[page.listing.kept]
-            columns[name][blank], columns[score][blank] = "", np.nan
+    return columns
+
+
+def _best_sets(run: Run, page: SetsPage, validation: pd.DataFrame) -> dict[str, np.ndarray]:
+    columns = page.best_sets(validation, 2)
+    if run.recipe.without_best is not None:
+        blank = run.recipe.without_best[page.listing.kept]
+        for key, values in columns.items():
+            nothing = np.nan if key.endswith("score") else _NO_BEST if key == "why" else ""
+            columns[key] = np.where(blank, nothing, values)
     return columns
 
 
@@ -90,7 +96,7 @@ def _verdict(screen: Screen, noun: str, set_noun: str) -> Verdict:
     headline = "These scores were not tested"
     if len(tested):
         among = counted(len(tested), f"tested {set_noun}" if len(tested) < len(screen) else set_noun)
-        headline = f"For {n_good:,} of {among}, known {noun}s that were hidden are found again"
+        headline = f"For {n_good:,} of {among}, known {noun}s that were held out are found again"
         figures.append((f"{tested.median():.3f}", "median AUROC, where 0.5 is chance"))
     return Verdict(headline, screen.verdict, 2 * n_good > len(tested), screen.cautions, screen.notes, figures)
 
@@ -107,7 +113,7 @@ def _set_verdict(
     sentences += [forecast.in_words()] if forecast else []
     if is_tested := not np.isnan(figures["auroc"]):
         sentences.append(
-            "When hidden, the known ones reach an AUROC of {auroc:.3f} (95% interval {auroc_low:.3f} to "
+            "When held out, the known ones reach an AUROC of {auroc:.3f} (95% interval {auroc_low:.3f} to "
             "{auroc_high:.3f}), and half come within the top {median_rank:,.0f}.".format_map(figures)
         )
         if "fame_auroc" in figures:

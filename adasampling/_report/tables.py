@@ -1,4 +1,4 @@
-"""A table, as text for the templates and in a compact form for ``scripts/data.js``."""
+"""Tables and matrices, as text for the templates and in a compact form for ``scripts/data.js``."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -9,14 +9,10 @@ import pandas as pd
 
 from adasampling._report.glossary import GLOSSARY, Term
 
-_DECIMALS_KEPT = {"whole": 1, "decimal": 3, "percent": 3, "score": 5, "factor": 1}
-_FORMATS = {
-    "whole": "{:,.0f}",
-    "decimal": "{:.3f}",
-    "percent": "{:.0%}",
-    "score": "{:.4f}",
-    "factor": "{:,.1f}",
-}
+_DECIMALS = {"whole": 0, "decimal": 3, "percent": 2, "score": 4, "factor": 1}
+_DIGITS = {"chance": 2, "number": 6}
+"""These are packed in full, and shown to so many significant digits."""
+_DECIMALS_NOT_SHOWN = 2
 
 
 @dataclass(frozen=True)
@@ -26,41 +22,46 @@ class Column:
     values: np.ndarray
     is_shown: bool
     """Other columns appear in the details of a row, and in exports."""
-    decimals: int | None = None
-    """To show, in place of those usual for its kind."""
+    decimals: int
+    """To show. Those of a percentage count as of its share."""
 
     @property
     def is_number(self) -> bool:
-        return self.term.kind in _FORMATS
-
-    @property
-    def _decimals_kept(self) -> int:
-        return _DECIMALS_KEPT[self.term.kind] if self.decimals is None else self.decimals + 1
+        return self.term.kind in _DECIMALS | _DIGITS
 
     def text(self, row: int) -> str:
         value = self.values[row]
-        if pd.isna(value) is True:
-            return ""
-        if self.term.kind == "flag":
-            return "yes" if value else "no"
-        # Round as the scripts will, which see the packed value and take a tied rank's .5 upwards.
-        if self.term.kind == "whole":
-            value = np.floor(value + 0.5)
-        elif self.is_number:
-            value = np.round(float(value), self._decimals_kept)
-        if self.decimals is not None:
-            return f"{value:.{self.decimals}f}"
-        return _FORMATS.get(self.term.kind, "{}").format(value)
+        return "" if pd.isna(value) is True else self._written(value)
+
+    def _written(self, value: Any) -> str:
+        match self.term.kind:
+            case "flag":
+                return "yes" if value else "no"
+            case "percent":
+                return f"{value:.0%}"
+            case kind if kind in _DIGITS:
+                return f"{value:.0f}" if float(value).is_integer() else f"{value:.{_DIGITS[kind]}g}"
+        return f"{value:z,.{self.decimals}f}" if self.is_number else str(value)
 
     def packed(self) -> dict[str, Any]:
-        if self.is_number:
-            values = numbers(self.values, self._decimals_kept)
-        else:
-            values = texts(
-                map(self.text, range(len(self.values))) if self.term.kind == "flag" else self.values
-            )
-        packed = {"key": self.key, **self.term._asdict(), "shown": self.is_shown, "values": values}
-        return packed if self.decimals is None else packed | {"decimals": self.decimals}
+        packed = {"key": self.key, **self.term._asdict(), "shown": self.is_shown}
+        if self.term.kind in _DECIMALS:
+            return packed | {"decimals": self.decimals, "values": self._rounded()}
+        if self.term.kind in _DIGITS:
+            exact = [value if np.isfinite(value) else None for value in _floats(self.values).tolist()]
+            return packed | {"digits": _DIGITS[self.term.kind], "values": {"values": exact}}
+        is_flag = self.term.kind == "flag"
+        return packed | {"values": texts(map(self.text, range(len(self.values))) if is_flag else self.values)}
+
+    def _rounded(self) -> dict[str, Any]:
+        """A value that packing leaves halfway would be rounded twice, so Python says which way it goes."""
+        values, kept = _floats(self.values), self.decimals + _DECIMALS_NOT_SHOWN
+        step, ways = 10**_DECIMALS_NOT_SHOWN, []
+        multiples = np.rint(np.nan_to_num(values, posinf=0, neginf=0) * 10**kept)
+        for row in np.flatnonzero(multiples % step == step / 2).tolist():
+            goes_up = self.text(row) == self._written((multiples[row] + 1) / 10**kept)
+            ways.append((row, 1 if goes_up else -1))
+        return numbers(values, kept) | ({"halfway": ways} if ways else {})
 
 
 @dataclass(frozen=True)
@@ -79,12 +80,11 @@ class Table:
         columns = []
         for name, given in source.items():
             key, values = str(name), given if isinstance(given, np.ndarray) else pd.Series(given).to_numpy()
-            term = GLOSSARY.get(key) or Term(key, "score" if values.dtype.kind == "f" else "text")
+            term = GLOSSARY.get(key) or Term(key, "number" if _holds_numbers(values) else "text")
             if labels and key in labels:
                 term = term._replace(label=labels[key])
-            columns.append(
-                Column(key, term, values, shown is None or key in shown, (decimals or {}).get(key))
-            )
+            own_decimals = (decimals or {}).get(key, _DECIMALS.get(term.kind, 0))
+            columns.append(Column(key, term, values, shown is None or key in shown, own_decimals))
         return cls(columns)
 
     def __len__(self) -> int:
@@ -98,11 +98,40 @@ class Table:
         return self.columns
 
 
+@dataclass(frozen=True)
+class Matrix:
+    values: pd.DataFrame
+    """NaN leaves a cell empty. The names of its axes stand in the corner."""
+    pattern: str
+    shades: np.ndarray
+    """From −1 for the deepest blue to 1 for the deepest orange."""
+    is_bold: np.ndarray | None = None
+
+    def packed(self) -> list[list[str]]:
+        return [[*map(str, names)] for names in self.values.axes]
+
+
+def skipped_table(reasons: Mapping[Any, str], noun: str) -> Table:
+    return Table.of(
+        {"set": [*map(str, reasons)], "reason": [*reasons.values()]}, None, {"set": noun.capitalize()}
+    )
+
+
+def _holds_numbers(values: np.ndarray) -> bool:
+    return pd.api.types.infer_dtype(values) in ("integer", "floating", "mixed-integer-float")
+
+
+def _floats(values: np.ndarray) -> np.ndarray:
+    return np.where(pd.isna(values), np.nan, values).astype(float)
+
+
 def numbers(values: Any, decimals: int = 0) -> dict[str, Any]:
     """Round to whole multiples. Of sorted values, the steps between them compress far better."""
     scaled = np.rint(np.asarray(values, dtype=float) * 10**decimals)
     finite = np.isfinite(scaled)
     whole = np.where(finite, scaled, 0).astype(np.int64)
+    if not (whole % 10**decimals).any():
+        whole, decimals = whole // 10**decimals, 0
     steps = np.diff(whole, prepend=0)
     if finite.all() and ((steps[1:] >= 0).all() or (steps[1:] <= 0).all()):
         return {"scale": 10**decimals, "steps": steps.tolist()}

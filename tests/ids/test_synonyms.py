@@ -85,10 +85,15 @@ def test_the_gain_from_hgnc_is_counted():
     assert gain_from_hgnc(pd.Index(["AARS", "TP53"]), ["AARS1", "7157", "nothing"]) == 2
 
 
-def test_other_ids_of_a_row():
-    known, unknown = IdMatcher(pd.Index(["AARS", "x1"]), "hgnc").other_ids(["AARS", "x1"])
-    assert {"aars1", "16", "p49588"} <= set(known)
-    assert unknown == []
+def test_all_aliases_lead_where_a_list_of_them_would():
+    matcher = IdMatcher(pd.Index(["AARS", "QARS", "SEPTIN6", "RPL10", "TP53", "x1"]), "hgnc")
+    outcomes = {name: rest for names, *rest in matcher.by_all_aliases() for name in names}
+    assert outcomes["p49588"] == [["AARS"], True]
+    assert outcomes["sept2"] == [[], False]  # SEPTIN6 has it as an alias, but it was the symbol of SEPTIN2
+    names = [name for name, (rows, _) in outcomes.items() if rows and name not in ("aars", "qars")]
+    matches = matcher.match([*names, "nov", "sept2"])
+    assert matches.found == {name: outcomes[name][0][0] for name in names if outcomes[name][1]}
+    assert matches.ambiguous == {name: outcomes[name][0] for name in names if not outcomes[name][1]} != {}
 
 
 def test_the_gain_equals_what_matching_would_find():

@@ -1,4 +1,4 @@
-"""The page, driven in Chromium. The fixture fails a test whose page logs any error."""
+"""The page, in a browser: its tables, details and plots."""
 
 from dataclasses import replace
 
@@ -6,12 +6,12 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from selenium.webdriver import Keys
 
 import adasampling as ada
+from adasampling._report import evidence, listing
 
 pytestmark = pytest.mark.filterwarnings("ignore::adasampling.AdaSamplingWarning")
-# The codes of WebDriver.
-ENTER, UP, DOWN, PAGE_DOWN = "\ue007", "\ue013", "\ue015", "\ue00f"
 
 
 def test_filtering_sorting_and_turning_pages(page, ranking):
@@ -27,26 +27,6 @@ def test_filtering_sorting_and_turning_pages(page, ranking):
     page.click("#set-table thead", "Row")
     assert page.column("set-table")[0] == "G19"
     assert page.texts('#set-table [aria-sort="descending"]') == ["Row"]
-
-
-def test_searching_by_id_alias_word_and_list(page, ranking):
-    page.open(ranking)
-    page.search("set-table", "g15")
-    assert page.column("set-table")[0] == "G15"  # although it is known, and the page began with candidates
-    assert set(page.column("set-table")[1:11]) == {f"G15{digit}" for digit in range(10)}
-    page.search("set-table", "old-name")
-    assert page.texts("#set-table tbody button") == ["G150"]
-    assert f"Rank {ranking.table['rank']['G150']} of 200" in page.find("#set-detail").text
-    page.search("set-table", "G199; G15X, nil")
-    assert page.column("set-table") == ["G199", "G151"]
-    assert page.find("#set-table [role=status]").text.endswith("Not found: nil")
-    page.search("set-table", "linked to")
-    assert page.column("set-table")
-    assert all("linked to" in why for why in page.column("set-table", 5))
-    page.search("set-table", "zzz")
-    assert "Nothing matches" in page.find("#set-table").text
-    page.click("#ids-table", "Not matched")
-    assert page.column("ids-table") == ["<b>lost"]
 
 
 def test_a_chosen_gene_shows_its_sources_and_its_neighbours(page, ranking):
@@ -68,23 +48,12 @@ def test_a_short_list_still_shows_known_neighbours(page, genes):
     assert set(page.texts("#set-detail .node text")) == {"G20", "G19", "G7"}
 
 
-def test_the_keyboard_reaches_and_chooses_rows(page, ranking):
-    page.open(ranking)
-    ids = ranking.table.query("not known").index
-    page.press("/", ENTER, DOWN, DOWN, UP, PAGE_DOWN)
-    assert page.browser.switch_to.active_element.get_property("textContent") == ids[16]
-    assert page.texts("#set-detail h3") == [f"{ids[16]}candidate"]
-    page.press("/", "G20", ENTER)
-    page.find("#set-detail [role=button]").send_keys(ENTER)
-    assert page.texts("#set-detail h3 .tag") == ["known"]
-
-
 def test_hostile_ids_stay_text_in_the_page_and_its_exports(page, genes, ranking):
     page.open(ranking)
     page.search("set-table", "</script>")
     assert page.texts("#set-detail h3") == [f"{genes.hostile[0]}candidate"]
     assert page.texts("main :is(img, b, u, s)") == []
-    page.search("set-table", "\ue003")
+    page.search("set-table", Keys.BACKSPACE)
     page.click("#set-table thead", "Score")
     page.click("#set-table thead", "Score")
     expected = ranking.table.query("not known")[::-1]
@@ -117,7 +86,7 @@ def test_genes_can_be_narrowed_to_first_time_ones(page, ranking):
 def test_a_screen_opens_into_sets_and_rows(page, screen):
     page.open(screen)
     names = screen.validation.sort_values("auroc_low", ascending=False).index.tolist()
-    assert page.column("sets-table") == page.texts(".heat tbody th") == names
+    assert page.column("sets-table") == [text.split()[0] for text in page.texts(".heat tbody th")] == names
     assert page.texts("#skipped-table tbody td")[0] == "tiny"
     page.click("#sets-table tbody", "noise")
     assert page.browser.switch_to.active_element.text == "noise"
@@ -125,71 +94,88 @@ def test_a_screen_opens_into_sets_and_rows(page, screen):
     assert page.column("set-table") == screen.top(15).query("set == 'noise'")["id"].tolist()
 
     page.search("rows-table", "G45")
-    assert page.texts("#rows-detail button") == screen.scores.loc["G45"].nlargest().index.tolist()
+    assert page.texts("#rows-detail table button") == screen.scores.loc["G45"].nlargest().index.tolist()
     page.click("#rows-detail", "second")
     assert page.texts("#set-name, #set-detail h3") == ["second", "G45known"]
 
     page.search("sets-table", "first")
-    assert page.texts(".heat tbody th") == ["<u>first"]
-    page.find(".heat tbody td:nth-child(3)").click()
+    assert page.texts(".heat tbody th") == ["<u>first see caution"]
+    page.click(".heat tbody td:nth-child(3)")
     assert page.texts("#set-detail h3") == [page.texts(".heat thead th")[1] + "candidate"]
     assert page.texts("main :is(img, b, u, s)") == []
 
 
-def test_a_kinome_has_logos_and_finds_a_site_however_it_is_written(page):
-    letters = np.random.default_rng(0).choice(list("ACDEFGHILMNQVW"), (150, 15))
-    letters[:, 7], letters[:30, 4], letters[30:60, 8] = "S", "R", "P"
-    sites = pd.DataFrame({"window": [*map("".join, letters)]}, [f"P{number};S20;" for number in range(150)])
-    substrates = {"AKT": list(sites.index[:20]), "ERK": list(sites.index[30:50])}
-    page.open(ada.assign_kinases(sites, substrates, cv=2, n_jobs=1))
-    page.click("#sets-table tbody", "ERK")
-    heights = page.browser.execute_script(
-        "return [...document.querySelectorAll('.logo [transform]')].map(n => [n.getCTM().d, n.textContent])"
+def test_every_site_says_why_its_best_kinase_fits(page, kinome, monkeypatch):
+    monkeypatch.setattr(evidence, "MOST_EXPLAINED_OF_SETS", 6)
+    page.open(kinome)
+    page.search("rows-table", "P55;S20;")
+    assert "Why ERK fits it best" in page.texts("#rows-detail h4")
+    reason = kinome["ERK"].explain("P55;S20;")["reason"]["motif"]
+    assert page.texts("#rows-detail .lifts .aside") == [reason]
+    assert reason.startswith("has P at +1")
+    script = "return [...document.querySelectorAll('#rows-detail .logo [transform]')]"
+    assert max(page.run(f"{script}.map(n => [n.getCTM().d, n.textContent])"))[1] == "P"
+    page.search("rows-table", "P149;S20;")
+    assert "Too little is known of it" in page.find("#rows-detail").text
+    page.search("rows-table", Keys.BACKSPACE)
+    table = page.exported("rows-table", "sites")
+    assert table["why"].notna().sum() == 150
+    of_akt = table["why"][[f"P{number};S20;" for number in range(30)]]
+    assert set(of_akt[~of_akt.str.contains("R at −3")]) <= {"little speaks for it"}
+    assert of_akt.str.contains("R at −3").sum() > 20
+
+
+def test_a_best_kinase_without_signal_is_marked_and_a_skipped_one_named(page, kinome):
+    page.open(kinome)
+    page.search("rows-table", kinome.best.query("best == 'NOISE'").index[0])
+    assert page.texts("#rows-table tbody tr:first-child .of-best") == ["NOISE no signal"]
+    assert page.texts("#rows-detail tbody td")[0].endswith("no signal")
+    assert set(page.texts(".heat tbody th")) == {"AKT", "ERK", "NOISE no signal"}
+    page.search("rows-table", "P3;S20;")
+    assert page.texts("#rows-table tbody tr:first-child .of-best") == ["AKT"]
+    assert "Skipped 1 kinase: RARE" in page.find("#skipped").text
+    page.search("sets-table", "rare")
+    assert page.find("#sets-table .notice").text == f"RARE: skipped. {kinome.skipped['RARE']}"
+
+
+def test_a_heatmap_cell_that_is_not_listed_opens_its_own_row(page, kinome, monkeypatch):
+    monkeypatch.setattr(listing, "MOST_ENTRIES", 30)
+    monkeypatch.setattr(listing, "N_BEST_SETS", 1)
+    page.open(kinome)
+    words = page.find('.heat [aria-label$="not listed"]').get_attribute("aria-label")
+    page.click(".heat", words)
+    assert page.heading("rows-detail") == words.split()[0]
+    assert page.is_in_view("#rows-detail h3")
+
+
+def test_a_patient_has_terms_diseases_and_no_known_genes(page):
+    terms = ["Aortic root aneurysm", "Ectopia lentis", "Arachnodactyly"]
+    result = ada.prioritize_patient(terms, excluded=["Seizure"], candidates=["FBN1", "TTN", "OR4F5"])
+    page.open(result)
+    assert page.browser.title == "Candidate genes for a patient"
+    assert page.texts("#terms dd") == [result.settings["terms"], result.settings["excluded"]]
+    assert page.texts("#lists h3") == ["Known disease genes", "Genes with no disease yet"]
+    assert page.heading("set-detail") == "FBN1"
+    assert result.table["matching_terms"]["FBN1"] in page.texts("#set-detail dd")
+    assert "of a similar disease" in page.texts("#set-detail .legend li")
+
+
+def test_activities_link_the_matrix_the_table_and_the_details(page, activities):
+    page.open(activities)
+    assert page.texts("#overview thead th") == ["<b>EGF</b>", "drug"]
+    assert sorted(page.ids("activities-table")) == ["TWIN", "TWIN", "UP", "UP"]
+    expected = activities.set_index(["kinase", "contrast"]).loc[("UP", "drug")]
+    page.click("#overview", f"{expected['activity']:.1f}")
+    assert page.texts("#activities-detail h3") == ["UPdown"]
+    assert page.texts("#activities-detail .sites") == [expected["sites"]]
+    assert float(page.texts("#activities-detail dd")[3]) == pytest.approx(
+        expected["q_value"], rel=0.05, abs=0
     )
-    assert max(heights)[1] == "P"
-    page.search("rows-table", "p25_s20")
-    assert page.texts("#rows-table tbody td")[:3] == ["P25;S20;", sites["window"].iloc[25], "AKT"]
-
-
-def test_labels_link_the_matrix_the_rows_and_the_map(page, labels):
-    page.open(labels)
-    flagged = labels.table.query("flagged")
-    assert (
-        page.column("rows-table") == flagged.sort_values("label_quality", kind="stable").index[:15].tolist()
-    )
-    page.click("#rows-table", "Unlabelled")
-    assert set(page.column("rows-table")) == set(labels.table.index[-5:])
-    page.click("#counts tbody tr:has(th [title='=mono'])", "6")
-    expected = flagged[flagged["label"] == "=mono"]
-    assert set(page.column("rows-table")) == set(expected.index)
-    assert page.texts("#rows-detail .lifts strong")[0] == expected["suggested"].iloc[0] == "<b>T"
-
-    points = labels.embedding.to_numpy()
-    rightmost = points[:, 0].argmax()
-    up = (points[rightmost, 1] - points[:, 1].min()) / np.ptp(points[:, 1])
-    page.browser.execute_script(
-        """const canvas = document.querySelector('#map canvas'), box = canvas.getBoundingClientRect();
-        const [clientX, clientY] = [box.left + 0.975 * box.width, box.bottom - arguments[0] * box.height];
-        canvas.dispatchEvent(new MouseEvent('click', {clientX, clientY}))""",
-        float(30 + 840 * up) / 900,
-    )
-    assert page.texts('#rows-table [aria-current="true"] button') == [labels.table.index[rightmost]]
-    page.find("#map select").send_keys("Novelty")
-    assert "unlike every class" in page.find("#map").text
-
-
-@pytest.mark.parametrize("kind", ["ranking", "screen", "labels"])
-def test_a_phone_scrolls_only_down_and_the_summary_needs_no_scripts(page, kind, request):
-    result = request.getfixturevalue(kind)
-    page.tool.resize(page.browser, 360, 700)
-    page.open(result, title="w" * 100)
-    assert page.browser.execute_script("return document.documentElement.scrollWidth") == 360
-    assert not page.find("#static-notice").is_displayed()
-    page.browser.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": True})
-    try:
-        page.browser.refresh()
-        shown = page.find("main").text
-    finally:
-        page.browser.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": False})
-    first = {"ranking": "G2", "screen": "<u>first", "labels": "c10"}[kind]
-    assert all(text in shown for text in (result.verdict[:40], "with scripts on", first, "Methods"))
+    page.click("#activities-detail", "TWIN")
+    page.click("#activities-detail", "<b>EGF")
+    assert page.texts("#activities-detail h3") == ["TWINup"]
+    page.travel(-2)
+    assert page.texts("#activities-detail h3") == ["UPdown"]
+    page.search("activities-table", "G55")
+    assert page.ids("activities-table") == ["FLAT", "FLAT"]
+    assert "Skipped 1 kinase: UNSEEN" in page.find("#skipped").text

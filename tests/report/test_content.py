@@ -212,7 +212,10 @@ def test_a_screen_agrees_with_its_sets_and_fits_no_fold(screen, written, monkeyp
         source["name"]: unpacked(source["lifts"])[0] for source in data["sets"][at]["explained"]["sources"]
     }
     assert lifts == pytest.approx(expected.explain(rows.index[0])["lift"].to_dict(), abs=0.006)
-    assert frame(data["rows"]).set_index("id")["best"].to_dict() == screen.best["best"].to_dict()
+    assert (
+        frame(data["best"]).set_axis(frame(data["rows"])["id"])["best"].to_dict()
+        == screen.best["best"].to_dict()
+    )
     assert frame(data["matching"]).iloc[0][["given", "how"]].tolist() == ["lost", "not found"]
 
 

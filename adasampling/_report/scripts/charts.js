@@ -8,12 +8,12 @@ const line = (x1, y1, x2, y2, stroke, more) => svg("line", { x1, y1, x2, y2, str
 const label = (x, y, anchor, text) => svg("text", { x, y, "text-anchor": anchor }, text);
 
 /** Entries are { name, value, text, remark }. Negative values point left. */
-function bars(entries, reach) {
+function bars(entries, reach, kind = "") {
   const low = Math.min(0, ...entries.map(({ value }) => value));
   const span = Math.max(reach, Math.max(0, ...entries.map(({ value }) => value)) - low);
   return html(
     "ul",
-    { class: "lifts" },
+    { class: `lifts ${kind}` },
     entries.map(({ name, value, text, remark }) => {
       const place = `left: ${(100 * (Math.min(value, 0) - low)) / span}%; width: ${(100 * Math.abs(value)) / span}%`;
       return html(
@@ -49,10 +49,10 @@ function recoveryPlot(set, noun) {
   const plot = canvasOf(
     430,
     228,
-    "The share of hidden positives found, by the number of candidates looked at",
+    "The share of held-out positives found, by the number of candidates looked at",
     [0, 0.25, 0.5, 0.75, 1].map((share) => [
       line(x(1), y(share), x(last), y(share), "#e6eaee"),
-      label(36, y(share) + 4, "end", FORMATS.percent(share)),
+      label(36, y(share) + 4, "end", percent(share)),
     ]),
     range(Math.floor(Math.log10(last)) + 1)
       .map((power) => 10 ** power)
@@ -69,7 +69,7 @@ function recoveryPlot(set, noun) {
       return [
         line(edge, y(share), x(rank), y(share), GREY),
         svg("circle", { cx: x(rank), cy: y(share), r: 3.5 }),
-        label(edge, y(share) - 4, anchor, `${FORMATS.percent(share)} in the best ${whole(rank)}`),
+        label(edge, y(share) - 4, anchor, `${percent(share)} in the best ${whole(rank)}`),
       ];
     }),
   );
@@ -78,7 +78,7 @@ function recoveryPlot(set, noun) {
     plot,
     legend(names),
     caption(
-      `The share of hidden ${noun}s that are found again. Higher is better.`,
+      `The share of held-out ${noun}s that are found again. Higher is better.`,
       set.cuts.length > 0 && " The dots are what to expect for new ones.",
     ),
   );

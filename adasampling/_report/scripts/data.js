@@ -9,31 +9,51 @@ async function unpack(text) {
 
 /** Return the numbers or texts of a packed list. A missing number is null. */
 function valuesOf(packed) {
-  const { scale, steps, multiples, words, codes } = packed;
+  if (packed.values) return packed.values;
+  const { scale, steps, multiples, words, codes, halfway = [] } = packed;
   let sum = 0;
-  packed.values ??=
+  packed.values =
     steps?.map((step) => (sum += step) / scale) ??
     multiples?.map((multiple) => (multiple === null ? null : multiple / scale)) ??
     codes?.map((code) => words[code]) ??
     words;
+  // A nudge makes these round as they do in Python. Exports undo it.
+  for (const [row, way] of halfway) packed.values[row] += way / 1000 / scale;
   return packed.values;
 }
 
 const columnsOf = (table) => table.map((column) => ({ ...column, values: valuesOf(column.values) }));
-const valuesAt = (columns, key) => columns.find((column) => column.key === key)?.values;
+const columnAt = (columns, key) => columns.find((column) => column.key === key);
+const valuesAt = (columns, key) => columnAt(columns, key)?.values;
+const isNumeric = (column) => "decimals" in column || "digits" in column;
+const percent = (share) => `${Math.round(100 * share)}%`;
 
-const FORMATS = {
-  whole,
-  decimal: (number) => number.toFixed(3),
-  score: (number, decimals = 4) => number.toFixed(decimals),
-  factor: (number) => number.toFixed(1),
-  percent: (number) => `${Math.round(100 * number)}%`,
-};
-const isNumeric = (column) => column.kind in FORMATS;
+const numberFormats = [];
+
+function formatted(value, { kind, decimals, digits }) {
+  if (kind === "percent") return percent(value);
+  if (digits) {
+    if (Number.isInteger(value)) return `${value}`;
+    const rounded = +value.toPrecision(digits);
+    return Math.abs(rounded) < 1e-4 ? rounded.toExponential() : `${rounded}`;
+  }
+  numberFormats[decimals] ??= new Intl.NumberFormat("en", {
+    minimumFractionDigits: decimals,
+    maximumFractionDigits: decimals,
+    signDisplay: "negative",
+  });
+  return numberFormats[decimals].format(value);
+}
 
 function textOf(column, row) {
   const value = column.values[row];
-  return value === null ? "" : isNumeric(column) ? FORMATS[column.kind](value, column.decimals) : value;
+  return value === null ? "" : isNumeric(column) ? formatted(value, column) : value;
+}
+
+/** A number has two decimals more than the page shows. */
+function exported(column, row) {
+  const value = column.values[row];
+  return value !== null && "decimals" in column ? +value.toFixed(column.decimals + 2) : value;
 }
 
 /** List what these columns hold for a row, where they hold anything. */

@@ -56,14 +56,25 @@ function legend(entries) {
   );
 }
 
-const wholeNumbers = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
-const whole = (number) => wholeNumbers.format(number);
-const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+const whole = (number) => number.toLocaleString("en");
 const range = (length) => Array.from({ length }, (_, at) => at);
-const shortened = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
+const between = (parts, joint) => parts.flatMap((part, at) => (at ? [joint, part] : [part]));
 
-/** Bring a part of the page into view and give it the keyboard. */
-function goTo(node) {
-  node.focus({ preventScroll: true });
-  node.scrollIntoView();
+/** Names that begin alike often differ at their end, so the middle gives way. */
+function shortened(text, most) {
+  const half = Math.floor((most - 1) / 2);
+  return text.length > most ? `${text.slice(0, most - 1 - half)}…${text.slice(-half)}` : text;
+}
+
+/** Return a map from each key to its values. */
+function grouped(pairs) {
+  const groups = new Map();
+  for (const [key, value] of pairs) groups.get(key)?.push(value) ?? groups.set(key, [value]);
+  return groups;
+}
+
+/** Rows are lists of cells. */
+function tableOf(attributes, headings, rows) {
+  const line = (cells) => html("tr", {}, cells);
+  return html("table", attributes, html("thead", {}, line(headings)), html("tbody", {}, rows.map(line)));
 }

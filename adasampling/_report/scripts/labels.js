@@ -4,9 +4,19 @@ class LabelsPage {
   constructor(data) {
     this.data = data;
     this.columns = columnsOf(data.rows);
-    const [status, novelty] = ["status", "novelty"].map((key) => valuesAt(this.columns, key));
-    this.map = data.map && new LabelMap(data, this.columns, (row) => this.table.reveal(row));
-    this.table = new Explorer(byId("rows-table"), {
+    const status = valuesAt(this.columns, "status");
+    this.isNovel = valuesOf(data.novel);
+    this.likeliest = data.likeliest?.map(columnsOf) ?? [];
+    this.map =
+      data.map &&
+      new LabelMap(
+        data,
+        this.columns,
+        (row) => this.table.choose(row),
+        (row) => this.table.open(row),
+      );
+    const { map } = this;
+    this.table = new Explorer("rows", {
       columns: this.columns,
       name: "labels",
       noun: "row",
@@ -14,63 +24,57 @@ class LabelsPage {
       startsWithAll: true,
       filters: [
         ["Flagged", (row) => status[row] === "flagged"],
-        ["Unlike every class", (row) => novelty[row] > 0.5],
+        ["Unlike every class", (row) => this.isNovel[row]],
         ["Unlabelled", (row) => status[row] === "unlabelled"],
       ],
-      onChoose: (row, opens) => {
-        showDetails(
-          byId("rows-detail"),
-          opens,
-          row === undefined ? aside("Nothing is chosen.") : this.details(row),
-        );
-        this.map?.mark(row);
+      details: (row) => this.details(row),
+      extras: () =>
+        this.likeliest.flatMap((pair, at) =>
+          pair.map((column) => ({ ...column, key: `${column.key}_${at + 1}` })),
+        ),
+      onChoose: (row) => map?.mark(row),
+      onNarrow(rows) {
+        map?.narrow(rows, this.narrowing);
       },
     });
-    new Explorer(byId("classes-table"), { columns: columnsOf(data.summary), name: "classes", noun: "label" });
-    this.linkCounts();
+    this.listing("classes", data.summary, "label", ["label"]);
+    if (byId("confusions-table"))
+      this.listing("confusions", data.confusions, "confusion", ["label", "suggested"]);
+    linkMatrix("counts", data.counts, (label, suggested) => this.list({ label, suggested }));
+  }
+
+  /** Show a table whose lines each lead to the rows that agree with them under these keys. */
+  listing(name, packed, noun, keys) {
+    const columns = columnsOf(packed);
+    const wordsAt = (line) => Object.fromEntries(keys.map((key) => [key, valuesAt(columns, key)[line]]));
+    new Explorer(name, { columns, name, noun, onOpen: (line) => this.list(wordsAt(line)) });
+  }
+
+  list(words) {
+    this.table.showOnly(words);
+    goTo(byId("rows"));
   }
 
   details(row) {
     const value = (key) => valuesAt(this.columns, key)[row];
-    const chances = this.data.likeliest
-      ?.map(([classes, chance]) => {
-        const name = this.data.classes[valuesOf(classes)[row]],
-          share = valuesOf(chance)[row];
-        return {
-          name,
-          value: share,
-          text: FORMATS.percent(share),
-          remark: name === value("label") && "its given label",
-        };
-      })
-      .filter((entry) => entry.value > 0);
+    const chances = this.likeliest
+      .map(([names, chance]) => ({
+        name: names.values[row],
+        value: chance.values[row],
+        text: textOf(chance, row),
+        remark: names.values[row] === value("label") && "its given label",
+      }))
+      .filter((entry) => entry.value > 0.005);
     return [
       html("h3", {}, value("id"), tag(value("status"))),
       facts(
         this.columns.filter(({ key }) => !["id", "status"].includes(key)),
         row,
       ),
-      value("novelty") > 0.5 &&
+      this.isNovel[row] > 0 &&
         html("p", { class: "caution" }, "It is unlike every class, so it may belong to none."),
-      chances?.length > 0 && [html("h4", {}, "The likeliest classes"), bars(chances, 1)],
+      chances.length > 0 && [html("h4", {}, "The likeliest classes"), bars(chances, 1)],
       this.map?.inset(row),
     ];
-  }
-
-  linkCounts() {
-    const [head, ...lines] = byId("counts").querySelector("table").rows;
-    const nameOf = (cell) => cell.firstChild.title;
-    for (const cell of lines.flatMap((line) => [...line.querySelectorAll("td[class]")])) {
-      const pair = [nameOf(cell.parentNode.cells[0]), nameOf(head.cells[cell.cellIndex])];
-      const list = () => {
-        this.table.showOnly(pair);
-        this.table.focusChosen();
-        byId("rows").scrollIntoView();
-      };
-      fill(
-        cell,
-        html("button", { type: "button", onclick: list, title: pair.join(" → ") }, cell.textContent),
-      );
-    }
   }
 }

@@ -1,26 +1,12 @@
 // Start the page. Until that has succeeded, the plain summary stays in view.
 
 const data = await unpack(byId("data").textContent);
-if (data.kind === "labels") new LabelsPage(data);
-else if (data.kind === "activities") {
-  const columns = columnsOf(data.rows),
-    [activity, q] = ["activity", "q_value"].map((key) => valuesAt(columns, key));
-  new Explorer(byId("activities-table"), {
-    columns,
-    name: "activities",
-    noun: "kinase",
-    menus: ["contrast", "evidence"],
-    filters: [
-      ["Changed", (at) => q[at] < data.significant, "Those with a q-value under 0.05"],
-      ["Up", (at) => activity[at] > 0],
-      ["Down", (at) => activity[at] < 0],
-    ],
-  });
-} else new SetsPage(data);
+Matcher.siteSpellings = data.siteSpellings.map((pattern) => new RegExp(`^(?:${pattern})$`, "i"));
+new ({ labels: LabelsPage, activities: ActivitiesPage }[data.kind] ?? SetsPage)(data);
 if (byId("ids-table")) {
   const columns = columnsOf(data.matching),
     [row, how] = ["matched_to", "how"].map((key) => valuesAt(columns, key));
-  new Explorer(byId("ids-table"), {
+  new Explorer("ids", {
     columns,
     name: "input ids",
     noun: "id",
@@ -53,3 +39,4 @@ addEventListener("keydown", (event) => {
 });
 
 document.body.classList.add("ready");
+keepViewInAddress();

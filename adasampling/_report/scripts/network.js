@@ -2,7 +2,7 @@
 
 const MOST_PARTNERS = 14,
   MOST_KNOWN_PARTNERS = 10;
-const EDGE_COLOURS = [GREEN, "#cc79a7", ORANGE, "#56b4e9"];
+const EDGE_COLOURS = [GREEN, PURPLE, ORANGE, "#56b4e9"];
 
 /** Return each row's partners. */
 function partnersIn(network) {
@@ -21,7 +21,7 @@ function partnersIn(network) {
 }
 
 /** `standing(row)` gives { id, isKnown, rank }, with no rank for a row that cannot be opened. */
-function neighbourhood(networks, centre, standing, open) {
+function neighbourhood(networks, centre, standing, open, knownAs) {
   const own = networks.map((network) => new Set(partnersIn(network)[centre]));
   const all = [...new Set(own.flatMap((partners) => [...partners]))].map((row) => ({
     row,
@@ -29,7 +29,7 @@ function neighbourhood(networks, centre, standing, open) {
   }));
   all.sort((a, b) => b.isKnown - a.isKnown || (a.rank ?? Number.MAX_VALUE) - (b.rank ?? Number.MAX_VALUE));
   const totals = networks.map((network) => `${whole(network.links[centre])} in ${network.name}`).join(", ");
-  if (!all.length) return aside(`Partners: ${totals}. None is known or listed here.`);
+  if (!all.length) return aside(`Partners: ${totals}. None is on this page.`);
 
   const known = all.filter((node) => node.isKnown),
     others = all.slice(known.length);
@@ -44,7 +44,7 @@ function neighbourhood(networks, centre, standing, open) {
     });
   });
   const isLinked = (a, b) => networks.some((network) => partnersIn(network)[a.row].includes(b.row));
-  const between = ring.flatMap((a, at) =>
+  const chords = ring.flatMap((a, at) =>
     ring
       .slice(0, at)
       .filter((b) => isLinked(a, b))
@@ -69,19 +69,19 @@ function neighbourhood(networks, centre, standing, open) {
       opens = node.rank !== undefined && {
         role: "button",
         tabindex: 0,
-        onclick: () => open(node.row),
+        onclick: () => visit(() => open(node.row)),
         onkeydown: (event) => {
           if (!["Enter", " "].includes(event.key)) return;
           event.preventDefault();
-          open(node.row);
+          visit(() => open(node.row));
         },
       };
     return svg(
       "g",
       { class: "node", ...opens },
-      svg("title", {}, node.id, node.isKnown && ", known", opens && `, rank ${whole(node.rank)}`),
+      svg("title", {}, node.id, node.isKnown && `, ${knownAs}`, opens && `, rank ${whole(node.rank)}`),
       dot(node, 6.5, "#fff"),
-      label(node.x + 10 * side, node.y + 4, side < 0 ? "end" : "start", shortened(node.id, 11)),
+      label(node.x + 10 * side, node.y + 4, side < 0 ? "end" : "start", shortened(node.id, 12)),
     );
   });
   const name = svg(
@@ -91,14 +91,14 @@ function neighbourhood(networks, centre, standing, open) {
     label(middle.x, middle.y - 14, "middle", shortened(middle.id, 16)),
   );
   return figure(
-    canvasOf(400, 222, `The partners of ${middle.id}`, between, spokes, nodes, name),
+    canvasOf(400, 222, `The partners of ${middle.id}`, chords, spokes, nodes, name),
     legend([
-      [BLUE, "known"],
-      ["#fff", "not known"],
+      [BLUE, knownAs],
+      ["#fff", "other"],
       ...networks.map((network, at) => [colourOf(at), network.name, "line"]),
     ]),
     caption(
-      `Partners: ${totals}. This page has ${whole(all.length)}, of which ${whole(known.length)} known.`,
+      `Partners: ${totals}. This page has ${whole(all.length)}, ${whole(known.length)} of them ${knownAs}.`,
       ring.length < all.length && " The best-ranked are drawn.",
     ),
   );

@@ -1,103 +1,88 @@
 // The pages of a ranking and of many sets. A ranking is a page with one set, which is always open.
 
-const N_BEST_SETS = 5,
-  MOST_HEATMAP_COLUMNS = 40,
-  MOST_HEATMAP_ROWS = 50;
-const HEAT = [
-  [10, "#08306b"],
-  [30, "#1c6bb0"],
-  [100, "#539ecd"],
-  [300, "#a6cde4"],
-  [1000, "#dbe9f6"],
-];
-const DESCRIBING = ["id", "symbol", "name", "window", "position", "diseases", "disease_names"];
-const STATUS_MEANINGS = {
-  "first-time": "HPO ties it to no disease yet.",
-  "has a disease": "HPO ties it to a disease already, which may be this one.",
-};
-
-const isCandidate = (status) => !status.startsWith("known");
+const N_BEST_SETS = 5;
+const NAMING = ["id", "symbol", "window"];
 
 class SetsPage {
   constructor(data) {
-    Object.assign(this, data, { rows: columnsOf(data.rows), others: valuesOf(data.others) });
+    Object.assign(this, data, { rows: columnsOf(data.rows) });
     this.ids = this.rows[0].values;
-    this.describing = this.rows.filter((column) => DESCRIBING.includes(column.key));
+    const others = valuesOf(data.names.others);
+    this.matcher = new Matcher(this.ids, others, data.names.ambiguous);
+    this.otherIds = {
+      key: "other_ids",
+      label: "Other ids",
+      values: others.map((names) => names.replaceAll("\t", ", ").toUpperCase()),
+    };
+    const signals = data.overview && valuesOf(valuesAt(data.overview, "signal"));
+    this.sets = data.sets.map((set, at) => new RankedSet(set, signals?.[at]));
     if (this.kind === "ranking") {
-      this.open(0);
+      this.open(this.sets[0]);
       this.linkLists();
-    } else this.showOverview();
+    } else {
+      this.best = columnsOf(data.best);
+      this.bestBy = columnAt(this.best, "rank") ? "rank" : "score";
+      this.showSets();
+      this.showRows();
+    }
   }
 
   /** A name in the short lists above the table opens its row. */
   linkLists() {
     for (const cell of document.querySelectorAll("#lists tbody td:first-child")) {
-      const id = cell.textContent,
-        place = this.placeOf.get(this.ids.indexOf(id));
-      const open = () => {
-        this.table.reveal(place);
-        goTo(byId("set-detail"));
-      };
-      fill(cell, button("link", open, id));
+      const place = this.set.rows.indexOf(this.ids.indexOf(cell.textContent));
+      fill(
+        cell,
+        link(() => this.table.open(place), cell.textContent),
+      );
     }
   }
 
-  showOverview() {
-    const columns = columnsOf(this.overview),
-      signal = valuesAt(columns, "signal");
-    const table = new Explorer(byId("sets-table"), {
+  showSets() {
+    const columns = columnsOf(this.overview);
+    this.setsTable = new Explorer("sets", {
       columns,
       name: `${this.setNoun}s`,
       noun: this.setNoun,
+      ...withSkipped(columns, this.skipped, this.setNoun),
       startsWithAll: true,
       filters: [
-        ["With signal", (at) => signal[at] === "yes"],
-        ["Doubtful", (at) => signal[at] !== "yes"],
+        ["With signal", (at) => this.sets[at].signal === "yes"],
+        ["Doubtful", (at) => this.sets[at].signal !== "yes"],
       ],
-      onShow: (sets) => fill(byId("heatmap-plot"), this.heatmap(sets.slice(0, MOST_HEATMAP_ROWS))),
-      onChoose: (at, opens) => {
-        if (at !== undefined) this.open(at);
-        if (opens) goTo(byId("set-name"));
+      onShow: (shown) => {
+        const sets = shown.map((at) => this.sets[at]);
+        if (`${shown}` !== this.inHeatmap) fill(byId("heatmap-plot"), heatmap(this, sets));
+        this.inHeatmap = `${shown}`;
       },
-    });
-    this.jump = (at, row) => {
-      table.reveal(at);
-      const place = this.placeOf.get(row);
-      if (place !== undefined) this.table.reveal(place);
-      goTo(byId("set-name"));
-    };
-    if (byId("skipped-table"))
-      new Explorer(byId("skipped-table"), {
-        columns: columnsOf(this.skipped),
-        name: "skipped",
-        noun: this.setNoun,
-      });
-    const best = valuesAt(this.rows, this.bestBy),
-      sign = this.bestBy === "rank" ? -1 : 1;
-    const merit = (row) => (best[row] === null ? -Number.MAX_VALUE : sign * best[row]);
-    this.rowsTable = new Explorer(byId("rows-table"), {
-      columns: this.rows,
-      others: this.others,
-      name: `${this.noun}s`,
-      noun: this.noun,
-      order: range(best.length).sort((a, b) => merit(b) - merit(a)),
-      onChoose: (row, opens) =>
-        showDetails(
-          byId("rows-detail"),
-          opens,
-          row === undefined
-            ? aside("Nothing is chosen.")
-            : [this.heading(row), this.setsOf(row), this.moreAbout(row)],
-        ),
+      onChoose: (at) => at !== undefined && this.open(this.sets[at]),
+      onOpen: () => goTo(byId("set-name")),
     });
   }
 
-  open(at) {
-    if (this.set === this.sets[at]) return;
-    const set = (this.set = this.sets[at]),
-      rows = valuesOf(set.rows);
-    this.placeOf = new Map(rows.map((row, place) => [row, place]));
-    this.own = columnsOf(set.columns);
+  showRows() {
+    const values = valuesAt(this.best, this.bestBy),
+      sign = this.bestBy === "rank" ? -1 : 1;
+    const merit = (row) => (values[row] === null ? -Number.MAX_VALUE : sign * values[row]);
+    this.rowsTable = new Explorer("rows", {
+      columns: around(this.best, this.rows),
+      matcher: this.matcher,
+      name: `${this.noun}s`,
+      noun: this.noun,
+      order: range(values.length).sort((a, b) => merit(b) - merit(a)),
+      details: (row) => this.rowDetails(row),
+      extras: () => this.otherIdsOf(range(values.length)),
+    });
+  }
+
+  jump(set, row) {
+    this.setsTable.open(this.sets.indexOf(set));
+    if (row !== undefined) this.table.open(set.rows.indexOf(row));
+  }
+
+  open(set) {
+    if (this.set === set) return;
+    this.set = set;
     if (this.kind === "sets") {
       fill(byId("set-name"), set.name);
       // The templates wrote these two, and escaped every text in them.
@@ -105,15 +90,19 @@ class SetsPage {
       byId("set-trust").innerHTML = set.trust;
     }
     fill(byId("set-plots"), set.curves.length > 0 && recoveryPlot(set, this.noun));
-    const about = this.describing.map((column) => ({
+    const about = this.rows.map((column) => ({
       ...column,
-      values: rows.map((row) => column.values[row]),
+      values: set.rows.map((row) => column.values[row]),
     }));
-    const status = valuesAt(this.own, "status"),
+    const status = valuesAt(set.columns, "status"),
       is = (word) => (place) => status[place] === word;
-    this.table = new Explorer(byId("set-table"), {
-      columns: [...about.filter(({ shown }) => shown), ...this.own, ...about.filter(({ shown }) => !shown)],
-      others: rows.map((row) => this.others[row]),
+    this.table = new Explorer("set", {
+      columns: around(set.columns, about),
+      matcher: this.matcher,
+      whyAbsent: () =>
+        set.signal
+          ? `not listed for ${set.name}. Look under “Find a ${this.noun}”.`
+          : "not among the candidates.",
       name: set.name || "ranking",
       noun: this.noun,
       filters: [
@@ -124,13 +113,18 @@ class SetsPage {
         ["Known", is("known"), "Those that the ranking was learnt from"],
         ["Negatives", is("known negative")],
       ],
-      onChoose: (place, opens) =>
-        showDetails(
-          byId("set-detail"),
-          opens,
-          place === undefined ? aside("Nothing is chosen.") : this.details(rows[place], place),
-        ),
+      details: (place) => this.details(set, place),
+      extras: () => [
+        ...(set.name ? [{ key: "set", values: set.rows.map(() => set.name) }] : []),
+        ...set.evidenceColumns(),
+        ...this.otherIdsOf(set.rows),
+      ],
     });
+  }
+
+  otherIdsOf(rows) {
+    const values = rows.map((row) => this.otherIds.values[row]);
+    return values.some(Boolean) ? [{ ...this.otherIds, values }] : [];
   }
 
   heading(row, status) {
@@ -141,234 +135,120 @@ class SetsPage {
     ];
   }
 
-  details(row, place) {
-    const { set, own } = this,
-      value = (key) => valuesAt(own, key)?.[place] ?? null;
-    const spread =
-      value("rank_low") !== value("rank_high") &&
-      ` (${whole(value("rank_low"))}–${whole(value("rank_high"))} in the ensemble)`;
-    const hidden =
-      value("held_out_rank") !== null &&
-      `. It was learnt from; when hidden, it ranked ${whole(value("held_out_rank"))}.`;
-    const told = ["rank_low", "rank_high", "held_out_rank"];
-    return [
-      this.heading(row, value("status")),
-      html(
-        "p",
-        {},
-        html("strong", {}, `Rank ${whole(value("rank"))}`),
-        ` of ${whole(set.ranked)}`,
-        hidden || spread,
-      ),
-      STATUS_MEANINGS[value("status")] && aside(STATUS_MEANINGS[value("status")]),
-      this.sources(place),
-      this.partners(row),
-      set.motif && [html("h4", {}, set.name ? `The motif of ${set.name}` : "The motif"), logo(set.motif)],
-      this.kind === "sets" && this.setsOf(row),
-      facts(
-        own.filter(({ shown, key, values }) => !shown && !told.includes(key) && values[place]),
-        place,
-      ),
-      this.moreAbout(row),
-    ];
-  }
-
   moreAbout(row) {
-    const others = {
-      label: "Other ids",
-      kind: "text",
-      values: { [row]: this.others[row].replaceAll("\t", ", ").toUpperCase() },
-    };
     return facts(
-      [...this.describing.filter(({ key }) => !["id", "name", "window"].includes(key)), others],
+      [...this.rows.filter(({ key }) => !["id", "name", "window"].includes(key)), this.otherIds],
       row,
     );
   }
 
-  sources(place) {
-    const at = valuesOf(this.set.explained.places).indexOf(place),
-      why = valuesAt(this.own, "why")[place];
-    const ranking = this.kind === "sets" ? "result[name]" : "ranking";
-    if (at < 0)
-      return aside(
-        why || `The page has no room for its evidence. In Python, ${ranking}.explain(id) gives it.`,
-      );
-    const entries = this.set.explained.sources.map(({ name, lifts, reasons }) => {
-      const value = valuesOf(lifts)[at],
-        text = `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
-      return { name, value, text, remark: valuesOf(reasons)[at] };
-    });
+  details(set, place) {
+    const row = set.rows[place];
     return [
-      html(
-        "h4",
-        { title: "What the log-odds of its score would lose if the source were average" },
-        "What speaks for it (+) and against it (−)",
-      ),
-      bars(
-        entries.sort((a, b) => b.value - a.value),
-        2,
-      ),
+      this.heading(row, set.value("status", place)),
+      set.standing(place),
+      set.facts(place),
+      set.evidence(place),
+      this.partners(set, row),
+      this.kind === "sets" && this.setsOf(row),
+      this.moreAbout(row),
     ];
   }
 
-  partners(row) {
-    if (!this.set.networks?.length) return null;
-    const known = new Set(valuesOf(this.set.known)),
-      ranks = valuesAt(this.own, "rank");
+  rowDetails(row) {
+    const hasBest = valuesAt(this.best, this.bestBy)[row] !== null,
+      [first] = this.entriesOf(row);
+    return [
+      this.heading(row),
+      hasBest && first
+        ? [
+            first.set.standing(first.place),
+            first.set.evidence(first.place, `Why ${first.set.name} fits it best`),
+          ]
+        : html("p", { class: "caution" }, `Too little is known of it to name a best ${this.setNoun}.`),
+      this.setsOf(row),
+      this.moreAbout(row),
+    ];
+  }
+
+  partners(set, row) {
+    if (!set.networks?.length) return null;
+    const known = new Set(valuesOf(set.known));
+    set.placeOf ??= new Map(set.rows.map((other, place) => [other, place]));
     const standing = (other) => ({
       id: this.ids[other],
       isKnown: known.has(other),
-      rank: ranks[this.placeOf.get(other)],
+      rank: set.value("rank", set.placeOf.get(other)) ?? undefined,
     });
-    const open = (other) => {
-      this.table.reveal(this.placeOf.get(other));
-      byId("set-detail").focus({ preventScroll: true });
-    };
     return [
       html("h4", {}, "Its neighbourhood"),
       neighbourhood(
-        this.set.networks.map((at) => this.networks[at]),
+        set.networks.map((at) => this.networks[at]),
         row,
         standing,
-        open,
+        (other) => this.table.open(set.placeOf.get(other)),
+        this.isPatient ? "of a similar disease" : "known",
       ),
     ];
   }
 
-  /** Return a row's rank, score and status in a set, or null if the set does not list it. */
-  entry(at, row) {
-    const set = this.sets[at],
-      place = valuesOf(set.rows).indexOf(row);
-    const value = (key) => valuesOf(valuesAt(set.columns, key))[place];
-    return place < 0
-      ? null
-      : { at, name: set.name, rank: value("rank"), score: value("score"), status: value("status") };
+  /** Return { set, place } for each set that lists a row, the best first. */
+  entriesOf(row) {
+    const entries = this.sets.map((set) => ({ set, place: set.rows.indexOf(row) }));
+    const merit = ({ set, place }) => set.value(this.bestBy, place) * (this.bestBy === "rank" ? -1 : 1);
+    // The page's figures may tie where the result's do not.
+    const isBest = ({ set }) => set.name === valuesAt(this.best, "best")[row];
+    return entries
+      .filter(({ place }) => place >= 0)
+      .sort((a, b) => isBest(b) - isBest(a) || merit(b) - merit(a));
   }
 
   setsOf(row) {
-    const entries = this.sets.map((_, at) => this.entry(at, row)).filter(Boolean);
-    entries.sort(this.bestBy === "rank" ? (a, b) => a.rank - b.rank : (a, b) => b.score - a.score);
-    const table = (some) =>
+    const isKnown = ({ set, place }) => set.value("status", place) === "known";
+    const line = ({ set, place }) => [
       html(
-        "table",
+        "td",
         {},
-        html(
-          "thead",
-          {},
-          html(
-            "tr",
-            {},
-            html("td"),
-            ["Rank", "Score"].map((name) => html("th", { class: "number" }, name)),
-          ),
-        ),
-        html(
-          "tbody",
-          {},
-          some.map(({ at, name, rank, score, status }) =>
-            html(
-              "tr",
-              {},
-              html(
-                "td",
-                {},
-                button("link wraps", () => this.jump(at, row), name),
-                " ",
-                !isCandidate(status) && tag(status),
-              ),
-              html("td", { class: "number" }, whole(rank)),
-              html("td", { class: "number" }, FORMATS.score(score)),
-            ),
-          ),
-        ),
+        link(() => this.jump(set, row), set.name),
+        !isCandidate(set.value("status", place)) && [" ", tag(set.value("status", place))],
+        doubt(set.signal),
+      ),
+      ["rank", "score"].map((key) => html("td", { class: "number" }, set.text(key, place))),
+    ];
+    const table = (some) =>
+      tableOf(
+        {},
+        [html("td"), ["Rank", "Score"].map((name) => html("th", { class: "number" }, name))],
+        some.map(line),
       );
-    const rest = entries.slice(N_BEST_SETS),
-      nKnown = rest.filter(({ status }) => status === "known").length;
+    const entries = this.entriesOf(row),
+      rest = entries.slice(N_BEST_SETS),
+      nKnown = rest.filter(isKnown).length;
+    const summary = [
+      `Listed for ${whole(rest.length)} more`,
+      nKnown > 0 && `, and known for ${whole(nKnown)} of them`,
+    ];
     return [
       html("h4", {}, `Its best ${this.setNoun}s, by ${this.bestBy}`),
       table(entries.slice(0, N_BEST_SETS)),
-      rest.length > 0 &&
-        html(
-          "details",
-          {},
-          html(
-            "summary",
-            { class: "aside" },
-            `Listed for ${whole(rest.length)} more`,
-            nKnown > 0 && `, and known for ${whole(nKnown)} of them`,
-          ),
-          table(rest),
-        ),
+      rest.length > 0 && html("details", {}, html("summary", { class: "aside" }, summary), table(rest)),
     ];
   }
+}
 
-  heatmap(sets) {
-    if (!sets.length) return aside(`No ${this.setNoun} is shown.`);
-    const each = Math.max(1, Math.floor(MOST_HEATMAP_COLUMNS / sets.length)),
-      rows = new Set();
-    for (const at of sets) {
-      const status = valuesOf(valuesAt(this.sets[at].columns, "status"));
-      const fresh = valuesOf(this.sets[at].rows).filter(
-        (row, place) => isCandidate(status[place]) && !rows.has(row),
-      );
-      for (const row of fresh.slice(0, each)) rows.add(row);
-    }
-    const cell = (at, row) => {
-      const entry = this.entry(at, row),
-        step = HEAT.findIndex(([depth]) => entry?.rank <= depth);
-      const standing = entry ? `rank ${whole(entry.rank)}, ${entry.status}` : "not listed";
-      return html(
-        "td",
-        {
-          title: `${this.ids[row]} for ${this.sets[at].name}: ${standing}`,
-          onclick: () => this.jump(at, row),
-          style: step >= 0 && `background: ${HEAT[step][1]}; color: ${step < 3 ? "#fff" : "inherit"}`,
-        },
-        entry?.status === "known" && "•",
-        html("span", { class: "unseen" }, standing),
-      );
-    };
-    const find = (row) => {
-      this.rowsTable.reveal(row);
-      goTo(byId("rows-detail"));
-    };
-    const header = (scope, text, onclick) => html("th", { scope, title: text }, button(null, onclick, text));
-    return [
-      html(
-        "div",
-        { class: "scroll" },
-        html(
-          "table",
-          { class: "matrix heat" },
-          html(
-            "thead",
-            {},
-            html(
-              "tr",
-              {},
-              html("td"),
-              [...rows].map((row) => header("col", this.ids[row], () => find(row))),
-            ),
-          ),
-          html(
-            "tbody",
-            {},
-            sets.map((at) =>
-              html(
-                "tr",
-                {},
-                header("row", this.sets[at].name, () => this.jump(at)),
-                [...rows].map((row) => cell(at, row)),
-              ),
-            ),
-          ),
-        ),
-      ),
-      legend([
-        ...HEAT.map(([depth, colour]) => [colour, `top ${whole(depth)}`]),
-        ["#f5f7f9", "lower, or not listed"],
-      ]),
-      aside(`A dot marks a ${this.noun} that is known for that ${this.setNoun}.`),
-    ];
-  }
+/** Put the columns that name a row before these, and the others that describe it after them. */
+function around(columns, about) {
+  const isNaming = ({ key }) => NAMING.includes(key);
+  return [...about.filter(isNaming), ...columns, ...about.filter((column) => !isNaming(column))];
+}
+
+/** Show the table of what was skipped, and return the options with which another table's search tells of it. */
+function withSkipped(columns, packed, noun) {
+  const skipped = columnsOf(packed),
+    [names, reasons] = skipped.map(({ values }) => values);
+  if (names.length) new Explorer("skipped", { columns: skipped, name: "skipped", noun });
+  return {
+    matcher: new Matcher([...columns[0].values, ...names]),
+    whyAbsent: (name) => `skipped. ${reasons[names.indexOf(name)]}`,
+  };
 }

@@ -75,7 +75,7 @@ def rank(
 
     tops = ranking_outputs.lengths(rankings, top, recall)
     lost = [f"The set {name} could not be ranked." for name in sets or () if name not in rankings]
-    ranking_outputs.show_rankings(rankings, f"Ranking of {table.name}", lost)
+    ranking_outputs.show_rankings(rankings, f"Ranking of {table.name}", lost, copied)
     if target is None:
         outputs.write(
             ranking_outputs.long_table(rankings, tops, copied, with_known=bool(flags["candidates"]))

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import click
-import numpy as np
 import pandas as pd
 
 import adasampling as ada
@@ -33,12 +32,18 @@ def lengths(rankings: Rankings, top: int | None, recall: float | None) -> dict[A
     return found
 
 
-def show_rankings(rankings: Rankings, title: str, notes: Sequence[str] = ()) -> None:
+def show_rankings(
+    rankings: Rankings, title: str, notes: Sequence[str] = (), copied: Sequence[Any] = ()
+) -> None:
     """Print the summaries, and write the model and the report."""
     for name, ranking in rankings.items():
         click.echo(ranking.summary() if name is None else f"\n{name}\n{ranking.summary()}", err=True)
     if path := kept("outputs").get("save_model"):
         next(iter(rankings.values())).model.save(path)
+    if copied and kept("outputs")["report"]:
+        from adasampling._report.rankings import with_columns
+
+        rankings = {name: with_columns(ranking, copied) for name, ranking in rankings.items()}
     outputs.write_report(rankings, title, notes)
 
 
@@ -55,8 +60,7 @@ def long_table(
         is_candidate = ~(part["known"] | part.get("negative", False)).to_numpy()
         is_known = part["known"].to_numpy()
         for column in copied:
-            places, input_rows = np.unique(ranking.table_rows, return_index=True)
-            values = column.to_numpy()[input_rows[places >= 0]]
+            values = column.to_numpy()[ranking._input_rows()]
             part.insert(part.shape[1], column.name, values, allow_duplicates=True)
         if name is not None:
             part.insert(0, "set", name, allow_duplicates=True)

@@ -146,6 +146,11 @@ class Ranking:
                 state[name] = None
         return state
 
+    def _input_rows(self) -> np.ndarray:
+        """Return the first row of the input behind each row of the table."""
+        places, rows = np.unique(self.table_rows, return_index=True)
+        return rows[places >= 0]
+
     def _columns(self) -> Iterator[tuple[str, pd.Series]]:
         """Yield the table's columns. If it was never read, each is let go in turn, to save memory."""
         table = vars(self)["table"]

@@ -108,16 +108,15 @@ def _data_rows(ranking: Ranking) -> np.ndarray:
     """Return the row of the data behind each row of the table."""
     if ranking._explainer is not None and ranking._explainer.ids.is_unique:
         return ranking._explainer.ids.get_indexer(ranking.table.index)
-    return np.argsort(ranking.table_rows, kind="stable")[np.count_nonzero(ranking.table_rows < 0) :]
+    return ranking._input_rows()
 
 
 def with_columns(ranking: Ranking, columns: Sequence[pd.Series]) -> Ranking:
     """Add a user's columns, with a value for each row of the data, under names that mean nothing else."""
     table = ranking.table.copy(deep=False)
-    places, data_rows = np.unique(ranking.table_rows, return_index=True)
     for column in columns:
         name = f"{column.name} (kept)" if column.name in _OURS else column.name
-        table[name] = column.to_numpy()[data_rows[places >= 0]]
+        table[name] = column.to_numpy()[ranking._input_rows()]
     return replace(ranking, table=table)
 
 

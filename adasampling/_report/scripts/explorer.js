@@ -44,7 +44,7 @@ class Explorer {
   build() {
     this.input = html("input", {
       type: "search",
-      placeholder: this.panel ? "Search by any id or word, or paste a list" : "Search",
+      placeholder: this.panel ? "Search, or paste a list" : "Search",
       "aria-label": `Search the ${this.noun}s`,
       spellcheck: "false",
       onfocus: () => this.index(),

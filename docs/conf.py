@@ -34,3 +34,13 @@ autosummary_filename_map = {"adasampling.Screen": "adasampling.Screen-class"}
 
 html_theme = "furo"
 html_title = f"adasampling {release}"
+
+
+def _no_type(app, what, name, value, options, lines):
+    """Napoleon would take the words before an attribute's first colon for its type."""
+    if what in ("attribute", "property") and lines and ": " in lines[0]:
+        lines[0] = f": {lines[0]}"
+
+
+def setup(app):
+    app.connect("autodoc-process-docstring", _no_type, priority=400)

@@ -42,5 +42,11 @@ def _no_type(app, what, name, value, options, lines):
         lines[0] = f": {lines[0]}"
 
 
+def _no_constructor(app, what, name, value, options, signature, returned):
+    """A result is made by a function, so its fields, of which some are private, are no arguments."""
+    return ("", None) if what == "class" and ", _" in (signature or "") else None
+
+
 def setup(app):
+    app.connect("autodoc-process-signature", _no_constructor)
     app.connect("autodoc-process-docstring", _no_type, priority=400)

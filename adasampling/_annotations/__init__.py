@@ -1,1 +1,1 @@
-"""How results are stored in an AnnData. ``docs/anndata.md`` describes the format."""
+"""How results are stored in an AnnData. ``docs/formats.md`` describes the format."""

@@ -21,7 +21,7 @@ OPTIMISM = Note(
     "recipe",
     "caution",
     "Figures over all known genes are optimistic, since some of their terms and links were written after the "
-    "disease was found. Genes with no disease yet rank lower than even the forecast says.",
+    "disease was found. Genes with no disease yet rank lower still.",
 )
 
 

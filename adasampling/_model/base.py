@@ -30,7 +30,7 @@ class Model(ABC):
 
     @abstractmethod
     def _to_record(self) -> Record:
-        """Return what is saved. Its keys are the format in ``docs/models.md``, and outlive any renaming."""
+        """Return what is saved. Its keys are the format in ``docs/formats.md``, and outlive any renaming."""
 
     def _read(self, query: Data, layer: str | None = None, use_rep: str | None = None) -> LabelledMatrix:
         """An AnnData is read as the reference was."""

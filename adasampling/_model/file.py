@@ -1,4 +1,4 @@
-"""The file of a saved model. ``docs/models.md`` describes the format."""
+"""The file of a saved model. ``docs/formats.md`` describes the format."""
 
 import hashlib
 import io

@@ -41,6 +41,15 @@ class Forecast:
     def goes_by_least_studied(self) -> bool:
         return self.least_studied is not None and len(self.least_studied) > 0
 
+    @property
+    def is_optimistic(self) -> bool:
+        """Whether new positives will be less studied, and the known ones are too few to allow for that."""
+        return self.least_studied is not None and not self.goes_by_least_studied
+
+    @property
+    def speaks_for(self) -> str:
+        return "held-out" if self.is_optimistic else "new"
+
     def cut(self, recall: float, sure: bool, least_studied: bool) -> int:
         if isinstance(recall, bool) or not isinstance(recall, Real) or not 0 < recall < 1:
             raise AdaSamplingError(
@@ -82,6 +91,8 @@ class Forecast:
         if enrichment < _LEAST_USEFUL_ENRICHMENT:
             return "No short list can be expected to hold half of the positives still to be found."
         best = f"The best {cuts[0.5]:,} of {counted(self.n_candidates, 'candidate')}"
+        if self.is_optimistic:
+            return f"{best} held about half of the held-out positives. New ones will lie deeper."
         text = f"{best} {'holds' if cuts[0.5] == 1 else 'hold'} about half of the positives still to be found"
         text += f", {enrichment:,.{0 if enrichment >= 9.95 else 1}f} times as many as chance"
         return text + (f", and the best {cuts[0.8]:,} about 80%." if cuts.get(0.8, 0) > cuts[0.5] else ".")
@@ -91,7 +102,7 @@ class Forecast:
             raise AdaSamplingError("This ranking was not validated, so nothing says where to cut its list.")
         if least_studied and self.goes_by_least_studied:
             return np.sort(self.ranks[self.least_studied])
-        if least_studied and self.least_studied is not None:
+        if least_studied and self.is_optimistic:
             warn(
                 f"With fewer than {FEWEST_TO_FORECAST} held-out positives, this goes by all of them and not "
                 "by the least-studied third. That is optimistic."

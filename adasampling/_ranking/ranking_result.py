@@ -227,7 +227,7 @@ class Ranking:
             shown = shown.dropna(axis=1, how="all")
             lines.append(shown.rename_axis(None).to_string(float_format="{:.3f}".format, na_rep=""))
         if self.has_signal and len(depths := self._shown_depths()):
-            cells = {"share of new positives": depths["recall"].map("{:.0%}".format)}
+            cells = {f"share of {self._forecast.speaks_for} positives": depths["recall"].map("{:.0%}".format)}
             cells["times chance"] = depths["enrichment"].map("{:,.1f}".format)
             lines.append(pd.DataFrame(cells).rename_axis("in the best").T.to_string())
         return "\n".join([*lines, self.verdict])
@@ -254,7 +254,7 @@ class Ranking:
         best = self.table[~self.table["known"]].head(10)
         columns = ["score", "rank", "why" if "why" in best else "top_features"]
         tables = {"The best candidates": best[columns], "Held-out positives": self.validation}
-        tables["Positives still to be found"] = self._shown_depths() if self.has_signal else best[:0]
+        tables["Where to cut the list"] = self._shown_depths() if self.has_signal else best[:0]
         tables["Sources"] = self.sources if len(self.sources) > 1 else self.sources[:0]
         return as_html([*self.summary().splitlines()[:2], self.verdict], tables, self.notes)
 

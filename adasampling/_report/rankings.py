@@ -160,10 +160,15 @@ def _trust(name: Any, ranking: Ranking) -> Trust:
         n_compared=ranking.settings["n_compared"],
         motif=ranking.motif,
         sources=tables,
-        depths=Table.of(ranking._shown_depths().reset_index()) if ranking.has_signal else None,
+        depths=_depths(ranking) if ranking.has_signal else None,
         cuts=ranking._marked_cuts(),
         has_record=bool(ranking._account.record),
     )
+
+
+def _depths(ranking: Ranking) -> Table:
+    labels = {"recall": f"Hold of the {ranking._forecast.speaks_for} ones"}
+    return Table.of(ranking._shown_depths().reset_index(), None, labels)
 
 
 def _verdict(ranking: Ranking) -> Verdict:
@@ -179,7 +184,8 @@ def _verdict(ranking: Ranking) -> Verdict:
         else:
             figures.append((f"{aurocs.iloc[0]:.3f}", "AUROC, where 0.5 is chance"))
         if cuts:
-            figures.append((f"{cuts[0.5]:,}", "candidates hold half of the new ones"))
+            whose = ranking._forecast.speaks_for
+            figures.append((f"{cuts[0.5]:,}", f"candidates hold half of the {whose} ones"))
     headline, is_good = judged(is_tested, ranking.has_signal, settings.get("beats_fame", True), noun)
     return Verdict(headline, ranking.verdict, is_good, ranking.cautions, ranking.notes, figures)
 

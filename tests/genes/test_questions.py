@@ -192,7 +192,7 @@ def test_the_terminal_and_the_report_show_the_same_two_lists(ranking, capsys, tm
     for has_disease, text, html in zip([False, True], printed, on_page, strict=True):
         best = ranking.table.query(f"not known and disease_gene == {has_disease}").head(10)
         genes, scores = zip(*re.findall(r"^ +\d+  (\S+)  (\d\.\d+)", text, re.MULTILINE), strict=True)
-        assert list(genes) == re.findall(r"<tr><td>(.+?)</td>", html) == best.index.tolist()
+        assert list(genes) == re.findall(r"<tr><td[^>]*>(.+?)</td>", html) == best.index.tolist()
         assert len(set(scores)) == len(set(re.findall(r">(\d\.\d+)<", html))) == best["score"].nunique()
 
 

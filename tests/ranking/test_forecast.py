@@ -93,6 +93,9 @@ def test_too_few_for_a_forecast_are_said_to_be(module, quick):
     ranking = ada.prioritize(module.table, module.known[:14], evidence=module.evidence, **quick)
     assert "least studied" not in ranking.validation.index
     assert "needs 15 known ones" in ranking.verdict
+    assert "half of the held-out positives. New ones will lie deeper." in ranking.verdict
+    assert "still to be found" not in ranking.summary()
+    assert "share of held-out positives" in ranking.summary()
     with pytest.warns(AdaSamplingWarning, match="goes by all of them"):
         assert ranking.cut(0.5) == ranking.cut(0.5, least_studied=False)
 

@@ -79,7 +79,7 @@ function recoveryPlot(set, noun) {
     legend(names),
     caption(
       `The share of held-out ${noun}s that are found again. Higher is better.`,
-      set.cuts.length > 0 && " The dots are what to expect for new ones.",
+      set.cuts.length > 0 && " The dots mark where to cut the list.",
     ),
   );
 }

@@ -87,7 +87,7 @@ class Predicted(Batched):
 
     def reasons(self, positives: np.ndarray, rows: np.ndarray) -> list[str]:
         """Name a set that is telling for the positives, and the row's partners that are in it."""
-        merit, (_, _, verb) = self.telling_sets(positives)[1], self.model._words
+        (counts, merit), (_, _, verb) = self.telling_sets(positives), self.model._words
         sets = np.argsort(-merit, kind="stable")[: min(_SETS_CONSIDERED, np.count_nonzero(merit > 0))]
         if not len(sets):
             return [""] * len(rows)
@@ -105,12 +105,14 @@ class Predicted(Batched):
         names, set_names, texts = self._rows[members].to_numpy(), self.model.sets[sets].tolist(), []
         for at, (chosen, partners) in enumerate(zip(best.tolist(), strongest_first(links), strict=True)):
             partners = partners[inside[partners, chosen] > 0]
+            known = f"{counts[sets[chosen]]:,.0f} known"
             if fit[at, chosen] <= 0:
                 texts.append("")
             elif len(partners):
-                texts.append(f"its partners {verb} {set_names[chosen]} ({listed(names[partners], limit=2)})")
+                named = listed(names[partners], limit=2)
+                texts.append(f"its partners ({named}) {verb} {set_names[chosen]} ({known})")
             else:
-                texts.append(f"resembles those that {verb} {set_names[chosen]}")
+                texts.append(f"resembles those that {verb} {set_names[chosen]} ({known})")
         return texts
 
 

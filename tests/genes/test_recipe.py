@@ -102,7 +102,7 @@ def test_the_bundled_model_ranks_unless_a_source_is_lacking(bundled):
     ranking = ada.prioritize_genes(SARCOMERE, evidence=bundled[0], cv=0)
     assert ranking.settings["pretrained_weights"]
     assert "own phenotypes include Card" in ranking.explain("MYL3").loc["phenotypes", "reason"]
-    assert ranking.explain("TNNI1").loc["predicted phenotypes", "reason"].startswith("its partners cause")
+    assert ranking.explain("TNNI1").loc["predicted phenotypes", "reason"].startswith("its partners (")
     plain = ada.prioritize_genes(SARCOMERE, evidence=bundled[0][:1], other_phenotypes=False, **CHEAP)
     assert plain.sources.index.tolist() == ["table", "STRING"]
     assert any("bundled model was not used" in note for note in plain.notes)

@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -84,8 +86,9 @@ def test_a_reason_names_real_partners_that_are_in_the_set(world, rank):
     ranking, n_checked = rank(world.known), 0
     for gene in ranking.table.query("not known").index[:10]:
         reason = ranking.explain(gene).loc["predicted signs", "reason"]
-        if reason.startswith("its partners cause"):
-            name, partners = reason.removeprefix("its partners cause ").split(" (")
+        if found := re.fullmatch(r"its partners \((.*)\) cause (.*) \((\d+) known\)", reason):
+            partners, name, n_known = found.groups()
+            assert int(n_known) == len(set(world.known) & set(world.sets[name]))
             linked = world.edges[(world.edges == gene).any(axis=1)].to_numpy().ravel()
             assert set(pd.Series(partners).str.findall(r"G\d+")[0]) <= set(world.sets[name]) & set(linked)
             n_checked += 1

@@ -112,7 +112,7 @@ def fame(options: argparse.Namespace) -> None:
     drawn = {}
     for source in map(copy, sources):
         source.prepare(genes.index)
-        for draw in range(6 * options.draws) if hasattr(source, "fame") else ():
+        for draw in range(6 * options.draws) if getattr(source, "fame", None) else ():
             weights = source.fame().astype(float) ** (1 + draw % 2)
             size = (20, 60, 150)[draw % 3]
             drawn[source.name, draw] = rng.choice(genes.index, size, False, weights / weights.sum())

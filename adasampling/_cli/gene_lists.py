@@ -15,17 +15,17 @@ _NARROWEST = 20
 _INDENT = " " * 7
 
 
-def show_lists(ranking: ada.Ranking, table: Any, is_whole: bool) -> None:
+def show_lists(ranking: ada.Ranking, table: Any, is_whole: bool, top: int | None = None) -> None:
     """Show the rows of ``table``, or if it ``is_whole`` the best candidates of each list."""
     is_negative = table.get("negative", False) & ~table["known"]
     candidates = table[~(table["known"] | is_negative)]
-    most = _SHOWN_OF_A_LIST if is_whole else None
+    most = (top or _SHOWN_OF_A_LIST) if is_whole else None
     is_patient = "best_disease" in table
     lists = {
         "Known disease genes": candidates[candidates["disease_gene"]][: most if is_patient else 0],
         "Known genes among your candidates": table[table["known"]][: 0 if is_whole else None],
         "Genes with no disease yet": candidates[~candidates["disease_gene"]][:most],
-        "Genes of other diseases": candidates[candidates["disease_gene"]][: 0 if is_patient else most],
+        "Genes with a disease already": candidates[candidates["disease_gene"]][: 0 if is_patient else most],
         "Known negatives among your candidates": table[is_negative][: 0 if is_whole else None],
     }
     decimals = max(telling_decimals(genes["score"], 3) for genes in lists.values())
@@ -59,6 +59,7 @@ def _show_gene(gene: str, row: Any, why: str, decimals: int) -> None:
         matching, conflicting = row["matching_terms"], row["conflicting_terms"]
         texts = [
             f"{row['best_disease']} ({row['best_disease_id']})",
+            row["next_disease"] and f"Next best: {row['next_disease']}",
             f"Matches: {matching}" if matching else f"No term matches. Otherwise: {why}",
             conflicting and f"Usual in it, but excluded: {conflicting}",
         ]

@@ -65,15 +65,17 @@ def genes(file: Path | None, top: int | None, recall: float | None, **flags: Any
     with running() as where:
         ranking = ada.prioritize_genes(known, **arguments | where)
 
-    top = ranking_outputs.lengths({None: ranking}, top, recall)[None]
+    length = ranking_outputs.lengths({None: ranking}, top, recall)[None]
     subject = " and ".join(filter(None, [file.name if file else "", ranking.settings.get("phenotype")]))
     where_listed = f" in {ranking.settings['region']} (GRCh38)" if flags["region"] else ""
     title = f"Candidate genes{where_listed} for {subject}"
     click.echo(title, err=True)
     ranking_outputs.show_rankings({None: ranking}, title)
     is_short_list = bool(flags["candidates"] or flags["region"])
-    table = ranking_outputs.long_table({None: ranking}, {None: top}, with_known=is_short_list)
+    table = ranking_outputs.long_table({None: ranking}, {None: length}, with_known=is_short_list)
     if outputs.is_terminal():
-        gene_lists.show_lists(ranking, table, is_whole=not (top or is_short_list))
+        is_whole = not (recall or is_short_list)
+        gene_lists.show_lists(ranking, ranking.table if is_whole else table, is_whole, top)
     else:
         outputs.write(table)
+    outputs.save_model(ranking.model)

@@ -83,6 +83,12 @@ def write(result: Any) -> None:
     (_io.write_anndata if is_anndata(result) else _io.write_table)(result, kept("outputs")["output"])
 
 
+def save_model(model: Any) -> None:
+    """It comes last, so that a classifier that cannot be saved does not cost the result."""
+    if path := kept("outputs")["save_model"]:
+        model.save(path)
+
+
 def write_report(result: Any, title: str, notes: Iterable[str] = ()) -> None:
     if path := kept("outputs")["report"]:
         ada.write_report(result, path, title=title, notes=list(notes))

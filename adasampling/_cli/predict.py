@@ -47,8 +47,8 @@ def predict(
 ) -> None:
     """Give each row its probabilities P and N, as R's adaSample does for the same seed.
 
-    Ids must match exactly, and every column must be numeric and complete. To rank candidates from a table
-    with gaps or loosely spelt ids, use 'adasampling rank'.
+    Ids must match exactly. Only numeric columns count, and they must be complete. To rank candidates from a
+    table with gaps or loosely spelt ids, use 'adasampling rank'.
     """
     from adasampling._annotations.store import store
     from adasampling._cli import files, outputs

@@ -47,5 +47,5 @@ def pretrain(table: Path | None, sets: Path, later: Path | None, weights: Path |
     if earlier is not None:
         arguments |= {"weights": earlier.weights, "words": earlier._words}
     model = ada.pretrain(data, known, later=ranking_inputs.read_sets(later) if later else None, **arguments)
-    model.save(options.kept("outputs")["save_model"])
+    outputs.save_model(model)
     click.echo(model, err=True)

@@ -35,11 +35,9 @@ def lengths(rankings: Rankings, top: int | None, recall: float | None) -> dict[A
 def show_rankings(
     rankings: Rankings, title: str, notes: Sequence[str] = (), copied: Sequence[Any] = ()
 ) -> None:
-    """Print the summaries, and write the model and the report."""
+    """Print the summaries, and write the report."""
     for name, ranking in rankings.items():
         click.echo(ranking.summary() if name is None else f"\n{name}\n{ranking.summary()}", err=True)
-    if path := kept("outputs").get("save_model"):
-        next(iter(rankings.values())).model.save(path)
     if copied and kept("outputs")["report"]:
         from adasampling._report.rankings import with_columns
 

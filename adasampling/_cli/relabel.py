@@ -52,11 +52,10 @@ def relabel(table: Path, labels: str, probabilities: str | None, key_added: str,
     with running() as where:
         model = ada.fit_labels(files.features(data), labels, **given(**arguments) | where)
     click.echo(model.verdict, err=True)
-    if path := options.kept("outputs")["save_model"]:
-        model.save(path)
     outputs.write_report(model, f"{labels} in {table.name}")
     if target is None:
         outputs.write(model.table)
     else:
         store_relabelling(target, key_added, model, labels)
         outputs.write(target)
+    outputs.save_model(model)

@@ -1,6 +1,7 @@
 """The human genes that genes of mouse, rat and zebrafish stand for."""
 
-from collections.abc import Iterable
+from collections import ChainMap
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
@@ -58,6 +59,12 @@ def match_orthologues(ids: Iterable[Any], species: str) -> Matches:
         if genes:
             matches.ambiguous[given] = genes
     return matches
+
+
+def by_all_names(species: str) -> Iterator[tuple[list[str], list[Any], bool]]:
+    """Yield what ``IdMatcher.by_all_aliases`` does, for the names of an animal's genes."""
+    for name, genes in ChainMap(*_human_genes(species).values()).items():
+        yield [name], genes, len(genes) == 1
 
 
 def likely_species(ids: Iterable[Any]) -> str | None:

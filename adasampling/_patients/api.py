@@ -97,8 +97,9 @@ def prioritize_patient(
     -------
     Ranking
         No gene is ``known``. Beside the columns of `prioritize_genes`, a ``disease_gene`` has its
-        ``best_disease``, ``best_disease_id``, ``matching_terms`` and ``conflicting_terms``, and any other
-        the known ``similar_genes``. ``matching`` shows how each term was understood.
+        ``best_disease``, ``best_disease_id``, ``matching_terms``, ``conflicting_terms`` and
+        ``next_disease``, and any other the known ``similar_genes``.
+        ``matching`` shows how each term was understood.
     """
     arguments: dict[str, Any] = {**options, "candidates": candidates}
     for name in ("weights", "cv", "other_sets"):

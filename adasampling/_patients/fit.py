@@ -37,7 +37,8 @@ class PatientFit:
         self._genes, self.rows = np.flatnonzero(places >= 0), places[places >= 0]
         frequencies = records.frequencies(implied := records.with_ancestors(self._observed))
         support, self._through = records.support(self._observed, implied, frequencies)
-        self._support, self._best = (own[self._genes] for own in records.by_gene(support.sum(axis=0)))
+        by_gene = records.by_gene(support.sum(axis=0))
+        self._support, self._best, self._next = (own[self._genes] for own in by_gene)
         self._likeness = records.by_gene(records.likeness(implied, frequencies))[0][self._genes]
 
     @cached_property
@@ -82,11 +83,15 @@ class PatientFit:
             "conflicting_terms": ["; ".join(filter(None, own)) for own in conflicts.T.tolist()],
         }
         table = pd.DataFrame(columns, dtype=object).iloc[of_gene].set_axis(self.rows)
+        # A gene's diseases are often alike, and its best one may lead by a hair.
+        seconds = np.array([*map(name_of, records.diseases[self._next].tolist())], dtype=object)
+        is_another = (seconds != table["best_disease"]) & (self._through[:, self._next] >= 0).any(axis=0)
+        table["next_disease"] = np.where(is_another, seconds, "")
         return table.reindex(np.arange(len(self._ids)), fill_value="").set_axis(self._ids)
 
     def reasons(self, positives: np.ndarray, rows: np.ndarray) -> list[str]:
         texts = []
-        for disease, _, matching, conflicting in zip(*self.table.to_numpy()[rows].T, strict=True):
+        for disease, _, matching, conflicting, _ in zip(*self.table.to_numpy()[rows].T, strict=True):
             text = f"{disease} matches {listed(matching.split('; '))}" if matching else ""
             but = f", but usually has the excluded {listed(conflicting.split('; '))}" if conflicting else ""
             texts.append(text and text + but)

@@ -46,12 +46,13 @@ class Records:
             np.maximum.at(row, stated.indices, stated.data)
         return found
 
-    def by_gene(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return each gene's largest value among its diseases, and that disease."""
+    def by_gene(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return each gene's largest value among its diseases, that disease, and the next or the same."""
         genes, diseases = self.links
         order = np.lexsort((-values[diseases], genes))
-        best = diseases[order[np.searchsorted(genes, np.arange(len(self.genes)))]]
-        return values[best], best
+        starts = np.searchsorted(genes, np.arange(len(self.genes)))
+        best = diseases[order[starts]]
+        return values[best], best, diseases[order[starts + (np.bincount(genes) > 1)]]
 
     def with_ancestors(self, terms: np.ndarray) -> np.ndarray:
         return np.unique(self.above[terms].indices)

@@ -119,8 +119,8 @@ def notes_on_pretraining(columns: Columns, positives: np.ndarray | None = None) 
         text += f", and own {noun}s do not count." if columns.own_sets else "."
         return [Note("pretraining", "remark", text)]
     text = (
-        f"The validation, forecast and cuts describe the ranking without each row's own {noun}s. "
-        f"Cross-validation cannot judge those, and they do not order the rows that have none."
+        f"The ranking also uses each row's own {noun}s. Validation leaves them out, since they cannot be "
+        "tested fairly."
     )
     return [Note("pretraining", "caution", text)] * bool(columns.own_sets)
 

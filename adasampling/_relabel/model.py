@@ -124,6 +124,11 @@ class LabelModel(Model):
         if is_given or min(shares) >= _AGREEMENT * max(shares) - 1 / n_labelled:
             source = "as you set it" if is_given else "by estimate"
             sentences = [f"{flagged}.", f"The share of wrong labels is {rate:.1%}, {source}."]
+            if not is_given and f"{rate:.1%}" != f"{shares[0]:.1%}":
+                sentences[0] = f"{flagged} ({shares[0]:.1%})."
+                sentences.append(
+                    "That estimate comes from the clearest rows alone, so the two differ a little."
+                )
         else:
             sentences = [
                 f"{flagged} ({n_flagged / n_labelled:.1%}).",

@@ -6,7 +6,7 @@ import pandas as pd
 from adasampling import __version__
 from adasampling._kinases.activity import COLUMNS, PRIOR_SITES, SIGNIFICANT, strongest
 from adasampling._kinases.network import LEAST_AUROC, WEIGHT_OF_A_PREDICTION
-from adasampling._messages import counted
+from adasampling._messages import counted, listed
 from adasampling._report.page import Page, Verdict
 from adasampling._report.tables import Matrix, Table, skipped_table
 
@@ -21,17 +21,21 @@ _LABELS = {"resembles": "Cannot be told from", "status": "Change"}
 def verdict_of(table: pd.DataFrame) -> Verdict:
     changed = table[table["q_value"] < SIGNIFICANT]
     n_changed, n_contrasts = changed["kinase"].nunique(), table["contrast"].nunique()
+    where = f" in at least one of {n_contrasts:,} contrasts" * (n_contrasts > 1)
     text = (
-        f"Of {counted(table['kinase'].nunique(), 'kinase')} with a site, {n_changed:,} changed in at least "
-        f"one of {counted(n_contrasts, 'contrast')}, at a false discovery rate of {SIGNIFICANT:.0%} in each."
+        f"Of {counted(table['kinase'].nunique(), 'kinase')} with a site, {n_changed:,} changed{where}, at a "
+        f"false discovery rate of {SIGNIFICANT:.0%}{' in each' * (n_contrasts > 1)}."
     )
     if len(changed):
         n_alike = (changed["resembles"].fillna("") != "").sum()
         n_predicted, n_single = (changed["evidence"] == "predicted").sum(), (changed["n_sites"] == 1).sum()
-        text += (
-            f" Of {counted(len(changed), 'such finding')}, {n_alike:,} cannot be told from another kinase's, "
-            f"{n_predicted:,} came from predicted sites, and {n_single:,} from a single site."
-        )
+        doubts = {
+            "cannot be told from another kinase's": n_alike,
+            "came from predicted sites": n_predicted,
+            "came from a single site": n_single,
+        }
+        if parts := [f"{count:,} {doubt}" for doubt, count in doubts.items() if count]:
+            text += f" Of {counted(len(changed), 'such finding')}, {listed(parts)}."
     headline = (
         f"The substrates of {counted(n_changed, 'kinase')} changed"
         if n_changed
@@ -48,16 +52,16 @@ def verdict_of(table: pd.DataFrame) -> Verdict:
 
 
 def activities_page(table: pd.DataFrame) -> Page:
-    listed = table.sort_values("activity", key=abs, ascending=False, kind="stable")[:_MOST_ROWS]
-    listed = listed[["kinase", *(name for name in COLUMNS if name != "kinase")]]
-    direction = np.where(listed["activity"] > 0, "up", "down")
-    listed.insert(3, "status", np.where(listed["q_value"] < SIGNIFICANT, direction, "unclear"))
+    rows = table.sort_values("activity", key=abs, ascending=False, kind="stable")[:_MOST_ROWS]
+    rows = rows[["kinase", *(name for name in COLUMNS if name != "kinase")]]
+    direction = np.where(rows["activity"] > 0, "up", "down")
+    rows.insert(3, "status", np.where(rows["q_value"] < SIGNIFICANT, direction, "unclear"))
     values = strongest(table, _KINASES_IN_THE_MATRIX).rename_axis(index="Kinase", columns="Contrast")
     is_significant = strongest(table, _KINASES_IN_THE_MATRIX, "q_value").to_numpy() < SIGNIFICANT
     shades = values.to_numpy() / (values.abs().max(axis=None) or 1)
     reason = "None of its sites was measured."
     shown = {
-        "rows": Table.of(listed, set(listed) - {"p_value", "sites"}, _LABELS),
+        "rows": Table.of(rows, set(rows) - {"p_value", "sites"}, _LABELS),
         "overview": Matrix(values, "{:z,.1f}", shades, is_significant),
         "skipped": skipped_table(dict.fromkeys(table.attrs.get("skipped", ()), reason), "kinase"),
     }
@@ -65,8 +69,7 @@ def activities_page(table: pd.DataFrame) -> Page:
         kind="activities",
         noun="kinase",
         verdict=verdict_of(table),
-        cuts=[f"It lists the {len(listed):,} largest of {len(table):,} activities."]
-        * (len(listed) < len(table)),
+        cuts=[f"It lists the {len(rows):,} largest of {len(table):,} activities."] * (len(rows) < len(table)),
         methods=_methods(table),
         releases={},
         settings={str(name): value for name, value in table.attrs.items() if not isinstance(value, list)},

@@ -15,7 +15,7 @@ class Term(NamedTuple):
 
 LIST_HEADINGS = {
     "first-time": "Genes with no disease yet",
-    "has a disease": "Genes of other diseases",
+    "has a disease": "Genes with a disease already",
     "disease gene": "Known disease genes",
 }
 """By the words of a recipe's division."""
@@ -44,6 +44,7 @@ GLOSSARY = {
     "locus_rank": Term("Rank in locus", "whole", "Its place among the listed genes of its locus"),
     "best_disease": Term("Best disease", "prose", "Of the gene's diseases, the one that fits the terms best"),
     "best_disease_id": Term("Its id", "text"),
+    "next_disease": Term("Next best", "prose", "The gene's disease that fits second best"),
     "matching_terms": Term("Matching terms", "prose", "The patient's terms that this disease has"),
     "conflicting_terms": Term(
         "Conflicting terms", "prose", "Excluded in the patient, but usual in this disease"

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from adasampling._io.vocabulary import MISSING_TEXT
 from adasampling._messages import counted
 from adasampling._ranking import Ranking
 from adasampling._ranking.validation import LEAST_STUDIED
@@ -18,6 +19,7 @@ from adasampling._report.tables import Table
 
 _OF_THE_ROW = ["symbol", "name", "position", "diseases", "disease_names"]
 _N_FEATURES = 8
+_NUMERAL = r"[-+]?(0|[1-9]\d{0,14})(\.\d+)?([eE][-+]\d+)?"
 _SPREAD = ["rank_low", "rank_high"]
 _OURS = {*GLOSSARY, "known", "negative", "disease_gene", "top_features"}
 
@@ -116,8 +118,17 @@ def with_columns(ranking: Ranking, columns: Sequence[pd.Series]) -> Ranking:
     table = ranking.table.copy(deep=False)
     for column in columns:
         name = f"{column.name} (kept)" if column.name in _OURS else column.name
-        table[name] = column.to_numpy()[ranking._input_rows()]
+        table[name] = _as_numbers(column).to_numpy()[ranking._input_rows()]
     return replace(ranking, table=table)
+
+
+def _as_numbers(column: pd.Series) -> pd.Series:
+    """The commands keep a column as it was written. Figures must sort as figures, but 007 stays an id."""
+    cells = column.dropna().astype(str)
+    cells = cells[~cells.isin(MISSING_TEXT)]
+    if cells.empty or not cells.str.fullmatch(_NUMERAL).all():
+        return column
+    return column.astype(str).map({cell: float(cell) for cell in cells.unique()})
 
 
 def _about(ids: pd.Index, rankings: list[Ranking], table_rows: list[np.ndarray]) -> dict[str, np.ndarray]:

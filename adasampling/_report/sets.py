@@ -184,7 +184,9 @@ class SetsPage:
         data = {
             "sets": self.sets,
             "rows": Table.of({"id": self.ids.to_numpy(), **about}, {"id", *about} - {*hidden}, labels),
-            "names": other_names(self.ids, all_ids, aliases, fields["matching"]),
+            "names": other_names(
+                self.ids, all_ids, aliases, fields["settings"].get("species"), fields["matching"]
+            ),
             "isPatient": bool(self._account.record),
             "networks": self._networks,
         }

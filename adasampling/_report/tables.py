@@ -7,12 +7,13 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from adasampling._report.glossary import GLOSSARY, Term
+from adasampling._report.glossary import GLOSSARY, Kind, Term
 
 _DECIMALS = {"whole": 0, "decimal": 3, "percent": 2, "score": 4, "factor": 1}
 _DIGITS = {"chance": 2, "number": 6}
 """These are packed in full, and shown to so many significant digits."""
 _DECIMALS_NOT_SHOWN = 2
+_LONGEST_WORDS = 30
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ class Table:
         columns = []
         for name, given in source.items():
             key, values = str(name), given if isinstance(given, np.ndarray) else pd.Series(given).to_numpy()
-            term = GLOSSARY.get(key) or Term(key, "number" if _holds_numbers(values) else "text")
+            term = GLOSSARY.get(key) or Term(key, _kind_of(values))
             if labels and key in labels:
                 term = term._replace(label=labels[key])
             own_decimals = (decimals or {}).get(key, _DECIMALS.get(term.kind, 0))
@@ -117,8 +118,11 @@ def skipped_table(reasons: Mapping[Any, str], noun: str) -> Table:
     )
 
 
-def _holds_numbers(values: np.ndarray) -> bool:
-    return pd.api.types.infer_dtype(values) in ("integer", "floating", "mixed-integer-float")
+def _kind_of(values: np.ndarray) -> Kind:
+    """Of a user's own column."""
+    if pd.api.types.infer_dtype(values) in ("integer", "floating", "mixed-integer-float"):
+        return "number"
+    return "prose" if any(len(str(value)) > _LONGEST_WORDS for value in values) else "text"
 
 
 def _floats(values: np.ndarray) -> np.ndarray:

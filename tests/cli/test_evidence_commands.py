@@ -32,6 +32,23 @@ def test_rank_takes_evidence_from_files_and_saves_a_model(run, module, quick):
     assert "does not go with a ranking model" in run("apply m.h5 genes.csv --batch x", status=2).stderr
 
 
+def test_rank_needs_no_table_beside_evidence(run, module, quick):
+    table = run(f"rank --positives known.txt {EVIDENCE} {QUICK}").table
+    network, terms = ada.read_network("net.tsv"), ada.read_gene_sets("terms.gmt")
+    evidence = [ada.evidence.Network(network), ada.evidence.Annotations(terms)]
+    expected = ada.prioritize(None, module.known, evidence=evidence, **quick).table
+    np.testing.assert_allclose(table["score"], expected["score"][table.index], atol=1e-6)
+    assert "Give a TABLE" in run("rank --positives known.txt", status=2).stderr
+
+
+def test_a_model_that_cannot_be_saved_does_not_cost_the_result(run, monkeypatch):
+    monkeypatch.delattr("adasampling.numerics.SavedAsArrays.to_arrays")
+    said = run(f"rank genes.csv --positives known.txt {QUICK} --classifier lda -o r.tsv --save-model m.h5", 1)
+    assert "cannot be saved" in said.stderr
+    assert len(pd.read_table("r.tsv")) == len(pd.read_csv("genes.csv"))
+    assert not Path("m.h5").exists()
+
+
 def test_candidates_and_negatives_reach_every_output(run):
     Path("short.txt").write_text("G30\nG200\nG300\n")
     Path("no.txt").write_text("G200\nG201\n")

@@ -46,7 +46,8 @@ def understood(observed, excluded=()):
 def test_a_textbook_case_leads_to_its_gene_and_disease(marfan):
     best = marfan.table.iloc[0]
     assert best.name == "FBN1"
-    assert "marfan" in best["best_disease"].lower()
+    assert "Marfan syndrome" in best[["best_disease", "next_disease"]].tolist()
+    assert not marfan.table.query("next_disease != '' and next_disease == best_disease").size
     assert set(best["matching_terms"].split("; ")) >= {"Ectopia lentis", "Arachnodactyly"}
     assert best["why"].startswith(f"{best['best_disease']} matches")
     assert marfan.table["conflicting_terms"].eq("Striae distensae").any()

@@ -183,12 +183,19 @@ def test_diseases_have_names(ranking):
     assert ranking.table["disease_names"].ne("").equals(ranking.table["disease_gene"])
 
 
+def test_on_a_terminal_top_shortens_both_lists(write, monkeypatch):
+    monkeypatch.setattr("adasampling._cli.outputs.is_terminal", lambda: True)
+    words = ["genes", str(write("\n".join(SARCOMERE))), "--top", "2", "--cv", "0", "--ensemble", "2"]
+    lists = CliRunner().invoke(main, words).stdout.split("Genes with a disease already")
+    assert [len(re.findall(r"^ +\d+  \S+  \d\.", text, re.MULTILINE)) for text in lists] == [2, 2]
+
+
 def test_the_terminal_and_the_report_show_the_same_two_lists(ranking, capsys, tmp_path):
     show_lists(ranking, ranking.table, is_whole=True)
-    printed = capsys.readouterr().out.split("Genes of other diseases")
+    printed = capsys.readouterr().out.split("Genes with a disease already")
     ada.write_report(ranking, tmp_path / "page.html")
     page = (tmp_path / "page.html").read_text("utf-8").partition("<h3>Genes with no disease yet</h3>")[2]
-    on_page = page.partition("<h3>All genes")[0].split("<h3>Genes of other diseases</h3>")
+    on_page = page.partition("<h3>All genes")[0].split("<h3>Genes with a disease already</h3>")
     for has_disease, text, html in zip([False, True], printed, on_page, strict=True):
         best = ranking.table.query(f"not known and disease_gene == {has_disease}").head(10)
         genes, scores = zip(*re.findall(r"^ +\d+  (\S+)  (\d\.\d+)", text, re.MULTILINE), strict=True)

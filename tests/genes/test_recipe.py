@@ -85,7 +85,7 @@ def test_a_phenotype_joins_a_list_and_other_phenotypes_come_with_a_caveat():
     ranking = ada.prioritize_genes(["TTN"], phenotype="HP:0007354", other_phenotypes=True, **CHEAP)
     assert set(ranking.table.query("known").index) == {"TTN", *hpo.genes_of("HP:0007354")}
     assert "phenotypes" in ranking.sources.index
-    assert "cannot judge" in ranking.verdict
+    assert "cannot be tested fairly" in ranking.verdict
 
 
 @pytest.mark.usefixtures("small")

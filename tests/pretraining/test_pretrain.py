@@ -76,7 +76,7 @@ def test_own_sets_move_neither_the_validation_nor_the_rows_without_any(world, ra
     healthy = world.table.index[~world.is_ill]
     assert with_own.table["score"][healthy].equals(without.table["score"][healthy])
     assert with_own.table["rank"][world.known[15:]].mean() < without.table["rank"][world.known[15:]].mean()
-    assert "without each row's own signs" in with_own.verdict
+    assert "also uses each row's own signs" in with_own.verdict
     assert "own signs" not in without.verdict
     assert "its own signs include sign" in with_own.explain(world.known[-1]).loc["signs", "reason"]
 

@@ -184,7 +184,9 @@ def test_the_verdict_explains_shares_of_wrong_labels_that_differ(cells):
     assert f"labelled rows ({model.table['flagged'].mean():.1%})" in model.verdict
     assert f"gives {doubted:.1%}, as in the confusion" in model.verdict
     assert f"can inflate, was {model.settings['noise_rate']:.1%}" in model.verdict
-    assert ada.fit_labels(cells.table, cells.given, n_estimators=4).verdict.count("%") == 1
+    close = ada.fit_labels(cells.table, cells.given, n_estimators=4).verdict
+    assert close.count("%") == 2
+    assert "so the two differ a little" in close
 
 
 def test_probabilities_in_the_wrong_order_are_blamed_and_not_the_features(cells):

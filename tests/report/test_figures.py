@@ -68,6 +68,8 @@ def test_an_export_has_the_kept_columns_and_the_reasons(page, study, sets, tmp_p
         exported = page.exported(table, name)
         pd.testing.assert_frame_equal(exported[list(expected)], expected.loc[exported.index])
         assert exported["why"].notna().all()
+        page.click(f"#{table} thead", "score (kept)")
+        assert page.ids(table)[0] == exported["score (kept)"].idxmax()
 
 
 def test_an_export_has_each_source_of_the_chosen_set(page, screen):

@@ -75,6 +75,16 @@ def test_of_many_labels_the_largest_confusion_is_shown(page, many_labels):
     assert page.texts(cell) == [count]
 
 
+def test_the_matrices_of_many_labels_fit_on_paper(page, many_labels):
+    page.browser.resize(720, 900)
+    page.open(many_labels)
+    style = page.find("style")
+    page.run("arguments[0].textContent = arguments[0].textContent.replace('print {', 'all {')", style)
+    widths = page.run("return [...document.querySelectorAll('.matrix')].map(node => node.offsetWidth)")
+    assert len(widths) == 2
+    assert max(widths) <= 720
+
+
 def test_shares_of_wrong_labels_that_differ_are_explained(page, labels):
     table = labels.table.copy()
     table.attrs["noise_rate"] = 0.25

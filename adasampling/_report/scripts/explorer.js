@@ -212,7 +212,9 @@ class Explorer {
     const matched = found.entries.filter(({ meanings }) => meanings.length === 1);
     this.givenAs = grouped(matched.map(({ given, meanings: [id] }) => [id, given]));
     const settle = (given, id) => {
-      this.input.value = found.entries.map((entry) => (entry.given === given ? id : entry.given)).join(", ");
+      this.input.value = [
+        ...new Set(found.entries.map((each) => (each.given === given ? id : each.given))),
+      ].join(", ");
       this.update();
       this.input.focus();
     };
@@ -371,6 +373,8 @@ class Explorer {
   /** Every page of what is searched, filtered and sorted, with all that the details show. */
   lines() {
     const columns = [...this.columns, ...(this.extras?.() ?? [])];
+    const given = this.ids.map((id) => this.givenAs.get(id)?.join(", ") ?? "");
+    if (this.givenAs.size) columns.push({ key: "given", values: given });
     const cells = this.rows.map((row) => columns.map((column) => exported(column, row)));
     return [columns.map((column) => column.key), ...cells];
   }

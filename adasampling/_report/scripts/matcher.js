@@ -16,10 +16,10 @@ class Matcher {
   /** Patterns of a site's id, which the page brings along. */
   static siteSpellings = [];
 
-  /** `others` has each id's other names between tabs, and `ambiguous` pairs of a name and its meanings. */
-  constructor(ids, others = [], ambiguous = []) {
+  /** `others` has each id's other names between tabs, and `further` pairs of a name and its meanings. */
+  constructor(ids, others = [], further = []) {
     this.othersOf = new Map(ids.map((id, at) => [id, others[at] ?? ""]));
-    this.ambiguous = new Map(ambiguous);
+    this.further = new Map(further);
   }
 
   /** Return the ids that a text could mean. Only a single one is a match. */
@@ -30,7 +30,7 @@ class Matcher {
       [...this.othersOf].flatMap(([id, names]) => (names ? names.split("\t").map((name) => [name, id]) : [])),
     );
     const name = bare(text);
-    return this.byId.get(name) ?? this.byName.get(name) ?? this.ambiguous.get(name) ?? this.asSite(name);
+    return this.byName.get(name) ?? this.further.get(name) ?? this.byId.get(name) ?? this.asSite(name);
   }
 
   /** S318 and T318 are different claims, but a bare 318 agrees with either. */
@@ -52,6 +52,12 @@ class Matcher {
     return [...new Set(found?.map(({ id }) => id))];
   }
 
+  /** Return the ids of a protein's sites. */
+  sitesOn(protein) {
+    this.byProtein ??= grouped([...this.othersOf.keys()].map((id) => [siteOf(bare(id))?.protein, id]));
+    return this.byProtein.get(bare(protein)) ?? [];
+  }
+
   /** Part a pasted list into { given, meanings }. Spaces and semicolons part only where that finds an id. */
   entries(text, joints = [/[,\t|]/, / (?!p?(?:ser|thr|tyr|[sty])\d+\b)/i, /;/, / /]) {
     const forms = [text.trim(), unquoted(text), unquoted(unbracketed(text))];
@@ -69,7 +75,7 @@ function siteOf(name) {
   for (const spelling of Matcher.siteSpellings) {
     const { protein, residue, position, after } = spelling.exec(name)?.groups ?? {};
     const letters = (residue ?? after ?? "").toUpperCase();
-    if (protein) return { key: `${protein} ${+position}`, residue: RESIDUES[letters] ?? letters };
+    if (protein) return { protein, key: `${protein} ${+position}`, residue: RESIDUES[letters] ?? letters };
   }
   return null;
 }

@@ -8,7 +8,7 @@ class SetsPage {
     Object.assign(this, data, { rows: columnsOf(data.rows) });
     this.ids = this.rows[0].values;
     const others = valuesOf(data.names.others);
-    this.matcher = new Matcher(this.ids, others, data.names.ambiguous);
+    this.matcher = new Matcher(this.ids, others, data.names.meanings);
     this.otherIds = {
       key: "other_ids",
       label: "Other ids",
@@ -71,7 +71,7 @@ class SetsPage {
       noun: this.noun,
       order: range(values.length).sort((a, b) => merit(b) - merit(a)),
       details: (row) => this.rowDetails(row),
-      extras: () => this.otherIdsOf(range(values.length)),
+      extras: () => [this.knownFor(), ...this.otherIdsOf(range(values.length))],
     });
   }
 
@@ -102,13 +102,13 @@ class SetsPage {
       whyAbsent: () =>
         set.signal
           ? `not listed for ${set.name}. Look under “Find a ${this.noun}”.`
-          : "not among the candidates.",
+          : "not listed in this report.",
       name: set.name || "ranking",
       noun: this.noun,
       filters: [
         ["Candidates", (place) => isCandidate(status[place]), "All but the known ones"],
         ["No disease yet", is("first-time"), "Candidates that are tied to no disease yet"],
-        ["Other diseases", is("has a disease"), "Candidates that are tied to a disease already"],
+        ["Has a disease", is("has a disease"), "Candidates that are tied to a disease already"],
         ["Disease genes", is("disease gene"), "Genes that are tied to a disease already"],
         ["Known", is("known"), "Those that the ranking was learnt from"],
         ["Negatives", is("known negative")],
@@ -120,6 +120,11 @@ class SetsPage {
         ...this.otherIdsOf(set.rows),
       ],
     });
+  }
+
+  knownFor() {
+    const sets = grouped(this.sets.flatMap((set) => valuesOf(set.known).map((row) => [row, set.name])));
+    return { key: "known", values: this.ids.map((_, row) => sets.get(row)?.join(", ") ?? "") };
   }
 
   otherIdsOf(rows) {

@@ -28,8 +28,8 @@ def _rounded(value: float) -> str:
 
 
 def telling_decimals(scores: Iterable[float], least: int) -> int:
-    """Return how many decimals tell the best scores apart, which often crowd just below 1."""
-    best = nlargest(_SCORES_TOLD_APART, set(map(float, scores)))
+    """Return how many decimals tell the best scores apart, and from 1, just below which they often crowd."""
+    best = nlargest(_SCORES_TOLD_APART, {1.0, *map(float, scores)})
     for decimals in range(least, _MOST_DECIMALS):
         if len({round(score, decimals) for score in best}) == len(best):
             return decimals

@@ -17,6 +17,8 @@ from adasampling.evidence._similarity import strongest_first
 _SETS_CONSIDERED = 12
 # A reason should be narrow enough to check.
 _LARGEST_SET_NAMED = 0.06
+# One disease gives a rare side symptom to all its genes, so a reason should be what most of a list shares.
+_POWER_OF_SHARE = 4
 
 
 class Predicted(Batched):
@@ -83,6 +85,9 @@ class Predicted(Batched):
         """Return how many positives each set holds, and how well it would serve as a reason."""
         n_members, counts = len(self.model._axes), self.memberships(positives).sum(axis=0)
         merit = enrichment(counts, self._sizes * np.count_nonzero(self.member[positives] >= 0) / n_members)
+        # Weighted positives, as a patient's, are of many diseases, which share only vague sets.
+        if self._row_weights is None:
+            merit *= (counts / len(positives)) ** _POWER_OF_SHARE
         return counts, merit * (self._sizes <= max(_LARGEST_SET_NAMED * n_members, 2 * len(positives)))
 
     def reasons(self, positives: np.ndarray, rows: np.ndarray) -> list[str]:

@@ -209,3 +209,4 @@ def test_the_best_scores_are_printed_apart(gaps):
     scores = [1 - gap / 10**8 for gap in gaps]
     decimals = telling_decimals(scores, 3)
     assert len({f"{score:.{decimals}f}" for score in scores}) == len(set(gaps))
+    assert all(round(score, decimals) < 1 for score in scores if score < 1)

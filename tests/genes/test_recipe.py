@@ -1,5 +1,6 @@
 import gc
 import io
+import re
 
 import pandas as pd
 import pytest
@@ -106,6 +107,14 @@ def test_the_bundled_model_ranks_unless_a_source_is_lacking(bundled):
     plain = ada.prioritize_genes(SARCOMERE, evidence=bundled[0][:1], other_phenotypes=False, **CHEAP)
     assert plain.sources.index.tolist() == ["table", "STRING"]
     assert any("bundled model was not used" in note for note in plain.notes)
+
+
+def test_a_reason_names_a_phenotype_that_nearly_all_of_the_list_has(bundled):
+    # Six of these also cause thromboembolic stroke, which few other genes do.
+    ranking = ada.prioritize_genes([*SARCOMERE[:7], "MYL3"], evidence=bundled[0], cv=0)
+    for gene in ("TNNI1", "MYL7", "MYH6", "CSRP3"):
+        reason = ranking.explain(gene).loc["predicted phenotypes", "reason"]
+        assert re.search(r"\([78] known\)$", reason), reason
 
 
 def test_position_does_not_decide_within_a_locus(bundled):

@@ -1,4 +1,4 @@
-"""Remake docs/report.png, the first screen of a gene report. It needs Chromium and the test extra."""
+"""Remake docs/report.png, the top of a gene report. It needs Chromium and the test extra."""
 
 import io
 import tempfile
@@ -18,7 +18,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, browser.Chromium() as chromium:
         report = Path(folder) / "report.html"
         ada.write_report(ranking, report, title=f"Candidate genes for {ranking.settings['phenotype']}")
-        chromium.resize(WIDTH, 900, SCALE)
+        # The details are no taller than the window, so a tall one shows them whole.
+        chromium.resize(WIDTH, 2000, SCALE)
         chromium.show(report)
         chromium.find_element("xpath", "//*[@id='lists']//tbody//button").click()
         height = chromium.execute_script("return document.getElementById('trust').offsetTop")

@@ -18,7 +18,6 @@ _UNSTATED_SHARE = 0.5
 # A ranking from fewer genes cannot be validated.
 _FEWEST_GENES = 5
 _N_TELLING = 8
-_SUBTYPE = r"(?<!type),? \d+[A-Z]?$"
 
 
 @cache
@@ -27,20 +26,21 @@ def _table() -> pd.DataFrame:
 
 
 @cache
-def names() -> dict[str, str]:
-    """Mondo calls some of Orphanet's diseases after one subtype. With more genes, they lose its number."""
+def _names() -> dict[str, str]:
+    """Orphanet's own name comes first, since Mondo calls some of its diseases after a subtype or a family."""
     table = _table()
-    n_genes = pd.Series([len(genes().get(disease, ())) for disease in table["disease"].tolist()])
-    of_subtype = (
-        n_genes.where(table["disease"].str.startswith("OMIM")).groupby(table["mondo"]).transform("max")
-    )
-    broad = table["name"][n_genes > of_subtype].str.replace(_SUBTYPE, "", regex=True)
-    return dict(zip(table["disease"].tolist(), broad.combine_first(table["name"]).tolist(), strict=True))
+    return dict(zip(table["disease"].tolist(), table["orphanet"].fillna(table["name"]).tolist(), strict=True))
+
+
+def spellings() -> dict[str, list[str]]:
+    """Return every name by which a user may look for a disease."""
+    both = _table().melt("disease", ["name", "orphanet"]).dropna()
+    return grouped(zip(both["disease"].tolist(), both["value"].tolist(), strict=True))
 
 
 def name_of(disease: str) -> str:
     """A few diseases have no name, and go by their id."""
-    return names().get(disease, disease)
+    return _names().get(disease, disease)
 
 
 def under_mondo(mondo: str) -> list[str]:

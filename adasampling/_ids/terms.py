@@ -70,14 +70,14 @@ def resolve_term(text: str) -> Understood:
             return _only(text, fits, how)
     every = [pair for pairs in labels.values() for pair in pairs]
     retired = [term for term, words in every if words in (wanted, ["obsolete", *wanted])]
-    of_diseases = _holding(wanted, ((disease, [name]) for disease, name in diseases.names().items()))
+    of_diseases = _holding(wanted, diseases.spellings().items())
     if retired and ontology.successors(retired[0]):
         return _by_id(text, retired[0])
     if whole := [disease for disease, words in of_diseases if words == wanted]:
         raise AdaSamplingError(_about_diseases(text, whole))
     if retired:
         return _by_id(text, retired[0])
-    alike = [disease for disease, words in of_diseases if set(wanted) <= set(words)]
+    alike = [*dict.fromkeys(disease for disease, words in of_diseases if set(wanted) <= set(words))]
     if fits := _current(term for term, _ in every):
         return _only(text, fits, "partial", alike)
     raise AdaSamplingError(_choice_of_diseases(text, alike) if alike else _nearest(text, wanted))

@@ -141,8 +141,10 @@ def test_a_region_lists_its_genes_without_position_as_evidence():
     assert "position" not in ranking.sources.index
 
 
-def test_a_disease_of_many_genes_is_not_named_after_one_subtype():
-    assert diseases.name_of("ORPHA:33069") == "developmental and epileptic encephalopathy"
+def test_a_disease_is_not_named_after_a_subtype_or_a_family():
+    assert diseases.name_of("ORPHA:33069") == "Dravet syndrome"
+    assert diseases.name_of("ORPHA:75249") == "Familial isolated restrictive cardiomyopathy"
+    assert not [disease for disease in diseases.genes() if diseases.name_of(disease).startswith("ORPHA")]
     assert diseases.name_of("OMIM:612164") == "developmental and epileptic encephalopathy, 4"
 
 

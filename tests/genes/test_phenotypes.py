@@ -30,6 +30,8 @@ def test_a_term_by_id_name_synonym_or_former_id(text):
         ("Orphanet 586", r"(?s)(?i:cystic fibrosis).*CFTR"),
         ("MONDO:0007947", "Marfan syndrome"),
         ("Loeys-Dietz", r"(?s)diseases do.*OMIM:609192  Loeys-Dietz syndrome 1 \(TGFBR1\)"),
+        ("Dravet syndrome", r"(?s)ORPHA:33069.*SCN1A"),
+        ("Cowden disease", r"(?s)Cowden syndrome.*PTEN"),
         ("OMIM:1", "no disease with a gene"),
         ("", "No term"),
         (1250, "the id or the name"),

@@ -132,7 +132,8 @@ class Blend(TwoClassPlugin):
         factors = (
             (np.diag(self.stretch_) - directions @ removed, removed[:0]) if narrow else (directions, removed)
         )
-        self.mapping_, self.removed_ = (factor.astype(np.float32) for factor in factors)
+        # In the order that a file gives back, since some processors round a product by its layout.
+        self.mapping_, self.removed_ = (factor.astype(np.float32, order="C") for factor in factors)
 
     def _view(self, X: np.ndarray) -> np.ndarray:
         standard = X - self.mean_
@@ -150,7 +151,7 @@ class Blend(TwoClassPlugin):
         centres = view[chosen]
         # With two more columns for the squared norms, one product gives the kernel's exponent.
         extended = np.column_stack([-2 * centres, np.ones(len(centres)), np.vecdot(centres, centres)])
-        self.exponents_ = (-self.gamma / view.shape[1] * extended.T).astype(np.float32)
+        self.exponents_ = (-self.gamma / view.shape[1] * extended.T).astype(np.float32, order="C")
         return chosen
 
     def _fit_kernel(

@@ -28,7 +28,7 @@ class RidgeLogit(BundledClassifier):
         small = len(self.classes_) == 2 and X.shape[1] <= _MOST_COEFFICIENTS_FOR_NEWTON
         model = ridge_logistic(self.C, solver="newton-cholesky" if small else "lbfgs", max_iter=1000)
         model.fit((X - self.mean_) / scale, y)
-        self.coefficients_, self.intercepts_ = model.coef_ / scale, model.intercept_
+        self.coefficients_, self.intercepts_ = np.ascontiguousarray(model.coef_ / scale), model.intercept_
         return self
 
     def fit_ensemble(self, X: np.ndarray, y: np.ndarray, samples: Sequence[np.ndarray]) -> Self:

@@ -50,6 +50,9 @@ def assert_survives_a_file(members, X, folder):
         write_elem(file, "member", saved(members[0].fitted))
         copy = restored(read_elem(file["member"]))
     np.testing.assert_array_equal(copy.probabilities(X), members[0].fitted.probabilities(X))
+    # A file gives arrays back by row, and only some processors would show the difference.
+    learnt = members[0].fitted.own_model.to_arrays()
+    assert not [name for name, values in learnt.items() if np.isfortran(np.asarray(values))]
 
 
 @pytest.mark.parametrize("name", BUNDLED)

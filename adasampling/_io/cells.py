@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from adasampling._io.vocabulary import MISSING_NUMBER, MISSING_TEXT
 from adasampling._messages import counted, first_few, warn
 
+FILL_DOWN = " If a blank cell stands for the one above it, fill that down first."
 # Nd, ND and "missing" could be names. "na" and "nan" are the fly's narrow abdomen and nanchung.
 _FLY_GENES = {"na", "nan"}
 _NO_ID = frozenset(
@@ -38,8 +39,9 @@ def several_ids(cells: Iterable[str]) -> dict[str, list[str]]:
     return {cell: ids for cell, ids in parts.items() if ids and not any(" " in name for name in ids)}
 
 
-def warn_of_missing(file: str, count: int, spellings: Iterable[str]) -> None:
-    warn(f"{file}: left out {counted(count, 'row')} with a missing value: {first_few(sorted(spellings))}.")
+def warn_of_missing(file: str, count: int, spellings: Iterable[str], advice: str = "") -> None:
+    found = first_few(sorted(spellings))
+    warn(f"{file}: left out {counted(count, 'row')} with a missing value: {found}.{advice}")
 
 
 def warn_of_several(file: str, cells: Collection[str], outcome: str) -> None:

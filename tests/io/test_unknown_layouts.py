@@ -6,7 +6,14 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from adasampling import AdaSamplingError, AdaSamplingWarning, read_gene_sets, read_ids, read_network
+from adasampling import (
+    AdaSamplingError,
+    AdaSamplingWarning,
+    read_gene_sets,
+    read_ids,
+    read_network,
+    read_substrates,
+)
 
 pytestmark = pytest.mark.filterwarnings("error")
 EDGES = [["MYH7", "MYL3", 1], ["TP53", "MDM2", 1]]
@@ -218,3 +225,43 @@ def test_a_set_in_each_column(saved):
 def test_spaces_that_pad_a_header_are_no_separator(saved):
     path = saved("gene ,source \nSOD1,paper 1\nFUS,paper 2\nTARDBP,screen 1\n")
     assert read_ids(path) == ["SOD1", "FUS", "TARDBP"]
+
+
+@pytest.mark.parametrize(
+    ("read", "text", "right"),
+    [
+        (edges, "bait,prey,Binds?\nMYH7,MYL3,yes\nEGFR,ALB,no\nTP53,MDM2,yes\n", EDGES),
+        (edges, "x,y,score,padj\nMYH7,MYL3,1,0.01\nEGFR,ALB,1,0.9\nTP53,MDM2,1,0.001\n", EDGES),
+        (read_gene_sets, "set,gene,kept\nheart,MYH7,Y\nheart,MYL3,Y\nheart,ALB,N\ntumour,TP53,Y\n", SETS),
+    ],
+)
+def test_rows_that_the_table_itself_denies_get_a_filter(saved, read, text, right):
+    path = saved(text)
+    with pytest.warns(AdaSamplingWarning, match="rows.* were taken") as warned:
+        read(path)
+    assert read(path, **advised(warned[-1].message)) == right
+
+
+def test_a_flag_of_direction_denies_no_edge(saved):
+    assert edges(saved("from,to,directed\nMYH7,MYL3,yes\nTP53,MDM2,no\n")) == EDGES
+
+
+def test_confirming_the_ends_keeps_the_weights(saved):
+    path = saved("geneA,geneB,weight,nameA,nameB\nMYH7,MYL3,0.5,m7,m3\nTP53,MDM2,0.25,p53,m2\n")
+    with pytest.warns(AdaSamplingWarning, match="took the ends") as warned:
+        guess = edges(path)
+    assert edges(path, **advised(warned[0].message)) == guess
+    assert [weight for *_, weight in guess] == [0.5, 0.25]
+
+
+def test_a_name_on_only_its_groups_first_row_is_not_filled_in_silence(saved):
+    with pytest.warns(AdaSamplingWarning, match="in column 'set'.*fill that down"):
+        assert read_gene_sets(saved("set,gene\nheart,MYH7\n,MYL3\ntumour,TP53\n"))["heart"] == ["MYH7"]
+    with pytest.warns(AdaSamplingWarning, match="fill that down"):
+        assert len(read_substrates(saved("kinase,gene,site\nAKT1,TSC2,S939\n,GSK3B,S9\n"))) == 1
+
+
+def test_a_table_whose_headings_have_spaces_is_not_gmt(saved):
+    rows = ["Entry\tGene Names (primary)\tGene Ontology IDs", "P12883\tMYH7\tGO:1", "P04637\tTP53\tGO:2"]
+    with pytest.raises(AdaSamplingError, match=r"not GMT.*Gene Ontology IDs"):
+        read_gene_sets(saved("\n".join(rows)))

@@ -24,8 +24,11 @@ def edge_columns(table: pd.DataFrame, layout: Layout | None, columns: Columns, f
         ]
     places = named_places(table)
     cells = {at: [cell for cell in table.iloc[:1000, at].tolist() if not is_missing(cell)] for at in places}
-    ends = _ends(table, cells, file)
-    return ends + _weight(table, ends, {at: cells[at] for at in places if at not in ends}, file)
+    ends, rivals = _ends(table, cells)
+    taken = ends + _weight(table, ends, {at: cells[at] for at in places if at not in ends}, file)
+    if rivals:
+        guessed(file, "the ends of the edges", table, ends, setting(table, taken), rivals)
+    return taken
 
 
 def names_ends(names: list[str]) -> bool:
@@ -57,7 +60,8 @@ def _pairs(names: list[str]) -> list[list[int]]:
     )
 
 
-def _ends(table: pd.DataFrame, cells: dict[int, list[str]], file: str) -> list[int]:
+def _ends(table: pd.DataFrame, cells: dict[int, list[str]]) -> tuple[list[int], list[int]]:
+    """Return the likeliest two columns, and the others that may be meant."""
     names = list(table.columns)
     weights = _fit("weight", names) + [at for at in cells if _are_measurements(cells[at])]
     possible = [at for at in cells if at not in weights]
@@ -83,9 +87,7 @@ def _ends(table: pd.DataFrame, cells: dict[int, list[str]], file: str) -> list[i
             raise doubt("the ends of its edges", table, rivals, setting(table, named[:2]))
     if rivals[:2] != ends:
         raise doubt("the ends of its edges", table, rivals, setting(table, pairs[-1]))
-    if rivals[2:]:
-        guessed(file, "the ends of the edges", table, ends, setting(table, ends), rivals)
-    return ends
+    return ends, [at for at in rivals[2:] if cells[at]]
 
 
 def _are_measurements(cells: list[str]) -> bool:

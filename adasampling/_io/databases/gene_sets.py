@@ -124,7 +124,9 @@ def _is_gmt(source: Source) -> bool:
         return False
     is_repeated = len({cells[0] for cells in rows}) < len(rows)
     is_even = len(set(map(len, rows))) == 1
-    if max(map(len, rows)) < 3 or (is_even and (is_repeated or any(map(is_id_heading, rows[0])))):
+    # A set's members have no spaces, as headings often do.
+    is_headed = any(map(is_id_heading, rows[0])) or any(" " in cell for cell in rows[0][2:])
+    if max(map(len, rows)) < 3 or (is_even and (is_repeated or is_headed)):
         return False
     if len(rows) > 2 and len({line.count("\t") for line in lines[:-1] or lines}) == 1:
         warn(

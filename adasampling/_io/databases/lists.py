@@ -9,7 +9,7 @@ from adasampling._io.cells import missing_ids, several_ids, warn_of_missing, war
 from adasampling._io.databases.gene_sets import is_named_gmt
 from adasampling._io.databases.gmt import gmt_sets
 from adasampling._io.databases.records import line_layout, matched_lines
-from adasampling._io.databases.results import warn_of_mixture, warn_of_results
+from adasampling._io.databases.results import warn_of_marks, warn_of_mixture, warn_of_results
 from adasampling._io.layouts import Layout, headed, list_layout
 from adasampling._io.source import Source, opened
 from adasampling._io.tables.columns import Column, Grid
@@ -19,8 +19,7 @@ from adasampling._io.tables.id_column import take_ids
 from adasampling._io.tables.options import Options, locate
 from adasampling._io.tables.readers import grid_of
 from adasampling._io.tables.summaries import leave_out_summaries
-from adasampling._io.vocabulary import affirmative
-from adasampling._messages import counted, first_few, quote, warn
+from adasampling._messages import counted, first_few, quote
 from adasampling._spelling import argument, respelt
 from adasampling._types import FilePath
 from adasampling.errors import AdaSamplingError
@@ -143,10 +142,4 @@ def _warn_of_other_rows(grid: Grid, layout: Layout | None, options: Options, fil
         return
     if layout:
         warn_of_mixture(columns, layout.columns("set", columns)[:1], "sets", file)
-    for column in grid.columns:
-        if yes := affirmative(column.cells()):
-            warn(
-                f"All {len(grid.lines):,} rows of {file} were taken, but its column {quote(column.name)} "
-                f"marks only some. To take those, set {argument('where', f'{column.name}={yes}')}."
-            )
-            return
+    warn_of_marks(dict(reversed(columns.items())), file)

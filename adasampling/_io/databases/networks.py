@@ -10,7 +10,8 @@ from adasampling._io.account import announce
 from adasampling._io.cells import several_ids, warn_of_several
 from adasampling._io.databases.edge_layout import edge_columns, names_ends
 from adasampling._io.databases.records import Columns, beside, complete_rows, opening, records, setting
-from adasampling._io.layouts import layout_of
+from adasampling._io.databases.results import Cells, warn_of_marks, warn_of_results
+from adasampling._io.layouts import layout_of, places_of
 from adasampling._io.source import Source, opened
 from adasampling._io.tables.filters import Where
 from adasampling._io.tables.options import Options
@@ -76,6 +77,10 @@ def read_network(
         elif organism is not None:
             raise AdaSamplingError(f"it is no BioGRID table, so {argument('organism')} does not apply.")
         places = edge_columns(table, layout, columns, file)
+        if layout is None or "hits" in layout.details:
+            cells = _verdicts(table, places)
+            if not (columns is None and warn_of_results(cells, layout, where, file)) and not where:
+                warn_of_marks(cells, file)
         a, b, *weights = (table.iloc[:, place] for place in places)
         if not (is_complete := complete_rows([a, b], file)).all():
             a, b, *weights = (cells[is_complete] for cells in (a, b, *weights))
@@ -117,6 +122,13 @@ def _sif(source: Source) -> pd.DataFrame:
             raise AdaSamplingError(f"line {number} is not SIF: a node, a relation and its partners.")
         edges += [(number, cells[0], partner) for partner in cells[2:]]
     return pd.DataFrame(edges, columns=["line", "node 1", "node 2"]).set_index("line")
+
+
+def _verdicts(table: pd.DataFrame, taken: list[int]) -> Cells:
+    """Return the columns that may deny an edge. A sign, or a flag like ``is_directed``, only describes it."""
+    names = list(table.columns)
+    skipped = taken + places_of("networks", "weight", names) + places_of("networks", "no_weight", names)
+    return {name: column.tolist for at, (name, column) in enumerate(table.items()) if at not in skipped}
 
 
 def _one_organism(table: pd.DataFrame, taxa: list[str], organism: int | None, file: str) -> pd.DataFrame:
@@ -185,7 +197,10 @@ def _string_names(nodes: np.ndarray, source: Source, info: FilePath | None) -> n
 def _distinct_edges(ends: np.ndarray, weight: np.ndarray, nodes: np.ndarray, file: str) -> pd.DataFrame:
     """Keep each edge where and as it first appears, with its largest weight."""
     if (is_loop := ends[0] == ends[1]).all():
-        raise AdaSamplingError("all its edges lead from a node to itself.")
+        raise AdaSamplingError(
+            f"all its edges lead from a node to itself, such as {quote(nodes[0])}. Each end needs a column "
+            "of its own. From Cytoscape, export the network as SIF."
+        )
     if is_loop.any():
         looped = nodes[pd.unique(ends[0, is_loop])]
         warn(f"{file}: left out the edges from a node to itself, at {first_few(looped)}.")

@@ -9,7 +9,7 @@ from adasampling._io.cells import several_ids, warn_of_several
 from adasampling._io.databases.annotations import NamedSets, grouped, observed
 from adasampling._io.databases.gmt import ACCESSION
 from adasampling._io.databases.records import Columns, chosen_places, complete_rows, named_places, setting
-from adasampling._io.databases.results import warn_of_mixture, warn_of_results
+from adasampling._io.databases.results import warn_of_marks, warn_of_mixture, warn_of_results
 from adasampling._io.databases.wide import is_matrix, sets_in_matrix, unlike_sets
 from adasampling._io.layouts import Layout, doubt, fitting, guessed, places_of, shown
 from adasampling._io.tables.filters import Where
@@ -37,7 +37,8 @@ def paired_sets(
         sets, ids, layout = table.iloc[:, places[0]], table.iloc[:, places[1]], None
     cells = {name: column.tolist for name, column in table.items() if name not in (sets.name, ids.name)}
     if layout is None:
-        warn_of_results(cells, None, where, file)
+        if not warn_of_results(cells, None, where, file) and not where:
+            warn_of_marks(cells, file)
     else:
         warn_of_mixture(cells, layout.columns("organism", table), "organisms", file)
         if layout.note:

@@ -13,7 +13,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
-from adasampling._io.cells import missing_ids, warn_of_missing
+from adasampling._io.cells import FILL_DOWN, missing_ids, warn_of_missing
 from adasampling._io.layouts import Layout, headed, layout_of, layout_of_line
 from adasampling._io.source import Source
 from adasampling._io.tables.columns import Column
@@ -22,7 +22,7 @@ from adasampling._io.tables.options import Options, key_of, locate
 from adasampling._io.tables.readers import columns_in
 from adasampling._io.tables.values import TEXT, is_mostly_numbers
 from adasampling._io.vocabulary import COUNTER, are_flags, is_number, is_symbol
-from adasampling._messages import first_few
+from adasampling._messages import first_few, quote
 from adasampling._spelling import argument
 from adasampling.errors import AdaSamplingError
 
@@ -185,8 +185,11 @@ def complete_rows(columns: Sequence[pd.Series], file: str) -> np.ndarray:
     if is_out.all():
         raise AdaSamplingError(f"each row lacks a value in {first_few(cells.name for cells in columns)}.")
     if is_out.any():
-        index = columns[0].index
-        warn_of_missing(f"{file}, from {index.name} {index[is_out.argmax()]}", int(is_out.sum()), missing)
+        index, first = columns[0].index, int(is_out.argmax())
+        column = next(cells for cells in columns if cells.iloc[first] in missing)
+        advice = f" The first is in column {quote(column.name)}."
+        advice += FILL_DOWN * (first > 0 and column.iloc[first] == "")
+        warn_of_missing(f"{file}, from {index.name} {index[first]}", int(is_out.sum()), missing, advice)
     return ~is_out
 
 

@@ -1,4 +1,4 @@
-"""Telling a table of results, in which only some rows count, from a list."""
+"""Telling a table of results, in which only some rows count, from a list of ids, pairs or edges."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from adasampling._io.layouts import Layout, headed, places_of
 from adasampling._io.tables.filters import Where, conditions
 from adasampling._io.tables.values import is_mostly_numbers, tidy
-from adasampling._io.vocabulary import is_number
+from adasampling._io.vocabulary import affirmative, is_number
 from adasampling._messages import first_few, quote, warn
 from adasampling._spelling import argument
 
@@ -56,6 +56,17 @@ def _usual_hits(columns: Cells, layout: Layout | None) -> str | None:
             if is_mostly_numbers(columns[names[place]]()[:1000]):
                 return names[place] + limit
     return None
+
+
+def warn_of_marks(columns: Cells, file: str) -> None:
+    """Warn of the first column that says yes for only some rows."""
+    for name, cells in columns.items():
+        if name and (yes := affirmative(answers := cells())):
+            warn(
+                f"All {len(answers):,} rows of {file} were taken, but its column {quote(name)} marks only "
+                f"some. To take those, set {argument('where', f'{name}={yes}')}."
+            )
+            return
 
 
 def warn_of_mixture(columns: Cells, names: list[str], what: str, file: str) -> None:

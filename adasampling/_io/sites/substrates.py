@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from adasampling._io.account import announce
-from adasampling._io.cells import several_ids, warn_of_several
+from adasampling._io.cells import FILL_DOWN, several_ids, warn_of_several
 from adasampling._io.databases.gene_sets import is_named_gmt
 from adasampling._io.databases.gmt import gmt_sets
 from adasampling._io.databases.lists import ids_in
@@ -121,7 +121,7 @@ def as_pairs(substrates: Substrates) -> pd.DataFrame:
 
 def tidy_pairs(pairs: Iterable[Pair], origin: str) -> pd.DataFrame:
     """Spell every site and window one way, and report those that are neither."""
-    rows, unread, off_centre, n_windows = [], [], [], 0
+    rows, unread, off_centre, n_windows, lacks_kinase = [], [], [], 0, False
     for kinase, text, sequence in pairs:
         site = parse_site(text)
         window = names.centred(sequence or (site.window if site else parse_window(text)))
@@ -135,6 +135,7 @@ def tidy_pairs(pairs: Iterable[Pair], origin: str) -> pd.DataFrame:
             rows.append((kinase, site.id if site else np.nan, window or np.nan))
         else:
             unread.append(f"{kinase} {text or sequence}".strip())
+            lacks_kinase |= not kinase
     if 2 * len(off_centre) > n_windows:
         raise AdaSamplingError(
             f"most windows do not have their S, T or Y in the middle, such as {quote(off_centre[0][0])}. "
@@ -153,7 +154,7 @@ def tidy_pairs(pairs: Iterable[Pair], origin: str) -> pd.DataFrame:
     if unread:
         warn(
             f"Left out {counted(len(unread), 'pair')} of {origin} without a kinase, or without a site "
-            f"on S, T or Y: {first_few(unread, 3)}."
+            f"on S, T or Y: {first_few(unread, 3)}.{FILL_DOWN * lacks_kinase}"
         )
     return pd.DataFrame(rows, columns=["kinase", "site", "window"], dtype=object).drop_duplicates(
         ignore_index=True
@@ -188,7 +189,7 @@ def _pairs_in_table(table: Roles, organism: str | None = None, unnamed: str = ""
     is_kept = mechanisms.str.fullmatch("(?i)|phospho(rylat(ion|ed))?")
     if not is_kept.all():
         kinds = first_few(mechanisms[~is_kept].unique(), 3)
-        warn(f"Left out {counted(int((~is_kept).sum()), 'row')} that are not about phosphorylation: {kinds}.")
+        warn(f"Left out {counted(int((~is_kept).sum()), 'row')} not about phosphorylation: {kinds}.")
     is_kept &= _is_of(organism, table)
     kinases = table.column("kinase", settled_by="kinase")
     windows = table.column("window", settled_by="window", unheaded=parse_window)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import isqrt
 from typing import Self
 
 import numpy as np
@@ -12,7 +13,8 @@ N_CLOSEST = 10
 # Of a space whose total variance is 1. It keeps repeated rows from making every other row look far.
 _LEAST_REACH = 0.05
 _SHRINKAGE = 0.05
-_BLOCK_CELLS = 1 << 17
+_BLOCK_CELLS = 1 << 18
+_LEAST_PILE = 7
 # Its square fits in single precision.
 _FARTHEST = 1e12
 
@@ -42,6 +44,7 @@ class Neighbours:
             keys = squares.view(whole)
             keys &= np.iinfo(whole).max - low_bits  # the sign goes too: it can only come from rounding
             keys |= positions
+            keys = _contenders(keys, count, low_bits)
             keys.partition(count - 1, axis=1)
             nearest[rows] = keys[:, :count]
         nearest.sort(axis=1)
@@ -69,6 +72,18 @@ class Neighbours:
     def _weights(self) -> np.ndarray:
         weights = 1 / (np.arange(self.rows.shape[1]) + 2)
         return weights / weights.sum()
+
+
+def _contenders(keys: np.ndarray, count: int, low_bits: int) -> np.ndarray:
+    """Deal each row's keys into piles. Its ``count`` least are in the piles with the least minima."""
+    if (depth := isqrt(keys.shape[1] // count)) < _LEAST_PILE:
+        return keys
+    n_piles = keys.shape[1] // depth
+    piles = keys[:, : depth * n_piles].reshape(len(keys), depth, n_piles)
+    minima = piles.min(axis=1)
+    minima.partition(count - 1, axis=1)
+    chosen = piles[np.arange(len(keys))[:, None], :, (minima[:, :count] & low_bits) % n_piles]
+    return np.hstack([chosen.reshape(len(keys), -1), keys[:, depth * n_piles :]])
 
 
 def squared_distances(points: np.ndarray, known: np.ndarray, real: str) -> Iterator[tuple[slice, np.ndarray]]:

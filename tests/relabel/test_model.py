@@ -106,7 +106,7 @@ def test_a_backed_table_is_learnt_from_a_sample_and_read_in_blocks(atlas, tmp_pa
     backed.file.close()
 
 
-@pytest.mark.parametrize("n_known", [2, 64, 500])
+@pytest.mark.parametrize("n_known", [2, 64, 500, 1003])
 def test_neighbours_are_the_nearest_rows(n_known):
     known, asking = np.split(np.random.default_rng(0).normal(size=(n_known + 300, 4)), [n_known])
     found = Neighbours.among(known, asking)

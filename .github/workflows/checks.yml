@@ -34,4 +34,4 @@ jobs:
       - run: pip install uv
       - run: uv venv && uv pip install --resolution ${{ matrix.resolution }} -e '.[test]'
       # The runner's own Chromium cannot start its sandbox, so the browser tests are left to the other job.
-      - run: .venv/bin/pytest -n 2 --ignore tests/report/test_browser.py
+      - run: .venv/bin/pytest -n 2 -k 'not Chromium and not Firefox'

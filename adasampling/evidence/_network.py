@@ -190,9 +190,9 @@ def _from_matrix(
         )
     try:
         entries = sparse.coo_array(matrix if sparse.issparse(matrix) else np.asarray(matrix))
+        return names, np.array(entries.coords), entries.data.astype(float)
     except ValueError:
         raise AdaSamplingError(f"The matrix of the network {name!r} must have a numeric type.") from None
-    return names, np.array(entries.coords), entries.data.astype(float)
 
 
 def _adjacency(ends: np.ndarray, weights: np.ndarray, n_nodes: int) -> sparse.csr_array:

@@ -27,7 +27,7 @@ def make(kind):
         letters = rng.choice(list("ACDEFGHIKLMNPQRSTVWY"), (40, 9))
         letters[:, 4] = "S"
         return Motif(pd.Series([*map("".join, letters)], IDS))
-    values = sparse.random_array((40, 320), density=0.3, rng=rng)
+    values = sparse.csr_array(rng.random((40, 320)) * (rng.random((40, 320)) < 0.3))
     columns = PreparedTable.of(ada.as_matrix(values if kind == "sparse signature" else values.toarray()), 1)
     return Signature(columns.clean, columns.projection)
 

@@ -45,7 +45,7 @@ def store_ranking(adata: Any, key: str, ranking: Ranking) -> None:
     if f"prioritize_{axis}" in adata.uns.get(key, {}):
         # Left from an earlier ranking, these would pass for this one's.
         stale = [f"{key}_{name}" for name in ("why", "negative", "overall_rank") if name not in columns]
-        getattr(adata, axis).drop(columns=stale, errors="ignore", inplace=True)
+        setattr(adata, axis, getattr(adata, axis).drop(columns=stale, errors="ignore"))
     store(adata, key, axis, pd.DataFrame(columns, copy=False), f"prioritize_{axis}", record)
 
 

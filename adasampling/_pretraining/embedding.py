@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 from scipy import linalg, sparse
-from sklearn.linear_model import LogisticRegression
 from sklearn.utils.extmath import randomized_svd
 
 from adasampling._pretrained.own_sets import RIDGE, set_vectors
 from adasampling._pretraining.views import gram
 from adasampling._runtime import quietly, run_tasks
+from adasampling.numerics import ridge_logistic
 
 _AXES = 128
 _HALF_WEIGHT_AT = 32
@@ -60,7 +60,7 @@ def prior_of(views: list[Any], measured: np.ndarray, members: np.ndarray, n_jobs
 def _left_out(X: sparse.csr_array, y: np.ndarray, rows: np.ndarray) -> np.ndarray:
     others = np.delete(np.arange(len(y)), rows)
     with quietly():  # Stopping early is part of the penalty.
-        model = LogisticRegression(C=_PRIOR_C, max_iter=40, tol=1e-3).fit(X[others], y[others])
+        model = ridge_logistic(_PRIOR_C, max_iter=40, tol=1e-3).fit(X[others], y[others])
     return model.decision_function(X[rows])
 
 

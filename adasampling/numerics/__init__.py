@@ -2,6 +2,7 @@
 
 from adasampling.numerics._arrays import SavedAsArrays
 from adasampling.numerics._distances import column_scaling, distance_blocks, rbf_expansion, rbf_kernel
+from adasampling.numerics._logistic import ridge_logistic
 from adasampling.numerics._sigmoid import fit_sigmoid, platt_targets, two_columns
 from adasampling.numerics._svm import SvmSolution, SvmSolver
 
@@ -15,5 +16,6 @@ __all__ = [
     "platt_targets",
     "rbf_expansion",
     "rbf_kernel",
+    "ridge_logistic",
     "two_columns",
 ]

@@ -8,9 +8,8 @@ from scipy.special import expit
 from sklearn import config_context
 
 from adasampling import AdaSamplingError, RRandom
-from adasampling.numerics import column_scaling
+from adasampling.numerics import column_scaling, ridge_logistic
 from adasampling_classic.base import TwoClassPlugin
-from adasampling_robust.penalty import ridge_logistic
 from adasampling_robust.pooling import MOST_MEMBERS, pooled_logistic, pooled_ridge, sample_weights
 from adasampling_robust.shrubs import shrubs
 from adasampling_robust.trees import grown, leaf_values, tabulated

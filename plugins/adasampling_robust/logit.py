@@ -7,9 +7,8 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from adasampling import AdaSamplingError
-from adasampling.numerics import column_scaling, two_columns
+from adasampling.numerics import column_scaling, ridge_logistic, two_columns
 from adasampling_classic.base import BundledClassifier
-from adasampling_robust.penalty import ridge_logistic
 from adasampling_robust.pooling import MOST_MEMBERS, pooled_logistic, sample_weights
 
 # Newton's method is quickest while its Hessian, one row a coefficient, stays small.

@@ -100,8 +100,9 @@ def test_a_search_reaches_the_parameters_of_a_named_classifier(make, small):
 
 
 def test_a_nested_parameter_is_not_overridden_by_classifier_params(make, small):
-    model = make(classifier_params={"C": 2}).set_params(classifier=LogisticRegression(), classifier__C=3)
-    assert model.fit(small.X, small.y).estimators_[0].C == 3
+    model = make(classifier_params={"tol": 0.01})
+    model.set_params(classifier=LogisticRegression(), classifier__tol=0.02)
+    assert model.fit(small.X, small.y).estimators_[0].tol == 0.02
 
 
 @pytest.mark.parametrize("threshold", [0, 0.5, 0.6, 1])

@@ -36,7 +36,7 @@ def test_text_labels_get_the_categories_that_scanpy_will_give_them(cells):
     adata = anndata.AnnData(cells.table)
     adata.obs["type"] = np.array(["c10", "c9", "c2"])[pd.factorize(cells.given)[0]]
     ada.tl.relabel(adata, "type", n_estimators=2)
-    assert adata.obs["type"].dtype == object
+    assert adata.obs["type"].dtype != "category"
     assert adata.obs["adasampling_suggested"].cat.categories.tolist() == ["c2", "c9", "c10"]
 
 

@@ -42,7 +42,8 @@ def read_anndata(
         adata, compression = _opened(path, lazy, as_table)
         for table in annotation_tables(adata).values():
             # SeuratDisk leaves a column under this name, which anndata reads but will not write.
-            table.rename(columns={"_index": _free_name("index", table)}, inplace=True)
+            if "_index" in table.columns:
+                table.columns = table.rename(columns={"_index": _free_name("index", table)}).columns
         if options.transpose:
             adata = _transposed(adata)
         table = getattr(adata, axis)

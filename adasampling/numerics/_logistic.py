@@ -5,9 +5,10 @@ from inspect import signature
 from typing import Any
 
 
-def ridge_logistic(C: float, **settings: Any) -> Any:
+def ridge_logistic(C: float, *, solver: str = "lbfgs", max_iter: int = 100, tol: float = 1e-4) -> Any:
+    """Return an unfitted ``LogisticRegression`` whose inverse penalty is ``C``."""
     kind, takes_alpha = _logistic_regression()
-    return kind(**{"alpha": 1 / C} if takes_alpha else {"C": C}, **settings)
+    return kind(**{"alpha": 1 / C} if takes_alpha else {"C": C}, solver=solver, max_iter=max_iter, tol=tol)
 
 
 @cache

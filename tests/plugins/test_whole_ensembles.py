@@ -15,9 +15,9 @@ from adasampling._engine import Engine, PUScheme, member_scores
 from adasampling._registry.contract import Plugin
 from adasampling._registry.saving import restored, saved
 from adasampling._runtime import one_call
-from adasampling.numerics import ridge_logistic
 from adasampling.testing import check_classifier
 from adasampling_robust.logit import RidgeLogit
+from adasampling_robust.penalty import ridge_logistic
 from adasampling_robust.pooling import pooled_logistic, pooled_ridge, sample_weights
 from adasampling_robust.shrubs import shrubs
 from adasampling_robust.trees import leaf_values, tabulated

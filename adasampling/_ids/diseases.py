@@ -32,6 +32,7 @@ def _names() -> dict[str, str]:
     return dict(zip(table["disease"].tolist(), table["orphanet"].fillna(table["name"]).tolist(), strict=True))
 
 
+@cache
 def spellings() -> dict[str, list[str]]:
     """Return every name by which a user may look for a disease."""
     both = _table().melt("disease", ["name", "orphanet"]).dropna()

@@ -35,8 +35,9 @@ def test_the_evidence_and_the_colours_survive_a_file(reference, cells, tmp_path)
 def test_text_labels_get_the_categories_that_scanpy_will_give_them(cells):
     adata = anndata.AnnData(cells.table)
     adata.obs["type"] = np.array(["c10", "c9", "c2"])[pd.factorize(cells.given)[0]]
+    text_type = adata.obs["type"].dtype
     ada.tl.relabel(adata, "type", n_estimators=2)
-    assert adata.obs["type"].dtype != "category"
+    assert adata.obs["type"].dtype == text_type
     assert adata.obs["adasampling_suggested"].cat.categories.tolist() == ["c2", "c9", "c10"]
 
 
